@@ -1,0 +1,56 @@
+package io.catchment.schemas.pipeline;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A stream of changes to some of the tables.
+ *
+ * @param source names the source for tables with no source column; may hold placeholders
+ * @param wholeRows the user's word that no event leaves a value out as unchanged
+ * @param base64Decimals whether a decimal in an event without a schema is base64
+ */
+public record Input(
+    String name,
+    Connector connector,
+    List<Feed> feeds,
+    String source,
+    boolean wholeRows,
+    boolean base64Decimals,
+    Place place)
+    implements Serializable {
+
+  public static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w*)}");
+
+  public Input {
+    feeds = List.copyOf(feeds);
+  }
+
+  /**
+   * Where one table's changes are in the input.
+   *
+   * @param renamed column to the field that it is read from, where the two differ
+   */
+  public record Feed(String table, Glob physical, Map<String, String> renamed)
+      implements Serializable {
+    public Feed {
+      renamed = Map.copyOf(renamed);
+    }
+
+    public String fieldOf(String column) {
+      return renamed.getOrDefault(column, column);
+    }
+  }
+
+  public Optional<Feed> feed(String table) {
+    return feeds.stream().filter(feed -> feed.table().equals(table)).findFirst();
+  }
+
+  /** The input's one source name, unless it depends on the event. */
+  public Optional<String> fixedSource() {
+    return PLACEHOLDER.matcher(source).find() ? Optional.empty() : Optional.of(source);
+  }
+}

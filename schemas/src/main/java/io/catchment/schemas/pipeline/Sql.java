@@ -1,0 +1,6 @@
+package io.catchment.schemas.pipeline;
+
+import java.io.Serializable;
+
+/** A query or expression as the user wrote it, with the place of its first line. */
+public record Sql(String text, Place place) implements Serializable {}

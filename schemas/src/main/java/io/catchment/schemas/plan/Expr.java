@@ -1,0 +1,108 @@
+package io.catchment.schemas.plan;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.ColumnType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A deterministic scalar expression over the fields of one row. */
+public sealed interface Expr extends Serializable {
+  ColumnType type();
+
+  default List<Expr> args() {
+    return List.of();
+  }
+
+  /** The field at {@code index}. */
+  record Ref(int index, ColumnType type) implements Expr {}
+
+  /** A constant, held as a row of one field. */
+  record Literal(Row encoded, ColumnType type) implements Expr {
+    public static final Literal TRUE = of(true, ColumnType.BOOLEAN);
+    public static final Literal FALSE = of(false, ColumnType.BOOLEAN);
+
+    public static Literal of(@Nullable Object value, ColumnType type) {
+      return new Literal(new RowWriter().value(value).build(), type);
+    }
+
+    public @Nullable Object value() {
+      return encoded.reader().value(type);
+    }
+  }
+
+  /** An operator applied to arguments. */
+  record Call(Op op, List<Expr> args, ColumnType type) implements Expr {
+    public Call {
+      args = List.copyOf(args);
+    }
+  }
+
+  /** A function of Calcite's library, with the Java code that Calcite wrote for this call. */
+  record Library(String name, String code, List<Expr> args, ColumnType type) implements Expr {
+    public Library {
+      args = List.copyOf(args);
+    }
+  }
+
+  static Expr test(Op op, Expr... args) {
+    return new Call(op, List.of(args), ColumnType.BOOLEAN);
+  }
+
+  /** The conditions joined by AND or OR, without those that cannot change the outcome. */
+  static Expr connect(Op op, List<Expr> conditions) {
+    Expr neutral = op == Op.AND ? Literal.TRUE : Literal.FALSE;
+    Expr decisive = op == Op.AND ? Literal.FALSE : Literal.TRUE;
+    List<Expr> parts = conditions.stream().filter(c -> !c.equals(neutral)).distinct().toList();
+    if (parts.contains(decisive)) {
+      return decisive;
+    }
+    return switch (parts.size()) {
+      case 0 -> neutral;
+      case 1 -> parts.get(0);
+      default -> new Call(op, parts, ColumnType.BOOLEAN);
+    };
+  }
+
+  default boolean is(Op op) {
+    return this instanceof Call call && call.op() == op;
+  }
+
+  /** This expression and all inside it. */
+  default Stream<Expr> parts() {
+    return Stream.concat(Stream.of(this), args().stream().flatMap(Expr::parts));
+  }
+
+  /** The indexes of the fields that it reads. */
+  default SortedSet<Integer> refs() {
+    SortedSet<Integer> refs = new TreeSet<>();
+    parts().filter(Ref.class::isInstance).forEach(part -> refs.add(((Ref) part).index()));
+    return refs;
+  }
+
+  default boolean canFail() {
+    return parts()
+        .anyMatch(p -> p instanceof Library || (p instanceof Call call && !call.op().isTotal()));
+  }
+
+  default Expr substitute(Function<Ref, Expr> replacement) {
+    if (this instanceof Ref ref) {
+      return replacement.apply(ref);
+    }
+    List<Expr> args = args().stream().map(arg -> arg.substitute(replacement)).toList();
+    if (this instanceof Call call) {
+      return new Call(call.op(), args, type());
+    }
+    return this instanceof Library f ? new Library(f.name(), f.code(), args, type()) : this;
+  }
+
+  default Expr renumber(IntUnaryOperator newIndex) {
+    return substitute(ref -> new Ref(newIndex.applyAsInt(ref.index()), ref.type()));
+  }
+}

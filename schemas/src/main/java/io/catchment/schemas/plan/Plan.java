@@ -1,0 +1,31 @@
+package io.catchment.schemas.plan;
+
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Pipeline;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Everything that the job does for a pipeline.
+ *
+ * @param inputs the inputs to open
+ * @param warnings what the user should hear before the job starts
+ */
+public record Plan(
+    Pipeline pipeline,
+    List<Input> inputs,
+    List<TablePlan> tables,
+    List<ViewPlan> views,
+    List<FeaturePlan> features,
+    List<String> warnings)
+    implements Serializable {
+
+  public TablePlan table(String name) {
+    return tables.stream().filter(table -> table.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  public List<String> streams() {
+    return Stream.concat(views.stream().map(ViewPlan::stream), Streams.FIXED.stream()).toList();
+  }
+}

@@ -1,0 +1,38 @@
+package io.catchment.schemas.plan;
+
+import java.util.List;
+
+/** The names of the output streams, and what identifies a record in each. */
+public final class Streams {
+  public static final String RELEVANCE = "relevance";
+  public static final String INCOHERENCE = "incoherence";
+  public static final String SOURCES = "sources";
+  public static final String REJECTED = "rejected";
+  public static final String EPOCHS = "epochs";
+
+  /** The streams that every pipeline has. */
+  public static final List<String> FIXED =
+      List.of(RELEVANCE, INCOHERENCE, SOURCES, REJECTED, EPOCHS);
+
+  private static final String VIEW_PREFIX = "view.";
+
+  private Streams() {}
+
+  public static String view(String name) {
+    return VIEW_PREFIX + name;
+  }
+
+  public static boolean isView(String stream) {
+    return stream.startsWith(VIEW_PREFIX);
+  }
+
+  /** The fields by which a later record replaces an earlier one; none if it never does. */
+  public static List<String> identity(String stream) {
+    return switch (stream) {
+      case RELEVANCE -> List.of("view", "via", "source");
+      case INCOHERENCE -> List.of("feature", "entity", "holder", "source", "origin", "key");
+      case SOURCES -> List.of("source", "table");
+      default -> List.of();
+    };
+  }
+}

@@ -1,0 +1,26 @@
+package io.catchment.schemas.plan;
+
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.types.Column;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * What is kept of a table.
+ *
+ * @param columns the columns in use, which are the fields of the mirror's rows
+ * @param needed over one field, a source: not TRUE if its changes can be dropped
+ */
+public record TablePlan(Table table, List<Column> columns, Expr needed) implements Serializable {
+  public String name() {
+    return table.name();
+  }
+
+  /** The declared columns that must be read from events: the key, the source and those in use. */
+  public List<Column> decoded() {
+    return table.columns().stream()
+        .filter(
+            c -> columns.contains(c) || table.key().contains(c.name()) || c.equals(table.source()))
+        .toList();
+  }
+}

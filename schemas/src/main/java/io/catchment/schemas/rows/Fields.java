@@ -1,0 +1,26 @@
+package io.catchment.schemas.rows;
+
+/** Access by position to the fields of one row after another. Decodes only what is asked for. */
+public final class Fields {
+  private final int[] positions;
+  private RowReader reader = Row.EMPTY.reader();
+
+  public Fields(int width) {
+    positions = new int[width];
+  }
+
+  /** Turns to {@code row}. */
+  public Fields of(Row row) {
+    reader = row.reader();
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = reader.position();
+      reader.skip();
+    }
+    return this;
+  }
+
+  /** A reader whose next field is the one at {@code index}. Valid until the next call. */
+  public RowReader at(int index) {
+    return reader.seek(positions[index]);
+  }
+}

@@ -1,0 +1,76 @@
+package io.catchment.schemas.rows;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable sequence of fields. Each is a varint, 0 for NULL and else its length plus one, and
+ * then its bytes; {@link RowWriter} gives the bytes of each type.
+ *
+ * <p>A value has one encoding, so rows are compared, projected and joined without being decoded.
+ * The bytes and the hash code are stored formats: the hash code places a key in its key group.
+ */
+public final class Row implements Comparable<Row>, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public static final Row EMPTY = new Row(new byte[0]);
+
+  private final byte[] bytes;
+  private transient int hash;
+
+  /** Takes over {@code bytes}, which must not change afterwards. */
+  public Row(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** A row of values of the classes that {@link RowWriter#value} takes. */
+  public static Row of(@Nullable Object... values) {
+    RowWriter writer = new RowWriter();
+    for (Object value : values) {
+      writer.value(value);
+    }
+    return writer.build();
+  }
+
+  /** The encoding itself, not a copy. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int size() {
+    return bytes.length;
+  }
+
+  public RowReader reader() {
+    return new RowReader(bytes);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row row && Arrays.equals(bytes, row.bytes);
+  }
+
+  @Override
+  public int hashCode() {
+    if (hash == 0) {
+      CRC32C checksum = new CRC32C();
+      checksum.update(bytes, 0, bytes.length);
+      hash = (int) checksum.getValue();
+    }
+    return hash;
+  }
+
+  /** The order of the bytes, not of the values. It keeps colliding keys fast in a hash map. */
+  @Override
+  public int compareTo(Row other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
+  }
+
+  @Override
+  public String toString() {
+    return HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,5 @@
+/** Rows as compact bytes: the one form in which data is shuffled, compared and stored. */
+@NullMarked
+package io.catchment.schemas.rows;
+
+import org.jspecify.annotations.NullMarked;

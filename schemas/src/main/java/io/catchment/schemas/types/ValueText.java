@@ -1,0 +1,126 @@
+package io.catchment.schemas.types;
+
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
+import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
+import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Base64;
+
+/** A value's text, which is its JSON form without quotes, and the way back from it. */
+public final class ValueText {
+  /** Parsing a number takes quadratic time, and no type holds more digits than this. */
+  private static final int LONGEST_NUMBER = 2 * ColumnType.MAX_DECIMAL_PRECISION;
+
+  private static final DateTimeFormatter MOMENT =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .optionalStart()
+          .appendPattern("['T'][ ]")
+          .append(ISO_LOCAL_TIME)
+          .appendPattern("[ ]")
+          .optionalStart()
+          .parseLenient()
+          .appendOffset("+HH", "Z")
+          .toFormatter(ROOT)
+          .withResolverStyle(ResolverStyle.STRICT);
+
+  private ValueText() {}
+
+  public static String of(Object value) {
+    if (value instanceof BigDecimal number) {
+      return number.toPlainString();
+    } else if (value instanceof byte[] bytes) {
+      return Base64.getEncoder().encodeToString(bytes);
+    } else if (value instanceof LocalTime time) {
+      return ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof LocalDateTime moment) {
+      return ISO_LOCAL_DATE_TIME.format(moment);
+    } else if (value instanceof Instant instant) {
+      return ISO_LOCAL_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)) + "Z";
+    }
+    return value.toString();
+  }
+
+  /** The value of {@code type} that the text means, exactly. */
+  public static Object parse(String text, ColumnType type) {
+    Object value = parseUnchecked(text, type);
+    return value instanceof BigDecimal number
+        ? Values.number(number, type)
+        : Values.fit(value, type);
+  }
+
+  /** As {@link #parse}, but with all its digits, and every exact number as a BigDecimal. */
+  public static Object parseUnchecked(String text, ColumnType type) {
+    try {
+      return switch (type.kind()) {
+        case STRING -> text;
+        case BOOLEAN -> truth(text.strip());
+        case INT, BIGINT, DECIMAL -> decimal(text.strip());
+        case DOUBLE -> floating(text.strip());
+        case BYTES -> Base64.getDecoder().decode(text);
+        case DATE -> LocalDate.parse(text.strip());
+        case TIME -> LocalTime.parse(text.strip());
+        case TIMESTAMP, TIMESTAMPTZ -> moment(MOMENT.parse(text.strip()), type);
+      };
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new BadValue(
+          type.equals(ColumnType.BYTES) ? "is not base64" : "is not a valid " + type);
+    }
+  }
+
+  private static boolean truth(String text) {
+    return switch (text.toLowerCase(ROOT)) {
+      case "true", "t", "yes", "y", "on", "1" -> true;
+      case "false", "f", "no", "n", "off", "0" -> false;
+      default -> throw new BadValue("is neither true nor false");
+    };
+  }
+
+  private static BigDecimal decimal(String text) {
+    if (text.length() > LONGEST_NUMBER) {
+      throw new BadValue("is too long for a number");
+    }
+    return new BigDecimal(text);
+  }
+
+  private static double floating(String text) {
+    if (text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity")) {
+      return Double.parseDouble(text);
+    }
+    BigDecimal exact = decimal(text);
+    double nearest = Double.parseDouble(exact.toString());
+    if (Double.isInfinite(nearest) || (nearest == 0 && exact.signum() != 0)) {
+      throw new BadValue("is out of range for DOUBLE");
+    }
+    return nearest;
+  }
+
+  private static Object moment(TemporalAccessor parsed, ColumnType type) {
+    LocalTime time = requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIN);
+    LocalDateTime local = LocalDate.from(parsed).atTime(time);
+    ZoneOffset offset = parsed.query(TemporalQueries.offset());
+    if (type.kind() == ColumnType.Kind.TIMESTAMPTZ) {
+      if (offset == null) {
+        throw new BadValue("has no time zone, which TIMESTAMPTZ needs");
+      }
+      return local.toInstant(offset);
+    }
+    if (offset != null && !offset.equals(ZoneOffset.UTC)) {
+      throw new BadValue("has a time zone, which TIMESTAMP would lose; declare TIMESTAMPTZ");
+    }
+    return local;
+  }
+}
