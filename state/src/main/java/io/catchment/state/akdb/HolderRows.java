@@ -1,0 +1,55 @@
+package io.catchment.state.akdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.plan.FeaturePlan;
+import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.ValueText;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the rows that a holder's plan gives into deltas for {@link Akdb}, keyed by entity. */
+public final class HolderRows {
+  private final int holder;
+  private final List<Column> entityParts;
+  private final ColumnType valueType;
+  private final ColumnType sourceType;
+  private final RowWriter writer = new RowWriter();
+
+  public HolderRows(FeaturePlan feature, int holder) {
+    HolderPlan plan = feature.holders().get(holder);
+    List<Column> columns = plan.rows().columns();
+    int parts = plan.holder().entity().size();
+    this.holder = holder;
+    this.entityParts = columns.subList(0, parts);
+    this.valueType = columns.get(parts).type();
+    this.sourceType = columns.get(parts + 2).type();
+  }
+
+  /** Null if the row represents no entity. */
+  public @Nullable Delta delta(Row row, long weight) {
+    RowReader reader = row.reader();
+    StringJoiner entity = new StringJoiner("|");
+    for (Column column : entityParts) {
+      Object part = reader.value(column.type());
+      if (part == null) {
+        return null;
+      }
+      String text = ValueText.of(part instanceof BigDecimal n ? n.stripTrailingZeros() : part);
+      entity.add(text.replace("\\", "\\\\").replace("|", "\\|"));
+    }
+    Object held = reader.value(valueType);
+    reader.copyTo(writer);
+    writer.fields(new Value(writer.build(), held == null ? null : ValueText.of(held)).encode());
+    writer.value(ValueText.of(requireNonNull(reader.value(sourceType)))).fields(reader.rest());
+    return new Delta(holder, Row.of(entity.toString()), writer.build(), weight);
+  }
+}

@@ -1,0 +1,44 @@
+package io.catchment.state.akdb;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import org.jspecify.annotations.Nullable;
+
+/** What a message says, apart from its identity. */
+record Message(
+    String kind, @Nullable String found, @Nullable String expected, @Nullable String reason) {
+  private static final String RESOLVED = "resolved";
+
+  static final Message MISSING = new Message("missing", null, null, null);
+
+  static Message mismatch(Value found, Value expected) {
+    return new Message("mismatch", found.text(), expected.text(), null);
+  }
+
+  static Message conflict(Value found) {
+    return new Message("conflict", found.text(), null, null);
+  }
+
+  static Message resolved(String reason) {
+    return new Message(RESOLVED, null, null, reason);
+  }
+
+  boolean isResolved() {
+    return kind.equals(RESOLVED);
+  }
+
+  static @Nullable Message decode(@Nullable Row stored) {
+    if (stored == null) {
+      return null;
+    }
+    RowReader reader = stored.reader();
+    return new Message(
+        reader.text(), reader.textOrNull(), reader.textOrNull(), reader.textOrNull());
+  }
+
+  static @Nullable Row encode(@Nullable Message message) {
+    return message == null
+        ? null
+        : Row.of(message.kind, message.found, message.expected, message.reason);
+  }
+}

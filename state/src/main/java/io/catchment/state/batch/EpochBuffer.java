@@ -1,0 +1,73 @@
+package io.catchment.state.batch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.state.store.Shelf;
+import io.catchment.state.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All deltas of one epoch, for an operator that may act only on their sum. What does not fit on the
+ * heap waits in the store, which is left as it was found by {@link #drain}.
+ */
+public final class EpochBuffer {
+  private static final Row SPILL = Row.of("spill");
+
+  private final Store store;
+  private final Batch batch;
+  private @Nullable Shelf spilled;
+
+  public EpochBuffer(Store store, long heapBytes) {
+    this.store = store;
+    this.batch = new Batch(heapBytes);
+  }
+
+  public void add(Delta delta) {
+    batch.add(delta);
+    if (batch.isFull()) {
+      batch.drain(this::spill);
+    }
+  }
+
+  /** Hands over each key whose changes do not cancel, once, with the net changes. */
+  public void drain(BiConsumer<Row, List<Change>> consumer) {
+    Shelf shelf = spilled;
+    if (shelf == null) {
+      batch.drain(consumer);
+      return;
+    }
+    batch.drain(this::spill);
+    for (Map.Entry<Row, Row> entry : shelf) {
+      List<Change> changes = new ArrayList<>();
+      for (RowReader reader = entry.getValue().reader(); reader.hasNext(); ) {
+        changes.add(new Change(reader.smallInteger(), reader.row(), reader.integer()));
+      }
+      List<Change> net = Batch.net(changes);
+      if (!net.isEmpty()) {
+        consumer.accept(entry.getKey(), net);
+      }
+    }
+    shelf.clear();
+    spilled = null;
+  }
+
+  private void spill(Row key, List<Change> changes) {
+    if (spilled == null) {
+      // Any key that arrived here is one that this subtask may store under.
+      spilled = store.shelf(key, SPILL);
+    }
+    RowWriter writer = new RowWriter().fields(requireNonNullElse(spilled.get(key), Row.EMPTY));
+    for (Change change : changes) {
+      writer.integer(change.side()).value(change.row()).integer(change.weight());
+    }
+    spilled.put(key, writer.build());
+  }
+}

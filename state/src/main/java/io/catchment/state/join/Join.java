@@ -1,0 +1,119 @@
+package io.catchment.state.join;
+
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.state.batch.Batch;
+import io.catchment.state.batch.Change;
+import io.catchment.state.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * Joins any number of sides on one key. Emits Σᵢ (R₁+Δ₁) ⋈ … ⋈ Δᵢ ⋈ … ⋈ Rₙ, with the sides before i
+ * already changed and those after it not yet.
+ *
+ * <p>Holds all sides of a key in one value, and no intermediate result. The changes to a key
+ * between two flushes cost one read and one write, plus their matches. Counts may be negative for a
+ * while, since a retraction can overtake its insertion within an epoch.
+ */
+public final class Join {
+  private final Store store;
+  private final Batch batch;
+  private final ObjLongConsumer<Row> output;
+  private final Side[] sides;
+  private final List<List<Change>> changesBySide = new ArrayList<>();
+  private final RowWriter writer = new RowWriter();
+
+  /** A joined row is the key, then the row of each side in turn. */
+  public Join(Store store, int sideCount, long bufferBytes, ObjLongConsumer<Row> output) {
+    this.store = store;
+    this.batch = new Batch(bufferBytes);
+    this.output = output;
+    this.sides = new Side[sideCount];
+    for (int side = 0; side < sideCount; side++) {
+      sides[side] = new Side(store, side);
+      changesBySide.add(new ArrayList<>());
+    }
+  }
+
+  public void accept(Delta delta) {
+    batch.add(delta);
+    if (batch.isFull()) {
+      flush();
+    }
+  }
+
+  /** Stores all deltas so far and emits their effect. */
+  public void flush() {
+    batch.drain(this::apply);
+  }
+
+  private void apply(Row key, List<Change> changes) {
+    Row stored = store.get(key);
+    RowReader reader = (stored == null ? Row.EMPTY : stored).reader();
+    for (Side side : sides) {
+      side.load(key, reader);
+    }
+    for (Change change : changes) {
+      changesBySide.get(change.side()).add(change);
+    }
+    for (int changed = 0; changed < sides.length; changed++) {
+      List<Change> delta = changesBySide.get(changed);
+      if (!delta.isEmpty()) {
+        if (allOthersHaveRows(changed)) {
+          writer.fields(key);
+          combine(0, changed, 1);
+          writer.truncate(0);
+        }
+        sides[changed].add(delta, writer);
+        delta.clear();
+      }
+    }
+    save(key, stored != null);
+  }
+
+  private boolean allOthersHaveRows(int changed) {
+    for (int side = 0; side < sides.length; side++) {
+      if (side != changed && sides[side].isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Emits each way to continue the writer's row from {@code side} on. */
+  private void combine(int side, int changed, long weight) {
+    if (side == sides.length) {
+      output.accept(writer.copy(), weight);
+      return;
+    }
+    if (side != changed) {
+      sides[side].appendEach(
+          writer, count -> combine(side + 1, changed, Math.multiplyExact(weight, count)));
+      return;
+    }
+    int prefix = writer.size();
+    for (Change change : changesBySide.get(side)) {
+      writer.fields(change.row());
+      combine(side + 1, changed, Math.multiplyExact(weight, change.weight()));
+      writer.truncate(prefix);
+    }
+  }
+
+  private void save(Row key, boolean wasStored) {
+    boolean empty = true;
+    for (Side side : sides) {
+      side.save(writer);
+      empty &= side.isEmpty();
+    }
+    Row value = writer.build();
+    if (!empty) {
+      store.put(key, value);
+    } else if (wasStored) {
+      store.remove(key);
+    }
+  }
+}

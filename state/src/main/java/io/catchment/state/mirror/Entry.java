@@ -1,0 +1,52 @@
+package io.catchment.state.mirror;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** What the mirror holds at a key. Stored as a number for the kind, then the kind's fields. */
+sealed interface Entry {
+
+  /** Nothing; never stored. */
+  enum Absent implements Entry {
+    ABSENT
+  }
+
+  /** A row of the table. */
+  record Live(Row row) implements Entry {}
+
+  /** The last version under an earlier key, kept for the event that brings the row here. */
+  record Parked(Row row) implements Entry {}
+
+  /** A row that came here before its earlier key gave up the fields that are missing. */
+  record Waiting(Row row, BitSet missing, Row complaint) implements Entry {}
+
+  static Entry decode(@Nullable Row stored) {
+    if (stored == null) {
+      return Absent.ABSENT;
+    }
+    RowReader reader = stored.reader();
+    int kind = reader.smallInteger();
+    return switch (kind) {
+      case 0 -> new Live(reader.rest());
+      case 1 -> new Parked(reader.rest());
+      case 2 -> new Waiting(reader.row(), BitSet.valueOf(reader.bytes()), reader.row());
+      default -> throw new IllegalStateException("a mirror entry of unknown kind " + kind);
+    };
+  }
+
+  default Row encode(RowWriter writer) {
+    if (this instanceof Live live) {
+      writer.integer(0).fields(live.row());
+    } else if (this instanceof Parked parked) {
+      writer.integer(1).fields(parked.row());
+    } else {
+      Waiting waiting = (Waiting) this;
+      writer.integer(2).value(waiting.row()).bytes(waiting.missing().toByteArray());
+      writer.value(waiting.complaint());
+    }
+    return writer.build();
+  }
+}

@@ -1,0 +1,122 @@
+package io.catchment.state.store;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All shelves of one key, kept in the key's value while they are small, so that using them costs
+ * one read and one write. Past {@link #PACKED_BYTES} they move to the store's own shelves, where a
+ * change costs only the entries that it touches.
+ *
+ * <p>Stored as NULL and then (shelf, member, value) for each entry; or, once moved, as the number
+ * of entries.
+ */
+public final class PackedShelves {
+  /** A packed value is rewritten whole, so this bounds the cost of a change. */
+  public static final int PACKED_BYTES = 16 * 1024;
+
+  private final Store store;
+  private final Row key;
+  private final Map<Row, Map<Row, Row>> packed = new HashMap<>();
+  private final boolean spilled;
+  private long spilledEntries;
+
+  public PackedShelves(Store store, Row key) {
+    this.store = store;
+    this.key = key;
+    Row stored = store.get(key);
+    spilled = stored != null && !stored.reader().nextIsNull();
+    if (stored == null) {
+      return;
+    }
+    RowReader reader = stored.reader();
+    if (spilled) {
+      spilledEntries = reader.integer();
+    } else {
+      for (reader.skip(); reader.hasNext(); ) {
+        entries(reader.row()).put(reader.row(), reader.row());
+      }
+    }
+  }
+
+  public Shelf shelf(Row name) {
+    return spilled ? new Counted(store.shelf(key, name)) : new HeapShelf(entries(name));
+  }
+
+  /** Writes the changes back. The shelves must not be used afterwards. */
+  public void save() {
+    if (spilled) {
+      saveCount();
+      return;
+    }
+    RowWriter writer = new RowWriter().nothing();
+    int empty = writer.size();
+    packed.forEach(
+        (name, entries) -> entries.forEach((m, value) -> writer.value(name).value(m).value(value)));
+    if (writer.size() == empty) {
+      store.remove(key);
+    } else if (writer.size() <= PACKED_BYTES) {
+      store.put(key, writer.build());
+    } else {
+      packed.forEach((name, entries) -> entries.forEach(store.shelf(key, name)::put));
+      spilledEntries = packed.values().stream().mapToLong(Map::size).sum();
+      saveCount();
+    }
+  }
+
+  private void saveCount() {
+    if (spilledEntries == 0) {
+      store.remove(key);
+    } else {
+      store.put(key, Row.of(spilledEntries));
+    }
+  }
+
+  private Map<Row, Row> entries(Row name) {
+    return packed.computeIfAbsent(name, unused -> new HashMap<>(4));
+  }
+
+  /** Counts entries, so that the key's value can go with the last of them. */
+  private final class Counted implements Shelf {
+    private final Shelf shelf;
+
+    Counted(Shelf shelf) {
+      this.shelf = shelf;
+    }
+
+    @Override
+    public @Nullable Row get(Row member) {
+      return shelf.get(member);
+    }
+
+    @Override
+    public void put(Row member, Row value) {
+      spilledEntries += shelf.get(member) == null ? 1 : 0;
+      shelf.put(member, value);
+    }
+
+    @Override
+    public void remove(Row member) {
+      if (shelf.get(member) != null) {
+        spilledEntries--;
+        shelf.remove(member);
+      }
+    }
+
+    @Override
+    public void clear() {
+      shelf.forEach(entry -> spilledEntries--);
+      shelf.clear();
+    }
+
+    @Override
+    public Iterator<Map.Entry<Row, Row>> iterator() {
+      return shelf.iterator();
+    }
+  }
+}
