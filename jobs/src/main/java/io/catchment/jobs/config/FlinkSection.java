@@ -1,0 +1,50 @@
+package io.catchment.jobs.config;
+
+import io.catchment.schemas.pipeline.ClientProperties;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Reads {@code flink}, and refuses the settings under which epochs would not be consistent. */
+public final class FlinkSection {
+  private static final String ALIGNED = "An epoch is an aligned, exactly-once checkpoint.";
+  private static final String ONE_ROUTE =
+      "Events must reach the mirror in the order of their input.";
+
+  /** Settings that can have only one value, and why. */
+  private static final List<Fixed> FIXED =
+      List.of(
+          new Fixed("execution.checkpointing.unaligned.enabled", "false", ALIGNED),
+          new Fixed("execution.checkpointing.unaligned", "false", ALIGNED),
+          new Fixed("execution.checkpointing.unaligned.forced", "false", ALIGNED),
+          new Fixed("execution.checkpointing.mode", "EXACTLY_ONCE", ALIGNED),
+          new Fixed("execution.checkpointing.max-concurrent-checkpoints", "1", ALIGNED),
+          new Fixed("execution.runtime-mode", "STREAMING", ALIGNED),
+          new Fixed("pipeline.operator-chaining.enabled", "true", ONE_ROUTE));
+
+  private record Fixed(String key, String value, String reason) {}
+
+  private FlinkSection() {}
+
+  /** The settings that the job makes, whatever a cluster's own configuration says. */
+  public static Map<String, String> fixed() {
+    return FIXED.stream().collect(Collectors.toMap(Fixed::key, Fixed::value));
+  }
+
+  static ClientProperties read(Section pipeline) {
+    for (Setting setting : pipeline.entries("flink")) {
+      if (setting.key().equals("execution.checkpointing.interval")) {
+        throw setting.mistake(
+            "the checkpoint interval is the pipeline's \"epoch\". Set that instead.");
+      }
+      for (Fixed fixed : FIXED) {
+        if (setting.key().equals(fixed.key()) && !setting.text().equalsIgnoreCase(fixed.value())) {
+          throw setting.mistake(
+              "\"%s\" must be %s. %s Remove the setting."
+                  .formatted(fixed.key(), fixed.value(), fixed.reason()));
+        }
+      }
+    }
+    return pipeline.properties("flink");
+  }
+}

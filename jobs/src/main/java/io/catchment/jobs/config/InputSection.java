@@ -1,0 +1,180 @@
+package io.catchment.jobs.config;
+
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Input.Feed;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.Column;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+
+/** Reads the entries of {@code inputs}. */
+final class InputSection {
+  private static final int LONGEST_SLOT_NAME = 63;
+
+  private final String pipeline;
+  private final List<Table> tables;
+  private final Path folder;
+
+  InputSection(String pipeline, List<Table> tables, Path folder) {
+    this.pipeline = pipeline;
+    this.tables = tables;
+    this.folder = folder;
+  }
+
+  Input read(Setting setting) {
+    String type = type(setting);
+    Section section = new Section(setting, type, "order_by", "schema_registry");
+    section.optional("format").ifPresent(InputSection::checkFormat);
+    Connector connector =
+        switch (type) {
+          case "changelog" ->
+              new Connector.Changelog(PipelineFile.path(section.required("path"), folder));
+          case "kafka" -> kafka(section);
+          default -> postgres(section, setting.key());
+        };
+    return new Input(
+        setting.key(),
+        connector,
+        feeds(section),
+        section.optional("source").map(source -> template(source, type)).orElse(setting.key()),
+        section.flag("whole_rows"),
+        section
+            .optional("decimals")
+            .map(d -> d.oneOf("form of decimals", List.of("text", "base64")))
+            .filter("base64"::equals)
+            .isPresent(),
+        setting.place());
+  }
+
+  private static String type(Setting input) {
+    Setting type =
+        input.entries().stream()
+            .filter(entry -> entry.key().equals("type"))
+            .findFirst()
+            .orElseThrow(
+                () -> input.mistake("\"type\" is missing. It is postgres, kafka or changelog."));
+    if (List.of("mysql", "jdbc", "file").contains(type.text())) {
+      throw type.place()
+          .unavailable("\"type: " + type.text() + "\"", "Use postgres, kafka or changelog.");
+    }
+    return type.oneOf("type of input", List.of("postgres", "kafka", "changelog"));
+  }
+
+  private static void checkFormat(Setting format) {
+    if (List.of("debezium-avro", "canal-json", "maxwell-json").contains(format.text())) {
+      throw format.place().unavailable("\"format: " + format.text() + "\"", "Use debezium-json.");
+    }
+    format.oneOf("format", List.of("debezium-json"));
+  }
+
+  private static Connector kafka(Section section) {
+    List<Glob> topics =
+        section.required("topics").items().stream().map(t -> new Glob(t.nonBlankText())).toList();
+    if (topics.isEmpty()) {
+      throw section.required("topics").mistake("\"topics\" is empty. Name at least one.");
+    }
+    return new Connector.Kafka(
+        KafkaSettings.servers(section), topics, KafkaSettings.properties(section));
+  }
+
+  private Connector postgres(Section section, String input) {
+    return new Connector.Postgres(
+        section.required("host").nonBlankText(),
+        section.optional("port").map(port -> port.integer(1, 65_535)).orElse(5432),
+        section.required("database").nonBlankText(),
+        section.required("user").nonBlankText(),
+        new Secret(section.optional("password").map(Setting::text).orElse("")),
+        section.optional("slot").map(InputSection::slot).orElseGet(() -> standardSlot(input)),
+        section.properties("properties"));
+  }
+
+  private static String slot(Setting slot) {
+    if (!slot.text().matches("[a-z0-9_]{1," + LONGEST_SLOT_NAME + "}")) {
+      throw slot.mistake("a slot's name is up to 63 lower-case letters, digits and _.");
+    }
+    return slot.text();
+  }
+
+  /** Readable where it can be. Where names had to be bent to fit, a checksum keeps them apart. */
+  private String standardSlot(String input) {
+    String wanted = "catchment_" + pipeline + "_" + input;
+    String safe = Names.fold(wanted).replaceAll("[^a-z0-9_]", "_");
+    if (safe.equals(wanted) && safe.length() <= LONGEST_SLOT_NAME) {
+      return safe;
+    }
+    String checksum = "_%08x".formatted(Row.of(wanted).hashCode());
+    return safe.substring(0, Math.min(safe.length(), LONGEST_SLOT_NAME - checksum.length()))
+        + checksum;
+  }
+
+  private List<Feed> feeds(Section section) {
+    List<String> names = tables.stream().map(Table::name).toList();
+    Map<String, String> physical = new LinkedHashMap<>();
+    Optional<Setting> listed = section.optional("tables");
+    if (listed.isEmpty()) {
+      names.forEach(name -> physical.put(name, name));
+    } else if (listed.get().isMapping()) {
+      listed
+          .get()
+          .entries()
+          .forEach(e -> physical.put(e.keyOneOf("table", names), e.nonBlankText()));
+    } else {
+      listed.get().items().stream()
+          .map(item -> item.oneOf("table", names))
+          .forEach(name -> physical.put(name, name));
+    }
+    if (physical.isEmpty()) {
+      throw section
+          .required("tables")
+          .mistake("\"tables\" is empty. Leave it out to feed all tables.");
+    }
+    Map<String, Map<String, String>> renamed = new HashMap<>();
+    for (Setting entry : section.entries("rename")) {
+      String table = entry.keyOneOf("table of this input", physical.keySet());
+      List<String> columns =
+          tables.get(names.indexOf(table)).columns().stream().map(Column::name).toList();
+      Map<String, String> fields = new HashMap<>();
+      entry.entries().forEach(e -> fields.put(e.keyOneOf("column", columns), e.nonBlankText()));
+      renamed.put(table, fields);
+    }
+    return physical.entrySet().stream()
+        .map(
+            e ->
+                new Feed(
+                    e.getKey(), new Glob(e.getValue()), renamed.getOrDefault(e.getKey(), Map.of())))
+        .toList();
+  }
+
+  private static String template(Setting source, String type) {
+    List<String> valid = new ArrayList<>(List.of("database", "schema", "table"));
+    switch (type) {
+      case "kafka" -> valid.add("topic");
+      case "changelog" -> valid.add("file");
+      default -> {}
+    }
+    String template = source.nonBlankText();
+    for (Matcher found = Input.PLACEHOLDER.matcher(template); found.find(); ) {
+      if (!valid.contains(found.group(1))) {
+        throw source.mistake(
+            "a "
+                + type
+                + " input has no "
+                + found.group()
+                + ". "
+                + Names.suggest(found.group(1), valid));
+      }
+    }
+    return template;
+  }
+}

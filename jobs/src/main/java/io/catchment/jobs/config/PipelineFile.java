@@ -1,0 +1,149 @@
+package io.catchment.jobs.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.View;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Reads a pipeline file. Its SQL is left to the planner. */
+public final class PipelineFile {
+  private static final Duration DEFAULT_EPOCH = Duration.ofSeconds(1);
+  private static final Duration SHORTEST_EPOCH = Duration.ofMillis(10);
+  private static final Duration LONGEST_EPOCH = Duration.ofMinutes(5);
+
+  /** Safe in the name of a topic, a folder and a Flink operator. */
+  private static final Pattern STREAM_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,99}");
+
+  private PipelineFile() {}
+
+  public static Pipeline read(Path file, Map<String, String> environment) {
+    Place top = new Place(file.toString(), 1, "");
+    Setting root =
+        new Setting("the pipeline", Yaml.parse(top.file(), content(file)), top, environment);
+    Section section = new Section(root, "pipeline", "silent_after");
+    Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+
+    Setting nameSetting = section.required("name");
+    String name = streamName(nameSetting.text(), nameSetting);
+    List<Table> tables = each(section.required("tables"), "table", TableSection::read);
+    InputSection inputSection = new InputSection(name, tables, folder);
+    List<Input> inputs = each(section.required("inputs"), "input", inputSection::read);
+    List<View> views = section.entries("views").stream().map(v -> view(v.about("view"))).toList();
+    List<Feature> features =
+        section.entries("features").stream()
+            .map(feature -> FeatureSection.read(feature.about("feature"), tables))
+            .toList();
+    return new Pipeline(
+        name,
+        sources(section),
+        section.optional("epoch").map(PipelineFile::epoch).orElse(DEFAULT_EPOCH),
+        tables,
+        inputs,
+        views,
+        features,
+        section
+            .optional("output")
+            .map(output -> OutputSection.read(output, folder))
+            .orElseGet(() -> OutputSection.standard(folder)),
+        FlinkSection.read(section));
+  }
+
+  private static byte[] content(Path file) {
+    if (Files.isDirectory(file)) {
+      throw new Mistake(file + " is a folder. Give the path of a pipeline file.");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] content = in.readNBytes(Yaml.MAX_BYTES + 1);
+      if (content.length > Yaml.MAX_BYTES) {
+        throw new Mistake(file + " is larger than 16 MiB, the limit for a pipeline file.");
+      }
+      return content;
+    } catch (NoSuchFileException e) {
+      throw new Mistake(file + ": there is no such file. Give the path of a pipeline file.");
+    } catch (IOException e) {
+      throw new Mistake(file + " cannot be read. Check its permissions.");
+    }
+  }
+
+  private static <T> List<T> each(Setting mapping, String kind, Function<Setting, T> read) {
+    if (mapping.entries().isEmpty()) {
+      throw mapping.mistake("a pipeline needs at least one " + kind + ".");
+    }
+    return mapping.entries().stream().map(entry -> read.apply(entry.about(kind))).toList();
+  }
+
+  private static List<String> sources(Section section) {
+    Optional<Setting> sources = section.optional("sources");
+    if (sources.isPresent() && sources.get().isMapping()) {
+      throw sources.get().place().unavailable("a file of sources", "List them here.");
+    }
+    return section.items("sources").stream().map(Setting::text).distinct().toList();
+  }
+
+  private static Duration epoch(Setting setting) {
+    Duration epoch = setting.duration();
+    if (epoch.compareTo(SHORTEST_EPOCH) < 0 || epoch.compareTo(LONGEST_EPOCH) > 0) {
+      throw setting.mistake(
+          "\"epoch\" is from 10ms to 5m. To publish less often, schedule run --once.");
+    }
+    return epoch;
+  }
+
+  private static View view(Setting setting) {
+    String name = streamName(setting.key(), setting);
+    if (!setting.isMapping()) {
+      throw setting.mistake("a view is a mapping. Write {sql: \"SELECT ...\"}.");
+    }
+    Section section = new Section(setting, "view", "key");
+    section.mustBeOff("lineage");
+    section.mustBeOff("defer");
+    int relevance =
+        section.optional("relevance").map(PipelineFile::relevance).orElse(View.ALL_LEVELS);
+    return new View(name, section.required("sql").sql(), relevance, setting.place());
+  }
+
+  private static int relevance(Setting setting) {
+    String text = setting.text();
+    if (!text.matches("all|\\d{1,9}")) {
+      throw setting.mistake("\"relevance\" is all or a whole number from 0, not \"" + text + "\".");
+    }
+    return text.equals("all") ? View.ALL_LEVELS : Integer.parseInt(text);
+  }
+
+  private static String streamName(String name, Setting at) {
+    if (!STREAM_NAME.matcher(name).matches()) {
+      throw at.mistake(
+          "\""
+              + name
+              + "\" becomes part of a topic's name. Use up to 100 ASCII letters, digits, _ and -,"
+              + " starting with a letter or digit.");
+    }
+    return name;
+  }
+
+  /** An absolute path for one that is relative to the pipeline file. */
+  static String path(Setting setting, Path folder) {
+    try {
+      return folder.resolve(setting.nonBlankText()).normalize().toString();
+    } catch (InvalidPathException e) {
+      throw setting.mistake("\"" + setting.key() + "\" is not a path: " + e.getReason() + ".");
+    }
+  }
+}

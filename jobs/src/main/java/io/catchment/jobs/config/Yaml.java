@@ -1,0 +1,60 @@
+package io.catchment.jobs.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.schemas.pipeline.Place;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** Parses YAML, and so JSON, into nodes that know their line. Builds no objects from tags. */
+final class Yaml {
+  static final int MAX_BYTES = 16 << 20;
+  private static final int MAX_DEPTH = 50;
+
+  private Yaml() {}
+
+  static Node parse(String file, byte[] content) {
+    Place top = new Place(file, 1, "");
+    LoaderOptions limits = new LoaderOptions();
+    limits.setCodePointLimit(MAX_BYTES);
+    limits.setNestingDepthLimit(MAX_DEPTH);
+    limits.setMaxAliasesForCollections(1000);
+    limits.setMergeOnCompose(true);
+    try {
+      Node root = new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(decode(content)));
+      if (root == null) {
+        throw top.mistake("the file is empty. A pipeline needs a name, tables and inputs.");
+      }
+      return root;
+    } catch (MarkedYAMLException e) {
+      // The exception's own message quotes the line, which may hold a password.
+      int line = e.getProblemMark() == null ? 0 : e.getProblemMark().getLine();
+      throw top.linesLater(line)
+          .mistake(
+              "this is not valid YAML: "
+                  + e.getProblem()
+                  + ". Indent with spaces, and put quotes around a value that holds any of : , # { } [ ]");
+    } catch (YAMLException e) {
+      throw top.mistake("this is not valid YAML: " + e.getMessage());
+    }
+  }
+
+  /** UTF-16 if a byte order mark says so; else UTF-8, or Windows-1252 if it is not that. */
+  private static String decode(byte[] content) {
+    if (content.length > 1 && (content[0] & 0xfe) == 0xfe && (content[1] & 0xfe) == 0xfe) {
+      return new String(content, StandardCharsets.UTF_16);
+    }
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
+    } catch (CharacterCodingException e) {
+      return new String(content, Charset.forName("windows-1252"));
+    }
+  }
+}

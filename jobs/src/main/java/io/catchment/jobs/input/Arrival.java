@@ -1,0 +1,44 @@
+package io.catchment.jobs.input;
+
+import org.jspecify.annotations.Nullable;
+
+/** What an input's reader hands to the intake that is chained to it. */
+public sealed interface Arrival {
+  /** The most bytes that one event may have. */
+  int MAX_EVENT_BYTES = 32 << 20;
+
+  /**
+   * A change event in Debezium's JSON.
+   *
+   * @param value null for a tombstone
+   * @param key the key of a Kafka record
+   * @param oldKey where a row came from, if its key changed and a separate event deletes it there
+   * @param newKey where a deleted row went, if its key changed
+   */
+  @SuppressWarnings("ArrayRecordComponent") // handed on once, never compared
+  record Event(
+      Channel channel,
+      long offset,
+      byte @Nullable [] value,
+      byte @Nullable [] key,
+      byte @Nullable [] oldKey,
+      byte @Nullable [] newKey)
+      implements Arrival {
+
+    public Event(Channel channel, long offset, byte[] value) {
+      this(channel, offset, value, null, null, null);
+    }
+  }
+
+  /** Something that stands where an event should, and cannot be handed over as one. */
+  record Unreadable(Channel channel, long offset, String reason) implements Arrival {}
+
+  /** Something that the user should hear once. */
+  record Warning(String text) implements Arrival {}
+
+  /**
+   * The reader has handed over all that its input held when this run began. Each reader says so
+   * once in each run, restored or not.
+   */
+  record CaughtUp() implements Arrival {}
+}

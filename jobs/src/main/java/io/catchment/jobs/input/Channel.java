@@ -1,0 +1,28 @@
+package io.catchment.jobs.input;
+
+/**
+ * An ordered run of events within an input.
+ *
+ * @param name the file's name, the topic, or the database
+ * @param partition of a topic; else 0
+ */
+public record Channel(Kind kind, String name, int partition) {
+  /** What an offset counts: lines, records, or bytes of a write-ahead log. */
+  public enum Kind {
+    FILE,
+    TOPIC,
+    LOG
+  }
+
+  /** Where a person can find the event. In a log, 0 stands for the snapshot. */
+  public String position(long offset) {
+    return switch (kind) {
+      case FILE -> name + ":" + offset;
+      case TOPIC -> name + ", partition " + partition + ", offset " + offset;
+      case LOG ->
+          offset == 0
+              ? name + ", snapshot"
+              : "%s, LSN %X/%X".formatted(name, offset >>> 32, (int) offset);
+    };
+  }
+}

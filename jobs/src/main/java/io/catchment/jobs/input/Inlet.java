@@ -1,0 +1,25 @@
+package io.catchment.jobs.input;
+
+import java.util.List;
+import org.apache.flink.api.connector.source.Source;
+
+/** One kind of input, as the rest of the job sees it. */
+public interface Inlet {
+  /**
+   * Connects to the input without changing it, and throws a {@link Mistake} that says what to fix
+   * if the job could not read it.
+   *
+   * @param resuming whether the job would go on from saved state
+   * @return warnings
+   */
+  List<String> check(boolean resuming);
+
+  /**
+   * The source. The events of one row must come from one subtask, in order, and those of one
+   * transaction within one call of the reader, so that no checkpoint falls between them.
+   */
+  Source<Arrival, ?, ?> source();
+
+  /** Whether the source may run with the job's parallelism, rather than as one subtask. */
+  boolean isParallel();
+}
