@@ -34,6 +34,8 @@ public enum Op {
   LENGTH,
   /** Text, the position to start at, and maybe a length. */
   SUBSTRING,
+  LEFT,
+  RIGHT,
   /** The text to look for, and the text to look in. */
   POSITION,
   /** The name of a field, and a date or time. */

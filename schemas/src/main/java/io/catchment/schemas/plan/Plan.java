@@ -25,6 +25,19 @@ public record Plan(
     return tables.stream().filter(table -> table.name().equals(name)).findFirst().orElseThrow();
   }
 
+  public List<TablePlan> tablesOf(Input input) {
+    return tables.stream().filter(table -> input.feed(table.name()).isPresent()).toList();
+  }
+
+  /** The view that is published as {@code stream}. */
+  public ViewPlan view(String stream) {
+    return views.stream().filter(view -> view.stream().equals(stream)).findFirst().orElseThrow();
+  }
+
+  public String topic(String stream) {
+    return pipeline.name() + "." + stream;
+  }
+
   public List<String> streams() {
     return Stream.concat(views.stream().map(ViewPlan::stream), Streams.FIXED.stream()).toList();
   }

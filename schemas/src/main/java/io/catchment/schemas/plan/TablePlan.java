@@ -9,9 +9,10 @@ import java.util.List;
  * What is kept of a table.
  *
  * @param columns the columns in use, which are the fields of the mirror's rows
- * @param needed over one field, a source: not TRUE if its changes can be dropped
+ * @param needed conditions over one field, a source; if none is TRUE, its changes are dropped
  */
-public record TablePlan(Table table, List<Column> columns, Expr needed) implements Serializable {
+public record TablePlan(Table table, List<Column> columns, List<Expr> needed)
+    implements Serializable {
   public String name() {
     return table.name();
   }

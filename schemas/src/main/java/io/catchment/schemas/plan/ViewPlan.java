@@ -1,5 +1,6 @@
 package io.catchment.schemas.plan;
 
+import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.List;
  * @param result gives the view's columns, then the fields that name the sources of each derivation
  */
 public record ViewPlan(
-    String name, List<Column> columns, Step.Compute result, List<Mention> mentions)
+    String name, List<Column> columns, Step.Compute result, List<Mention> mentions, Place place)
     implements Serializable {
 
   /**

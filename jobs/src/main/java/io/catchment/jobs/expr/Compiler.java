@@ -1,0 +1,165 @@
+package io.catchment.jobs.expr;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.rows.Fields;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Values;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an expression into a tree of closures. */
+final class Compiler {
+  private Compiler() {}
+
+  static Evaluator compile(Expr expr) {
+    if (expr instanceof Expr.Ref ref) {
+      return row -> row.at(ref.index()).value(ref.type());
+    }
+    if (expr instanceof Expr.Literal literal) {
+      Object value = literal.value();
+      return row -> value;
+    }
+    if (expr.is(Op.IS_NULL) && expr.args().get(0) instanceof Expr.Ref ref) {
+      return row -> row.at(ref.index()).nextIsNull();
+    }
+    Evaluator[] args = expr.args().stream().map(Compiler::compile).toArray(Evaluator[]::new);
+    return expr instanceof Expr.Library function
+        ? new LibraryCall(function, args)
+        : call((Expr.Call) expr, args);
+  }
+
+  private static Evaluator call(Expr.Call call, Evaluator[] args) {
+    ColumnType type = call.type();
+    Op op = call.op();
+    return switch (op) {
+      case AND -> connective(args, false);
+      case OR -> connective(args, true);
+      case NOT -> strict(args[0], truth -> !(Boolean) truth);
+      case IS_NULL -> row -> args[0].evaluate(row) == null;
+      case IS_TRUE -> row -> args[0].isTrue(row);
+      case EQUALS -> strict(args, (a, b) -> compare(a, b) == 0);
+      case NOT_EQUALS -> strict(args, (a, b) -> compare(a, b) != 0);
+      case LESS -> strict(args, (a, b) -> compare(a, b) < 0);
+      case LESS_OR_EQUAL -> strict(args, (a, b) -> compare(a, b) <= 0);
+      case NOT_DISTINCT -> row -> same(args[0].evaluate(row), args[1].evaluate(row));
+      case IN -> in(call, args[0]);
+      case LIKE -> like(args);
+      case CASE -> choice(args);
+      case CAST -> strict(args[0], value -> Casts.cast(value, type));
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
+          strict(args, (a, b) -> Arithmetic.apply(op, a, b, type));
+      case NEGATE, ABS, FLOOR, CEIL -> strict(args[0], value -> Arithmetic.apply(op, value, type));
+      case ROUND ->
+          strict(args, (value, decimals) -> Arithmetic.round(value, (Long) decimals, type));
+      case CONCAT -> strict(args, (a, b) -> (String) a + b);
+      case LENGTH -> strict(args[0], text -> Texts.length((String) text));
+      case SUBSTRING -> substring(args);
+      case LEFT -> strict(args, (text, count) -> Texts.left((String) text, (Long) count));
+      case RIGHT -> strict(args, (text, count) -> Texts.right((String) text, (Long) count));
+      case POSITION -> strict(args, (part, text) -> Texts.position((String) part, (String) text));
+      case EXTRACT -> strict(args, (field, time) -> Times.extract((String) field, time, type));
+      case TRUNCATE -> strict(args, (unit, time) -> Times.truncate((String) unit, time));
+      case ADD_MONTHS ->
+          strict(args, (time, n) -> Times.add(time, (Long) n, ChronoUnit.MONTHS, type));
+      case ADD_MILLIS ->
+          strict(args, (time, n) -> Times.add(time, (Long) n, ChronoUnit.MILLIS, type));
+    };
+  }
+
+  private static Evaluator strict(Evaluator arg, UnaryOperator<Object> function) {
+    return row -> {
+      Object value = arg.evaluate(row);
+      return value == null ? null : function.apply(value);
+    };
+  }
+
+  private static Evaluator strict(Evaluator[] args, BinaryOperator<Object> function) {
+    return row -> {
+      Object left = args[0].evaluate(row);
+      Object right = args[1].evaluate(row);
+      return left == null || right == null ? null : function.apply(left, right);
+    };
+  }
+
+  /** Stops at the first decisive argument, so that an earlier one can guard a later one. */
+  private static Evaluator connective(Evaluator[] args, boolean decisive) {
+    return row -> {
+      Boolean result = !decisive;
+      for (Evaluator arg : args) {
+        Boolean value = (Boolean) arg.evaluate(row);
+        if (value == null) {
+          result = null;
+        } else if (value == decisive) {
+          return decisive;
+        }
+      }
+      return result;
+    };
+  }
+
+  private static int compare(Object left, Object right) {
+    return left.getClass() == right.getClass()
+        ? Values.compare(left, right)
+        : Arithmetic.exact(left).compareTo(Arithmetic.exact(right));
+  }
+
+  private static boolean same(@Nullable Object left, @Nullable Object right) {
+    return left == null || right == null
+        ? left == null && right == null
+        : compare(left, right) == 0;
+  }
+
+  private static Evaluator in(Expr.Call call, Evaluator needle) {
+    Set<Row> members =
+        call.args().stream().skip(1).map(arg -> ((Expr.Literal) arg).encoded()).collect(toSet());
+    RowWriter writer = new RowWriter();
+    return strict(needle, value -> members.contains(writer.value(value).build()));
+  }
+
+  private static Evaluator choice(Evaluator[] args) {
+    return row -> {
+      int at = 0;
+      while (at + 1 < args.length && !args[at].isTrue(row)) {
+        at += 2;
+      }
+      return args[Math.min(at + 1, args.length - 1)].evaluate(row);
+    };
+  }
+
+  private static Evaluator like(Evaluator[] args) {
+    return new Evaluator() {
+      private @Nullable LikePattern last;
+
+      @Override
+      public @Nullable Object evaluate(Fields row) {
+        if (!(args[0].evaluate(row) instanceof String text
+            && args[1].evaluate(row) instanceof String pattern
+            && args[2].evaluate(row) instanceof String escape)) {
+          return null;
+        }
+        if (last == null || !last.isFor(pattern, escape)) {
+          last = new LikePattern(pattern, escape);
+        }
+        return last.matches(text);
+      }
+    };
+  }
+
+  private static Evaluator substring(Evaluator[] args) {
+    Evaluator length = args.length > 2 ? args[2] : row -> Long.MAX_VALUE;
+    return row ->
+        args[0].evaluate(row) instanceof String text
+                && args[1].evaluate(row) instanceof Long start
+                && length.evaluate(row) instanceof Long count
+            ? Texts.substring(text, start, count)
+            : null;
+  }
+}

@@ -1,0 +1,135 @@
+package io.catchment.jobs.sql;
+
+import io.catchment.jobs.expr.Casts;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.ValueText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Builds conditions in the few forms that the planner reasons about. */
+public final class Conditions {
+  private Conditions() {}
+
+  public static Expr all(List<Expr> conditions) {
+    return Expr.connect(Op.AND, flat(Op.AND, conditions));
+  }
+
+  /** Turns a list of equalities with constants into one IN. */
+  public static Expr any(List<Expr> conditions) {
+    Expr any = Expr.connect(Op.OR, flat(Op.OR, conditions));
+    if (!any.is(Op.OR) || !any.args().get(0).is(Op.EQUALS)) {
+      return any;
+    }
+    Expr needle = any.args().get(0).args().get(0);
+    List<Expr> args = new ArrayList<>(List.of(needle));
+    for (Expr equality : any.args()) {
+      if (!(equality.is(Op.EQUALS)
+          && equality.args().get(0).equals(needle)
+          && equality.args().get(1) instanceof Expr.Literal constant
+          && constant.value() != null
+          && constant.type().storedLike(needle.type()))) {
+        return any;
+      }
+      args.add(constant);
+    }
+    return new Expr.Call(Op.IN, args, ColumnType.BOOLEAN);
+  }
+
+  /** Moves NOT inwards, which SQL's three truth values allow as two do. */
+  public static Expr not(Expr condition) {
+    List<Expr> args = condition.args();
+    if (condition instanceof Expr.Call call) {
+      switch (call.op()) {
+        case NOT -> {
+          return args.get(0);
+        }
+        case AND, OR -> {
+          List<Expr> negated = args.stream().map(Conditions::not).toList();
+          return call.op() == Op.AND ? any(negated) : all(negated);
+        }
+        case EQUALS, NOT_EQUALS -> {
+          return Expr.test(
+              call.op() == Op.EQUALS ? Op.NOT_EQUALS : Op.EQUALS, args.get(0), args.get(1));
+        }
+        default -> {}
+      }
+    }
+    return Expr.test(Op.NOT, condition);
+  }
+
+  /** Leaves a column bare where it can, and puts the constant of an equality on the right. */
+  public static Expr compare(Op op, Expr left, Expr right) {
+    Expr a = uncast(left);
+    Expr b = uncast(right);
+    if (isExact(a.type()) && isExact(b.type())) {
+      a = constantAs(b.type(), a);
+      b = constantAs(a.type(), b);
+    } else if (a.type().kind() != b.type().kind()) {
+      ColumnType common = common(a, b);
+      a = Casts.to(common, a);
+      b = Casts.to(common, b);
+    }
+    boolean symmetric = op != Op.LESS && op != Op.LESS_OR_EQUAL;
+    return symmetric && a instanceof Expr.Literal ? Expr.test(op, b, a) : Expr.test(op, a, b);
+  }
+
+  private static ColumnType common(Expr a, Expr b) {
+    if (a.type().isNumber() && b.type().isNumber()) {
+      return ColumnType.DOUBLE;
+    }
+    boolean toLeft = rank(a) > rank(b);
+    ColumnType from = (toLeft ? b : a).type();
+    ColumnType to = (toLeft ? a : b).type();
+    if (!Casts.isPossible(from, to)) {
+      throw new Unsupported("Comparing " + a.type() + " with " + b.type(), "Cast one of them.");
+    }
+    return to.hasTimeOfDay() ? new ColumnType(to.kind(), ColumnType.NANOS, 0) : to;
+  }
+
+  /** Of two kinds that are compared, the lower is cast to the higher. */
+  private static int rank(Expr expr) {
+    return List.of(
+            Kind.STRING,
+            Kind.BYTES,
+            Kind.BOOLEAN,
+            Kind.INT,
+            Kind.BIGINT,
+            Kind.DECIMAL,
+            Kind.DOUBLE,
+            Kind.TIME,
+            Kind.DATE,
+            Kind.TIMESTAMP,
+            Kind.TIMESTAMPTZ)
+        .indexOf(expr.type().kind());
+  }
+
+  private static Expr uncast(Expr expr) {
+    return expr.is(Op.CAST) && Casts.isWidening(expr.args().get(0).type(), expr.type())
+        ? expr.args().get(0)
+        : expr;
+  }
+
+  private static Expr constantAs(ColumnType type, Expr expr) {
+    if (!(expr instanceof Expr.Literal literal) || literal.value() == null) {
+      return expr;
+    }
+    try {
+      return Expr.Literal.of(ValueText.parse(ValueText.of(literal.value()), type), type);
+    } catch (BadValue inexact) {
+      return expr;
+    }
+  }
+
+  private static boolean isExact(ColumnType type) {
+    return type.isInteger() || type.kind() == Kind.DECIMAL;
+  }
+
+  private static List<Expr> flat(Op op, List<Expr> conditions) {
+    return conditions.stream().flatMap(c -> c.is(op) ? c.args().stream() : Stream.of(c)).toList();
+  }
+}
