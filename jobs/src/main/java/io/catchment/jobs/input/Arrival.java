@@ -1,11 +1,15 @@
 package io.catchment.jobs.input;
 
+import io.catchment.jobs.wire.WireType;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
 /** What an input's reader hands to the intake that is chained to it. */
 public sealed interface Arrival {
   /** The most bytes that one event may have. */
   int MAX_EVENT_BYTES = 32 << 20;
+
+  TypeInformation<Arrival> TYPE = new WireType<>(ArrivalCodec.CODEC);
 
   /**
    * A change event in Debezium's JSON.
@@ -31,14 +35,26 @@ public sealed interface Arrival {
   }
 
   /** Something that stands where an event should, and cannot be handed over as one. */
-  record Unreadable(Channel channel, long offset, String reason) implements Arrival {}
+  record Unreadable(Channel channel, long offset, String reason) implements Arrival {
+    public static Unreadable tooLong(Channel channel, long offset) {
+      return new Unreadable(
+          channel,
+          offset,
+          "the event is longer than the limit of " + (MAX_EVENT_BYTES >> 20) + " MiB");
+    }
+  }
 
   /** Something that the user should hear once. */
   record Warning(String text) implements Arrival {}
 
   /**
-   * The reader has handed over all that its input held when this run began. Each reader says so
-   * once in each run, restored or not.
+   * One of the input's {@code parts} has handed over all that it held when this run began. Said in
+   * each run, restored or not.
    */
-  record CaughtUp() implements Arrival {}
+  record CaughtUp(String part, int parts) implements Arrival {
+    /** For an input that is read as a whole. */
+    public CaughtUp() {
+      this("", 1);
+    }
+  }
 }

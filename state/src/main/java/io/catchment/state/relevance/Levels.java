@@ -1,6 +1,7 @@
 package io.catchment.state.relevance;
 
 import io.catchment.avro.RelevanceRecord;
+import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.batch.Change;
@@ -39,6 +40,11 @@ public final class Levels {
   public Levels(Store store, List<Via> vias) {
     this.store = store;
     this.vias = vias;
+  }
+
+  /** Where the sources of a table are known. */
+  public static String scopeOf(Table table) {
+    return table.sourceColumn() == null ? table.name() : ANY_SOURCE_COLUMN;
   }
 
   public static Delta known(String source, String scope) {

@@ -19,6 +19,14 @@ public final class SourceTotals {
     CHANGES,
     DROPPED;
 
+    /** What an epoch's changes add to this total. */
+    public long sum(List<Change> changes) {
+      return changes.stream()
+          .filter(change -> change.side() == side())
+          .mapToLong(Change::weight)
+          .sum();
+    }
+
     @SuppressWarnings("EnumOrdinal") // the order is the format
     private int side() {
       return ordinal();

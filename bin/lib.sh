@@ -1,0 +1,54 @@
+# What the scripts in this folder share. They set $root to the checkout first.
+
+jar=$root/jobs/target/catchment-job.jar
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+need_java() {
+  command -v "$java" >/dev/null || fail "Java 17 or later is needed. Install a JDK, or set JAVA_HOME."
+}
+
+need_maven() {
+  need_java
+  command -v mvn >/dev/null || fail "Maven 3.8 or later is needed to build Catchment. Install it."
+}
+
+is_stale() {
+  [[ ! -f $jar || ! -d $root/jobs/target/lib ]] ||
+    [[ -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$jar" -print -quit) ]]
+}
+
+build_if_stale() {
+  need_java
+  is_stale || return 0
+  need_maven
+  mkdir -p "$root/target"
+  local log=$root/target/build.log
+  (
+    # Two commands may start at once. The second waits, and then finds the jar built.
+    if command -v flock >/dev/null; then flock 9; fi
+    is_stale || exit 0
+    echo "Building Catchment. The first time, this downloads its libraries and takes a minute or two." >&2
+    cd "$root"
+    if ! mvn -B -Dquick -Dmaven.test.skip package >"$log" 2>&1 </dev/null; then
+      rm -f "$jar"
+      grep -m 10 '^\[ERROR' "$log" >&2 || true
+      fail "the build failed. There is more in $log."
+    fi
+    touch "$jar"
+  ) 9>"$root/target/build.lock"
+}
+
+# launch MAIN_CLASS ARGUMENTS...
+launch() {
+  # Java 17 reads file names in the locale's encoding, which under cron is ASCII.
+  if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then export LC_ALL=C.UTF-8; fi
+  # shellcheck disable=SC2086 # CATCHMENT_JAVA_OPTS is a list of words
+  exec "$java" -XX:+UseParallelGC -Xms256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
+    --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
+    ${CATCHMENT_JAVA_OPTS:-} -cp "$jar:$root/jobs/target/lib/*${extra_classpath:+:$extra_classpath}" "$@"
+}

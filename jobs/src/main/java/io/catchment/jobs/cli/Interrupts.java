@@ -1,0 +1,41 @@
+package io.catchment.jobs.cli;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Turns Ctrl-C and SIGTERM into a request to stop. A shutdown hook would not do: Flink's own hooks
+ * would delete its working files while the savepoint is being written.
+ */
+final class Interrupts {
+  private static final int INTERRUPTED = 130;
+
+  private Interrupts() {}
+
+  /** The first signal runs {@code stop}. A second ends the process, as safely as a crash does. */
+  static void handle(Terminal terminal, Runnable stop) throws ReflectiveOperationException {
+    AtomicBoolean asked = new AtomicBoolean();
+    // By reflection, because javac's warning about sun.misc.Signal cannot be switched off.
+    Class<?> signal = Class.forName("sun.misc.Signal");
+    Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+    Object handler =
+        Proxy.newProxyInstance(
+            Interrupts.class.getClassLoader(),
+            new Class<?>[] {handlerType},
+            (proxy, method, args) -> {
+              if (asked.getAndSet(true)) {
+                Runtime.getRuntime().halt(INTERRUPTED);
+              }
+              terminal.say(
+                  "Saving the state. Ctrl-C again quits at once; nothing is lost either way.");
+              stop.run();
+              return null;
+            });
+    Method handle = signal.getMethod("handle", signal, handlerType);
+    for (String name : List.of("INT", "TERM")) {
+      handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.catchment.jobs.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.jobs.run.Failures;
+import io.catchment.schemas.pipeline.Names;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * {@code bin/catchment}. Exits with 0 when done, 2 for the user's mistake, and 1 for anything else.
+ */
+@Command(
+    name = "catchment",
+    description =
+        "Keeps SQL views over many sources up to date, says which sources matter to them, and tells the sources that disagree.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT,
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      CheckCommand.class,
+      ShowCommand.class,
+      SchemaCommand.class
+    })
+public final class Main {
+  private static final int FAILED = 1;
+  private static final int MISTAKE = 2;
+  private static final List<String> UNAVAILABLE =
+      List.of(
+          "status", "explain", "sync", "ask", "why", "console", "wrapper", "repair", "token",
+          "init");
+
+  private final Terminal terminal;
+
+  private Main(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public static void main(String[] args) {
+    Logs.silence();
+    Terminal terminal =
+        new Terminal(
+            new PrintWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+            new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
+            System.getenv());
+    System.exit(run(terminal, args));
+  }
+
+  static int run(Terminal terminal, String... args) {
+    int status =
+        new CommandLine(new Main(terminal))
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((e, given) -> misused(terminal, e, given))
+            .setExecutionExceptionHandler((e, command, parsed) -> failed(terminal, e))
+            .execute(args);
+    terminal.out().flush();
+    return status;
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  private static int misused(Terminal terminal, CommandLine.ParameterException e, String[] args) {
+    CommandLine command = e.getCommandLine();
+    if (args.length == 0) {
+      command.usage(terminal.err());
+    } else if (UNAVAILABLE.contains(args[0])) {
+      terminal.say(
+          "error: the command \""
+              + args[0]
+              + "\" is not available in this version. See catchment --help.");
+    } else if (command.getParent() == null && !args[0].startsWith("-")) {
+      terminal.say(
+          "error: there is no command \""
+              + args[0]
+              + "\". "
+              + Names.suggest(args[0], command.getSubcommands().keySet()));
+    } else {
+      terminal.say("error: " + e.getMessage());
+      CommandLine.UnmatchedArgumentException.printSuggestions(e, terminal.err());
+      terminal.say("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    }
+    return MISTAKE;
+  }
+
+  private static int failed(Terminal terminal, Exception e) {
+    Optional<String> mistake = Failures.mistake(e);
+    terminal.say(
+        "error: "
+            + mistake.orElseGet(
+                () ->
+                    Failures.describe(e)
+                        + Logs.file().map(log -> " There is more in " + log + ".").orElse("")));
+    return mistake.isPresent() ? MISTAKE : FAILED;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"catchment " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

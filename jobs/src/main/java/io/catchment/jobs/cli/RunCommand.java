@@ -1,0 +1,98 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.flow.FlinkSettings;
+import io.catchment.jobs.run.Job;
+import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.run.StateFolder;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.Closeable;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "run",
+    description = "Runs a pipeline on an embedded Flink, going on from its saved state.")
+final class RunCommand implements Callable<Integer> {
+  private static final int MOST_BY_DEFAULT = 4;
+
+  @ParentCommand private Main main;
+  @Mixin private PipelineOptions pipeline;
+
+  @Option(
+      names = "--once",
+      description = "Take all that the inputs hold now, publish, save and exit.")
+  private boolean once;
+
+  @Option(names = "--rebuild", hidden = true)
+  private boolean rebuild;
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "Subtasks for each operator. Default: the cores, up to 4.")
+  private int parallelism = Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
+
+  @Override
+  public Integer call() throws Exception {
+    if (rebuild) {
+      throw new Mistake(
+          "--rebuild is not available in this version. To start over, give the run a new --state and a new output.");
+    }
+    if (parallelism < 1 || parallelism > FlinkSettings.MAX_PARALLELISM) {
+      throw new Mistake(
+          "--parallelism is from 1 to "
+              + FlinkSettings.MAX_PARALLELISM
+              + ", not "
+              + parallelism
+              + ".");
+    }
+    Terminal terminal = main.terminal();
+    Job job = pipeline.job(terminal);
+    StateFolder state = pipeline.state(job);
+    try (Closeable lock = state.lock();
+        Closeable log = Logs.writeTo(state.log(), terminal::mask)) {
+      try {
+        run(terminal, job, state);
+      } catch (Exception e) {
+        LoggerFactory.getLogger(RunCommand.class).error("The run failed", e);
+        throw e;
+      }
+    }
+    return 0;
+  }
+
+  private void run(Terminal terminal, Job job, StateFolder state) throws Exception {
+    long epoch = state.checkFits(job);
+    terminal.warn(job.check(epoch > 0));
+    String name = job.plan().pipeline().name();
+    CompletableFuture<Void> interrupted = new CompletableFuture<>();
+    Interrupts.handle(terminal, () -> interrupted.complete(null));
+    terminal.say(
+        (epoch > 0 ? "Continuing " + name + " after epoch " + epoch : "Starting " + name)
+            + ". Output: "
+            + job.outlet().location()
+            + (once ? "" : ". Ctrl-C stops it."));
+    try (LocalRun run = new LocalRun(job, state, parallelism, once, terminal::say)) {
+      CompletableFuture<Void> unused = interrupted.thenRun(run::stop);
+      run.await();
+      terminal.say(
+          "Saved at epoch "
+              + run.reporter().progress().epoch()
+              + ": "
+              + run.reporter().summary()
+              + ".");
+      if (run.reporter().totals().rejected() > 0) {
+        terminal.say(
+            "See why with: catchment show "
+                + pipeline.file
+                + " rejected"
+                + (pipeline.out == null ? "" : " --out " + pipeline.out));
+      }
+    }
+  }
+}

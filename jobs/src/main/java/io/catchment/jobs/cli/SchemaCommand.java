@@ -1,0 +1,32 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.output.StreamSchemas;
+import io.catchment.schemas.plan.Plan;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.apache.avro.SchemaFormatter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "schema", description = "Prints a stream's Avro schema.")
+final class SchemaCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+
+  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
+  private Path file;
+
+  @Parameters(index = "1", paramLabel = "STREAM", description = ShowCommand.STREAMS)
+  private String stream;
+
+  @Override
+  public Integer call() {
+    Plan plan = main.terminal().plan(file, null);
+    main.terminal()
+        .out()
+        .println(
+            SchemaFormatter.format(
+                "json/pretty", StreamSchemas.of(plan, PipelineOptions.stream(plan, stream))));
+    return 0;
+  }
+}

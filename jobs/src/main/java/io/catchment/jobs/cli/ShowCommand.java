@@ -1,0 +1,94 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.output.Content;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.Plan;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "show",
+    description = "Prints a stream folded to its present content, as of the last whole epoch.")
+final class ShowCommand implements Callable<Integer> {
+  static final String STREAMS = "view.<name>, relevance, incoherence, sources, rejected or epochs.";
+
+  private static final long PAUSE_MILLIS = 200;
+
+  @ParentCommand private Main main;
+
+  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
+  private Path file;
+
+  @Parameters(index = "1", paramLabel = "STREAM", description = STREAMS)
+  private String name;
+
+  @Option(names = "--follow", description = "Then print each epoch's changes, until Ctrl-C.")
+  private boolean follow;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Read this folder in place of the pipeline's output.")
+  private @Nullable Path out;
+
+  @Option(names = "--format", paramLabel = "table|json|csv", description = "Default: table.")
+  private Printer.Format format = Printer.Format.TABLE;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = main.terminal();
+    Plan plan = terminal.plan(file, out);
+    String stream = PipelineOptions.stream(plan, name);
+    Outlet outlet = Outlet.of(plan);
+    try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
+      Content content = new Content(stream);
+      Optional<WholeEpochs.Epoch> last = content.catchUp(epochs);
+      if (last.isEmpty() && !follow) {
+        throw new Mistake(
+            "nothing has been published to "
+                + outlet.location()
+                + ". Run the pipeline first, or name its output with --out.");
+      }
+      last.map(WholeEpochs.Epoch::loading)
+          .filter(loading -> !loading.isEmpty())
+          .ifPresent(
+              loading ->
+                  terminal.warn(
+                      List.of(
+                          "this is not the whole answer yet. Still loading: "
+                              + String.join(", ", loading)
+                              + ".")));
+      Printer printer = new Printer(terminal.out(), format, plan, stream);
+      if (follow) {
+        printer.changes(content.asChanges(last.map(WholeEpochs.Epoch::number).orElse(0L)));
+        follow(epochs, printer, terminal.out());
+      } else {
+        printer.content(content.rows());
+      }
+    }
+    return 0;
+  }
+
+  /** Ends when nobody reads the output any more. */
+  private static void follow(WholeEpochs epochs, Printer printer, PrintWriter out)
+      throws InterruptedException {
+    while (!out.checkError()) {
+      Optional<WholeEpochs.Epoch> next = epochs.next();
+      if (next.isPresent()) {
+        printer.changes(next.get().records());
+      } else {
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.config.PipelineFile;
+import io.catchment.jobs.plan.Planner;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.plan.Plan;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a command reads its environment and writes. Masks the secrets of the pipeline that it has
+ * read.
+ */
+final class Terminal {
+  /** A shorter secret would be found in ordinary words, and masking those would give it away. */
+  private static final int SHORTEST_MASKED = 4;
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Map<String, String> environment;
+  private final List<Secret> secrets = new CopyOnWriteArrayList<>();
+
+  Terminal(PrintWriter out, PrintWriter err, Map<String, String> environment) {
+    this.out = out;
+    this.err = err;
+    this.environment = environment;
+  }
+
+  /** For results. */
+  PrintWriter out() {
+    return out;
+  }
+
+  PrintWriter err() {
+    return err;
+  }
+
+  /** Reads and plans a pipeline file. A folder, if given, replaces its output. */
+  Plan plan(Path file, @Nullable Path outFolder) {
+    Pipeline pipeline = PipelineFile.read(file, environment);
+    // One that is also a name in the file is on show anyway, and masking it would garble messages.
+    String names = pipeline.toString();
+    pipeline.secrets().stream()
+        .filter(s -> s.reveal().length() >= SHORTEST_MASKED && !names.contains(s.reveal()))
+        .forEach(secrets::add);
+    return Planner.plan(
+        outFolder == null
+            ? pipeline
+            : pipeline.withOutput(
+                new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+  }
+
+  /** For progress, warnings and errors. */
+  void say(String message) {
+    err.println(printable(mask(message)));
+    err.flush();
+  }
+
+  void warn(List<String> warnings) {
+    warnings.forEach(warning -> say("warning: " + warning));
+  }
+
+  String mask(String text) {
+    String masked = text;
+    for (Secret secret : secrets) {
+      masked = masked.replace(secret.reveal(), Secret.MASK);
+    }
+    return masked;
+  }
+
+  /** The text on one line, with nothing in it that a terminal would obey. */
+  static String printable(String text) {
+    StringBuilder shown = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            point -> {
+              switch (point) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default ->
+                    shown.append(
+                        Character.isISOControl(point)
+                            ? "\\u%04x".formatted(point)
+                            : Character.toString(point));
+              }
+            });
+    return shown.toString();
+  }
+}

@@ -1,0 +1,88 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.jobs.wire.RowFormat;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * An operator that buffers its input and drains the buffer just before each checkpoint barrier. The
+ * barrier is aligned, so all operators drain at one cut of the inputs: that is an epoch.
+ *
+ * <p>Buffers are empty in every checkpoint, so none is part of the state.
+ */
+abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
+  private static final long serialVersionUID = 1L;
+
+  private long lastEpoch;
+  private boolean ended;
+
+  /** Emits all that is buffered. */
+  abstract void drain(long epoch) throws Exception;
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    lastEpoch = context.getRestoredCheckpointId().orElse(0);
+  }
+
+  @Override
+  public final void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+    if (!ended) {
+      lastEpoch = checkpointId;
+      drain(checkpointId);
+    }
+  }
+
+  /** After a stop with drain, Flink drops what is emitted at the last barrier. */
+  @Override
+  public final void finish() throws Exception {
+    ended = true;
+    drain(lastEpoch + 1);
+  }
+
+  /** The store turns to a key when it is used, not for each record that is buffered. */
+  @Override
+  public final boolean hasKeyContext1() {
+    return false;
+  }
+
+  /** Time passes by epochs alone. */
+  @Override
+  public final void processWatermark(Watermark watermark) {}
+
+  final Store store() {
+    return new KeyedStore(getKeyedStateBackend());
+  }
+
+  final void emit(O value) {
+    output.collect(new StreamRecord<>(value));
+  }
+
+  final <X> void emit(OutputTag<X> side, X value) {
+    output.collect(side, new StreamRecord<>(value));
+  }
+
+  /** Reports a rejection, or with a negative weight takes one back within its epoch. */
+  final void reject(Row rejection, long weight) {
+    emit(Side.REJECTED, new Delta(0, rejection, Row.EMPTY, weight));
+  }
+
+  static List<Row> rows(ListState<Row> state) throws Exception {
+    List<Row> rows = new ArrayList<>();
+    state.get().forEach(rows::add);
+    return rows;
+  }
+
+  static ListStateDescriptor<Row> rowList(String name) {
+    return new ListStateDescriptor<>(name, RowFormat.TYPE.serializer());
+  }
+}

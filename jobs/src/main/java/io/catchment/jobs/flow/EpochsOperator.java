@@ -1,0 +1,158 @@
+package io.catchment.jobs.flow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.avro.EpochRecord;
+import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.Publication;
+import io.catchment.jobs.output.StreamEncoder;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Closes each epoch with a record of {@code epochs}. It runs as one subtask downstream of every
+ * publisher, so a barrier that reaches it has passed them all and their counts are complete. If a
+ * checkpoint is aborted before that, its counts go into the next record.
+ *
+ * <p>It also keeps the {@link Manifest}, and no checkpoint completes without it, so state that does
+ * not fit the pipeline never gives output.
+ */
+final class EpochsOperator extends EpochOperator<Publication>
+    implements OneInputStreamOperator<Signal, Publication> {
+  private static final long serialVersionUID = 1L;
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+
+  private final Plan plan;
+  private final Manifest manifest;
+  private final Map<String, Long> counts = new TreeMap<>();
+  private final Map<String, Long> totals = new TreeMap<>();
+  private final Set<String> loaded = new TreeSet<>();
+  private final Set<String> warned = new HashSet<>();
+  private Instant nextRecordDue = Instant.MIN;
+  private long highestEpoch;
+  private transient Loads loads;
+  private transient NavigableMap<Long, Watch.Progress> uncommitted;
+  private transient ListState<Row> savedTotals;
+  private transient ListState<Row> savedLoaded;
+  private transient StreamEncoder encoder;
+  private transient Watch watch;
+
+  EpochsOperator(Plan plan) {
+    this.plan = plan;
+    this.manifest = Manifest.of(plan);
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    OperatorStateStore state = context.getOperatorStateStore();
+    ListState<Row> savedManifest = state.getListState(rowList("manifest"));
+    for (Row saved : savedManifest.get()) {
+      Optional<String> misfit = Manifest.parse(Json.parse(saved.bytes())).misfit(manifest);
+      if (misfit.isPresent()) {
+        throw new Halt(
+            "the restored state does not fit the pipeline: "
+                + misfit.get()
+                + ". Undo the edit, or start without state on a new output.");
+      }
+    }
+    savedManifest.update(List.of(new Row(manifest.toJson().toString().getBytes(UTF_8))));
+    savedTotals = state.getListState(rowList("totals"));
+    rows(savedTotals).stream()
+        .map(Row::reader)
+        .forEach(total -> totals.put(total.text(), total.integer()));
+    savedLoaded = state.getListState(rowList("loaded"));
+    rows(savedLoaded).forEach(input -> loaded.add(input.reader().text()));
+
+    loads = new Loads();
+    uncommitted = new TreeMap<>();
+    encoder = new StreamEncoder(plan, Streams.EPOCHS);
+    watch = Watches.of(getRuntimeContext().getJobInfo().getJobId());
+    watch.started(new Totals(totals));
+  }
+
+  @Override
+  public void processElement(StreamRecord<Signal> record) {
+    Signal signal = record.getValue();
+    switch (signal.kind()) {
+      case CAUGHT_UP -> caughtUp(signal);
+      case PUBLISHED -> {
+        counts.merge(signal.name(), signal.number(), Long::sum);
+        totals.merge(signal.name(), signal.number(), Long::sum);
+        highestEpoch = Math.max(highestEpoch, Long.parseLong(signal.detail()));
+      }
+      case COUNTED -> totals.merge(signal.name(), signal.number(), Long::sum);
+      case WARNING -> {
+        if (warned.add(signal.detail())) {
+          LOG.warn(signal.detail());
+          watch.warn(signal.detail());
+        }
+      }
+    }
+  }
+
+  private void caughtUp(Signal signal) {
+    loads.accept(signal);
+    for (Input input : plan.inputs()) {
+      if (loads.isCaughtUp(input) && loaded.add(input.name())) {
+        nextRecordDue = Instant.MIN;
+      }
+    }
+    if (plan.inputs().stream().allMatch(loads::isCaughtUp)) {
+      watch.caughtUp();
+    }
+  }
+
+  @Override
+  void drain(long epoch) {
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    List<String> loading =
+        plan.inputs().stream().map(Input::name).filter(input -> !loaded.contains(input)).toList();
+    if (!counts.isEmpty() || !now.plus(plan.pipeline().epoch()).isBefore(nextRecordDue)) {
+      // At the end of input there is no barrier, and a publisher's guess at the epoch may be
+      // higher.
+      highestEpoch = Math.max(highestEpoch, epoch);
+      emit(encoder.record(highestEpoch, new EpochRecord(highestEpoch, counts, now, loading)));
+      counts.clear();
+      nextRecordDue = now.plus(LONGEST_SILENCE);
+    }
+    uncommitted.put(epoch, new Watch.Progress(highestEpoch, new Totals(totals), loading));
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    savedTotals.update(
+        totals.entrySet().stream().map(total -> Row.of(total.getKey(), total.getValue())).toList());
+    savedLoaded.update(loaded.stream().map(input -> Row.of(input)).toList());
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    NavigableMap<Long, Watch.Progress> done = uncommitted.headMap(checkpointId, true);
+    if (!done.isEmpty()) {
+      watch.committed(done.lastEntry().getValue());
+      done.clear();
+    }
+  }
+}

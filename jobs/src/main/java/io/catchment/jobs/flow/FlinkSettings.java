@@ -1,0 +1,39 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.jobs.config.FlinkSection;
+import io.catchment.schemas.pipeline.Pipeline;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+
+/** Flink's configuration for a pipeline, wherever it runs. */
+public final class FlinkSettings {
+  /** The number of key groups, fixed for the life of the state. Many parallelisms divide it. */
+  public static final int MAX_PARALLELISM = 120;
+
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "pipeline.max-parallelism", String.valueOf(MAX_PARALLELISM),
+          "pipeline.object-reuse", "true",
+          "pipeline.generic-types", "false",
+          "state.backend.type", "rocksdb",
+          "state.backend.rocksdb.use-bloom-filter", "true",
+          "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION",
+          "execution.checkpointing.incremental", "true",
+          "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
+
+  private FlinkSettings() {}
+
+  /**
+   * The pipeline's own {@code flink} section overrides the defaults, and {@code local} with them.
+   */
+  public static Configuration of(Pipeline pipeline, Map<String, String> local) {
+    Map<String, String> settings = new HashMap<>(DEFAULTS);
+    settings.put("pipeline.name", pipeline.name());
+    settings.putAll(local);
+    settings.putAll(pipeline.flink().reveal());
+    settings.putAll(FlinkSection.fixed());
+    settings.put("execution.checkpointing.interval", pipeline.epoch().toMillis() + " ms");
+    return Configuration.fromMap(settings);
+  }
+}

@@ -1,0 +1,117 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.avro.IncoherenceRecord;
+import io.catchment.jobs.output.Publication;
+import io.catchment.jobs.wire.RowFormat;
+import io.catchment.schemas.plan.FeaturePlan;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.akdb.Akdb;
+import io.catchment.state.akdb.Alarms;
+import io.catchment.state.batch.Change;
+import java.util.List;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Runs one feature's {@link Akdb}. Its alarms are event-time timers, and their time is moved only
+ * at a barrier, once every input of the feature has caught up. So a backlog, also after a restart,
+ * raises no alarm that its own end would have cancelled.
+ */
+final class IncoherencePublisher extends Publisher
+    implements TwoInputStreamOperator<Delta, Signal, Publication>, Triggerable<Row, Row>, Alarms {
+  private static final long serialVersionUID = 1L;
+
+  private final FeaturePlan feature;
+  private final boolean once;
+  private transient Akdb akdb;
+  private transient InternalTimerService<Row> timers;
+  private transient Loads loads;
+  private long sendingEpoch;
+  private long opened;
+
+  /**
+   * If {@code once}, nothing more will come that could settle a message, so none waits for that.
+   */
+  IncoherencePublisher(Plan plan, FeaturePlan feature, boolean once) {
+    super(plan);
+    this.feature = feature;
+    this.once = once;
+  }
+
+  @Override
+  public void open() {
+    super.open();
+    akdb = new Akdb(feature, store, this);
+    timers = getInternalTimerService("alarms", RowFormat.TYPE.serializer(), this);
+    loads = new Loads();
+  }
+
+  @Override
+  public void processElement1(StreamRecord<Delta> record) {
+    add(record.getValue());
+  }
+
+  @Override
+  public void processElement2(StreamRecord<Signal> record) {
+    loads.accept(record.getValue());
+  }
+
+  @Override
+  void apply(Row entity, List<Change> changes, long epoch) {
+    akdb.apply(entity, changes, now());
+  }
+
+  @Override
+  void applied(long epoch) throws Exception {
+    boolean loaded =
+        plan.inputs().stream()
+            .filter(
+                input ->
+                    feature.feature().holders().stream()
+                        .anyMatch(holder -> input.feed(holder.table()).isPresent()))
+            .allMatch(loads::isCaughtUp);
+    if (loaded) {
+      sendingEpoch = epoch;
+      getTimeServiceManager()
+          .orElseThrow()
+          .advanceWatermark(new Watermark(once ? Long.MAX_VALUE : now()));
+      emit(Side.SIGNALS, Signal.counted(Totals.open(feature.name()), opened));
+      opened = 0;
+    }
+  }
+
+  @Override
+  public void onEventTime(InternalTimer<Row, Row> alarm) {
+    IncoherenceRecord message = akdb.send(alarm.getKey(), alarm.getNamespace(), sendingEpoch);
+    opened += message.getReason() != null ? -1 : message.getSince() == sendingEpoch ? 1 : 0;
+    publish(encoder(Streams.INCOHERENCE).record(sendingEpoch, message));
+  }
+
+  @Override
+  public void onProcessingTime(InternalTimer<Row, Row> timer) {
+    throw new IllegalStateException("no processing-time timer is ever set");
+  }
+
+  @Override
+  public void set(Row entity, Row identity, long epochMillis) {
+    setCurrentKey(entity);
+    timers.registerEventTimeTimer(identity, epochMillis);
+  }
+
+  @Override
+  public void cancel(Row entity, Row identity, long epochMillis) {
+    setCurrentKey(entity);
+    timers.deleteEventTimeTimer(identity, epochMillis);
+  }
+
+  private long now() {
+    return getProcessingTimeService().getCurrentProcessingTime();
+  }
+}

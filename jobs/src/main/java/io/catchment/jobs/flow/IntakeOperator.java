@@ -1,0 +1,110 @@
+package io.catchment.jobs.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.intake.Intake;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.relevance.Levels;
+import io.catchment.state.sources.SourceTotals;
+import io.catchment.state.sources.SourceTotals.Counter;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an {@link Intake} in the task of its input. All its results are side outputs but its
+ * signals.
+ */
+final class IntakeOperator extends EpochOperator<Signal>
+    implements OneInputStreamOperator<Arrival, Signal>, Intake.Listener {
+  private static final long serialVersionUID = 1L;
+
+  private final Input input;
+  private final List<TablePlan> tables;
+  private transient Intake intake;
+  private transient Map<String, OutputTag<RowEvent>> mirrors;
+  private transient ListState<Row> origins;
+
+  IntakeOperator(Input input, List<TablePlan> tables) {
+    this.input = input;
+    this.tables = tables;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    intake = new Intake(input, tables, this);
+    mirrors =
+        tables.stream()
+            .collect(Collectors.toMap(TablePlan::name, table -> Side.table(table.name())));
+    origins = context.getOperatorStateStore().getUnionListState(rowList("origins"));
+    origins.get().forEach(intake::restore);
+  }
+
+  @Override
+  public void processElement(StreamRecord<Arrival> record) {
+    Arrival arrival = record.getValue();
+    if (arrival instanceof Arrival.Event event) {
+      intake.accept(event);
+    } else if (arrival instanceof Arrival.Unreadable unreadable) {
+      intake.accept(unreadable);
+    } else if (arrival instanceof Arrival.CaughtUp caughtUp) {
+      Signal signal =
+          new Signal(Signal.Kind.CAUGHT_UP, input.name(), caughtUp.part(), caughtUp.parts());
+      emit(Side.LOADS, signal);
+      emit(signal);
+    } else {
+      warn(((Arrival.Warning) arrival).text());
+    }
+  }
+
+  @Override
+  void drain(long epoch) {
+    intake.flush();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    origins.update(intake.snapshot());
+  }
+
+  @Override
+  public void changed(Table table, RowEvent event) {
+    emit(requireNonNull(mirrors.get(table.name())), event);
+  }
+
+  @Override
+  public void rejected(Row rejection) {
+    reject(rejection, 1);
+  }
+
+  @Override
+  public void counted(
+      Table table, @Nullable String source, long changes, long dropped, long lastChange) {
+    emit(Side.SOURCES, SourceTotals.count(source, table.name(), Counter.CHANGES, changes));
+    emit(Side.SOURCES, SourceTotals.changedAt(source, table.name(), lastChange));
+    if (dropped > 0) {
+      emit(Side.SOURCES, SourceTotals.count(source, table.name(), Counter.DROPPED, dropped));
+    }
+    if (source != null) {
+      emit(Side.RELEVANCE, Levels.known(source, Levels.scopeOf(table)));
+    }
+  }
+
+  @Override
+  public void warn(String warning) {
+    emit(Signal.warning(warning));
+  }
+}

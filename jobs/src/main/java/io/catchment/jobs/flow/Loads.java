@@ -1,0 +1,25 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.schemas.pipeline.Input;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Which inputs have caught up in this run. */
+final class Loads {
+  private final Map<String, Set<String>> parts = new HashMap<>();
+  private final Set<String> caughtUp = new HashSet<>();
+
+  void accept(Signal signal) {
+    Set<String> done = parts.computeIfAbsent(signal.name(), input -> new HashSet<>());
+    done.add(signal.detail());
+    if (done.size() >= signal.number()) {
+      caughtUp.add(signal.name());
+    }
+  }
+
+  boolean isCaughtUp(Input input) {
+    return caughtUp.contains(input.name());
+  }
+}

@@ -1,0 +1,165 @@
+package io.catchment.jobs.flow;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.sql.SqlText;
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Sql;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.plan.ViewPlan;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's state depends on, part by part, in a form that ignores layout, comments, credentials
+ * and timings. State fits a pipeline that has the same parts, or fewer views or features.
+ *
+ * @param parts each part's name, such as {@code view "late"}, and its definition
+ */
+public record Manifest(int format, SortedMap<String, String> parts) implements Serializable {
+  /** The version of all stored formats together. */
+  public static final int FORMAT = 1;
+
+  public static Manifest of(Plan plan) {
+    Pipeline pipeline = plan.pipeline();
+    SortedMap<String, String> parts = new TreeMap<>();
+    parts.put("the pipeline's name", pipeline.name());
+    parts.put("the type of output", pipeline.output() instanceof Output.Kafka ? "kafka" : "folder");
+    pipeline.tables().forEach(table -> parts.put(name("table", table.name()), define(table)));
+    pipeline.inputs().forEach(input -> parts.put(name("input", input.name()), define(input)));
+    pipeline
+        .features()
+        .forEach(feature -> parts.put(name("feature", feature.name()), define(feature)));
+    for (View view : pipeline.views()) {
+      ViewPlan planned = plan.view(Streams.view(view.name()));
+      List<String> aliases = planned.mentions().stream().map(ViewPlan.Mention::alias).toList();
+      int levels = Math.min(view.relevance(), aliases.size() - 1);
+      parts.put(
+          name("view", view.name()),
+          list(
+              canonical(view.sql()), levels, planned.columns(), aliases, stored(planned.result())));
+    }
+    return new Manifest(FORMAT, parts);
+  }
+
+  public static Manifest parse(JsonNode json) {
+    SortedMap<String, String> parts = new TreeMap<>();
+    json.path("parts").forEachEntry((name, definition) -> parts.put(name, definition.asText()));
+    return new Manifest(json.path("format").asInt(), parts);
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode json = Json.MAPPER.createObjectNode().put("format", format);
+    parts.forEach(json.putObject("parts")::put);
+    return json;
+  }
+
+  /** Why state that was saved under this manifest cannot serve {@code now}, if it cannot. */
+  public Optional<String> misfit(Manifest now) {
+    if (format > FORMAT) {
+      return Optional.of("it has format " + format + ", which needs a newer Catchment");
+    }
+    List<String> changes = new ArrayList<>();
+    now.parts.forEach(
+        (name, definition) -> {
+          if (!definition.equals(parts.get(name))) {
+            changes.add(name + (parts.containsKey(name) ? " has changed" : " is new"));
+          }
+        });
+    removedIn(now).stream()
+        .filter(name -> !name.matches("(view|feature) .*"))
+        .forEach(name -> changes.add(name + " is gone"));
+    return changes.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", changes));
+  }
+
+  public List<String> removedIn(Manifest now) {
+    return parts.keySet().stream().filter(name -> !now.parts.containsKey(name)).toList();
+  }
+
+  private static String name(String kind, String name) {
+    return kind + " \"" + name + "\"";
+  }
+
+  private static String define(Table table) {
+    return list(
+        table.columns(),
+        table.key(),
+        table.source().name(),
+        table.fixedSource(),
+        new TreeSet<>(table.padded()));
+  }
+
+  private static String define(Input input) {
+    List<String> feeds =
+        input.feeds().stream()
+            .map(f -> list(f.table(), f.physical(), new TreeMap<>(f.renamed())))
+            .sorted()
+            .toList();
+    String log =
+        input.connector() instanceof Connector.Postgres server
+            ? list(server.database(), server.slot())
+            : "";
+    return list(
+        input.connector().type(),
+        log,
+        feeds,
+        input.source(),
+        input.wholeRows(),
+        input.base64Decimals());
+  }
+
+  private static String define(Feature feature) {
+    List<String> holders =
+        feature.holders().stream()
+            .map(
+                h ->
+                    list(
+                        h.name(),
+                        h.role(),
+                        h.table(),
+                        canonical(h.where()),
+                        h.entity().stream().map(Manifest::canonical).toList(),
+                        canonical(h.value())))
+            .toList();
+    return list(feature.coherence(), feature.paradigm(), holders);
+  }
+
+  /**
+   * The layout of a view's joins, so that a planner that chose otherwise could not misread them.
+   */
+  private static String stored(Step.Compute step) {
+    if (!(step.input() instanceof Step.Join join)) {
+      return ((Step.Scan) step.input()).table();
+    }
+    return list(
+        join.stage(),
+        join.keyWidth(),
+        join.sides().stream().map(side -> list(stored(side), side.columns())).toList());
+  }
+
+  private static String canonical(@Nullable Sql sql) {
+    return sql == null ? "" : SqlText.canonical(sql.text());
+  }
+
+  private static String list(Object... items) {
+    return Stream.of(items).map(String::valueOf).collect(joining("; ", "(", ")"));
+  }
+}

@@ -1,0 +1,63 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.types.Column;
+import io.catchment.state.batch.Budget;
+import io.catchment.state.mirror.Layout;
+import io.catchment.state.mirror.Mirror;
+import io.catchment.state.mirror.RowEvent;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/** Runs the {@link Mirror} of one table. */
+final class MirrorOperator extends EpochOperator<Delta>
+    implements OneInputStreamOperator<RowEvent, Delta>, Mirror.Listener {
+  private static final long serialVersionUID = 1L;
+
+  private final List<String> columns;
+  private transient Mirror mirror;
+
+  MirrorOperator(TablePlan table) {
+    this.columns = table.columns().stream().map(Column::name).toList();
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    ListState<Row> layout = context.getOperatorStateStore().getUnionListState(rowList("layout"));
+    Row first = rows(layout).stream().findFirst().orElse(Row.of(columns.toArray()));
+    layout.update(List.of(first));
+    List<String> stored = new ArrayList<>();
+    for (RowReader names = first.reader(); names.hasNext(); ) {
+      stored.add(names.text());
+    }
+    mirror = new Mirror(store(), new Layout(stored, columns), Budget.DEFAULT_BYTES, this);
+  }
+
+  @Override
+  public void processElement(StreamRecord<RowEvent> record) {
+    mirror.accept(record.getValue());
+  }
+
+  @Override
+  void drain(long epoch) {
+    mirror.flush();
+  }
+
+  @Override
+  public void changed(Row row, long weight) {
+    emit(new Delta(0, Row.EMPTY, row, weight));
+  }
+
+  @Override
+  public void unheld(Row complaint) {
+    reject(complaint, 1);
+  }
+}

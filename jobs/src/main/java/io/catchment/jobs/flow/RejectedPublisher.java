@@ -1,0 +1,24 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.jobs.intake.Rejection;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.batch.Change;
+import java.util.List;
+
+/** Publishes each rejection that was not taken back within its epoch. */
+final class RejectedPublisher extends Publisher.OfDeltas {
+  private static final long serialVersionUID = 1L;
+
+  RejectedPublisher(Plan plan) {
+    super(plan);
+  }
+
+  @Override
+  void apply(Row rejection, List<Change> changes, long epoch) {
+    if (changes.get(0).weight() > 0) {
+      publish(encoder(Streams.REJECTED).record(epoch, Rejection.decode(rejection, epoch)));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.jobs.wire.Codec;
+import io.catchment.jobs.wire.WireType;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import java.io.IOException;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** What operators tell the one that closes epochs, and those that wait for inputs to load. */
+record Signal(Kind kind, String name, String detail, long number) {
+  static final WireType<Signal> TYPE = new WireType<>(Wire.CODEC);
+
+  enum Kind {
+    /**
+     * The part {@code detail} of the input {@code name}, which has {@code number} parts, is caught
+     * up.
+     */
+    CAUGHT_UP,
+    /** {@code number} more records are in the stream {@code name}, at the epoch {@code detail}. */
+    PUBLISHED,
+    /** The running total {@code name} changes by {@code number}. */
+    COUNTED,
+    /** The user should hear {@code detail} once. */
+    WARNING
+  }
+
+  static Signal counted(String total, long more) {
+    return new Signal(Kind.COUNTED, total, "", more);
+  }
+
+  static Signal warning(String text) {
+    return new Signal(Kind.WARNING, "", text, 0);
+  }
+
+  private enum Wire implements Codec<Signal> {
+    CODEC;
+
+    @Override
+    public Class<Signal> type() {
+      return Signal.class;
+    }
+
+    @Override
+    public void write(Signal signal, DataOutputView out) throws IOException {
+      Codec.writeRow(
+          Row.of(signal.kind().name(), signal.name(), signal.detail(), signal.number()), out);
+    }
+
+    @Override
+    public Signal read(DataInputView in) throws IOException {
+      RowReader reader = Codec.readRow(in).reader();
+      return new Signal(
+          Kind.valueOf(reader.text()), reader.text(), reader.text(), reader.integer());
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package io.catchment.jobs.input.changelog;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.types.BadValue;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** Reads the lines of one file, from a bookmark up to the size that it had when it was listed. */
+final class Lines implements Closeable {
+  private static final int CHUNK_BYTES = 64 * 1024;
+  private static final byte[] UTF_8_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
+  private final Listing.Entry entry;
+  private final Place input;
+  private final Channel channel;
+  private final FileChannel file;
+  private byte[] buffer = new byte[CHUNK_BYTES];
+  private int buffered;
+  private long bytesDone;
+  private long lineEnds;
+
+  /** Of a line too long to keep: how much of it has been passed over. */
+  private long skipped;
+
+  Lines(Listing.Entry entry, Bookmark from, Place input) throws IOException {
+    this.entry = entry;
+    this.input = input;
+    this.channel = new Channel(Channel.Kind.FILE, entry.name(), 0);
+    this.file = FileChannel.open(entry.path());
+    this.bytesDone = from.bytes();
+    this.lineEnds = from.lineEnds();
+    if (!from.fits(file)) {
+      close();
+      throw new Halt(
+          input.say(
+              entry.path()
+                  + " no longer starts with the "
+                  + from.bytes()
+                  + " bytes that were read from it. A changelog may"
+                  + " only grow. Put the file back as it was, or rename it to have it read from its start."));
+    }
+  }
+
+  String name() {
+    return entry.name();
+  }
+
+  Bookmark bookmark() throws IOException {
+    return Bookmark.at(file, bytesDone, lineEnds);
+  }
+
+  /** Hands over the whole lines of one more chunk, and says whether there may be more. */
+  boolean read(Consumer<Arrival> output) throws IOException {
+    long position = bytesDone + skipped + buffered;
+    int room = (int) Math.max(0, Math.min(buffer.length - buffered, entry.size() - position));
+    int count = room == 0 ? -1 : file.read(ByteBuffer.wrap(buffer, buffered, room), position);
+    if (count < 0) {
+      finish(output);
+      return false;
+    }
+    if (position == 0
+        && count > 1
+        && ((buffer[0] & 0xfe) == 0xfe || (buffer[0] == '{' && buffer[1] == 0))) {
+      throw new Halt(input.say(entry.path() + " is UTF-16. Save it as UTF-8."));
+    }
+    int start = 0;
+    for (int at = buffered; at < buffered + count; at++) {
+      if (buffer[at] == '\n') {
+        line(start, at, output);
+        bytesDone += skipped + at + 1 - start;
+        skipped = 0;
+        lineEnds++;
+        start = at + 1;
+      }
+    }
+    keep(start, buffered + count);
+    return true;
+  }
+
+  private void keep(int from, int to) {
+    buffered = to - from;
+    System.arraycopy(buffer, from, buffer, 0, buffered);
+    if (buffered > Arrival.MAX_EVENT_BYTES) {
+      skipped += buffered;
+      buffered = 0;
+    } else if (buffered == buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.min(2 * buffer.length, Arrival.MAX_EVENT_BYTES + 1));
+    }
+  }
+
+  private void line(int from, int to, Consumer<Arrival> output) {
+    if (skipped > 0) {
+      output.accept(Arrival.Unreadable.tooLong(channel, lineEnds + 1));
+      return;
+    }
+    byte[] content = content(from, to);
+    if (content.length > 0) {
+      output.accept(new Arrival.Event(channel, lineEnds + 1, content));
+    }
+  }
+
+  /** A last line with no line end counts once it is whole JSON. */
+  private void finish(Consumer<Arrival> output) {
+    byte[] content = content(0, buffered);
+    if (skipped == 0 && (content.length == 0 || isWholeObject(content))) {
+      line(0, buffered, output);
+      bytesDone += content.length == 0 ? 0 : buffered;
+    } else {
+      output.accept(
+          new Arrival.Warning(
+              input.say(
+                  channel.position(lineEnds + 1)
+                      + " has no line end and is not whole JSON, so it waits.")));
+    }
+  }
+
+  private byte[] content(int from, int to) {
+    int mark = UTF_8_MARK.length;
+    int first =
+        to - from >= mark && Arrays.equals(buffer, from, from + mark, UTF_8_MARK, 0, mark)
+            ? from + mark
+            : from;
+    int end = to;
+    while (end > first
+        && (buffer[end - 1] == '\r' || buffer[end - 1] == ' ' || buffer[end - 1] == '\t')) {
+      end--;
+    }
+    return Arrays.copyOfRange(buffer, first, end);
+  }
+
+  private static boolean isWholeObject(byte[] content) {
+    try {
+      return Json.parse(content).isContainerNode();
+    } catch (BadValue e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

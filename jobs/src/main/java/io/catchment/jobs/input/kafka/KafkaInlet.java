@@ -1,0 +1,110 @@
+package io.catchment.jobs.input.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Names;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+import org.apache.kafka.common.TopicPartition;
+
+/** Topics of change events, read from their beginning. */
+public final class KafkaInlet implements Inlet {
+  private static final String DISCOVERY_MILLIS = "10000";
+
+  private final Input input;
+  private final Connector.Kafka kafka;
+  private final Broker broker;
+  private final Pattern topics;
+
+  /** Never reads {@code ownTopics}, the job's output, whatever the globs say. */
+  public KafkaInlet(Input input, Connector.Kafka kafka, List<String> ownTopics) {
+    this.input = input;
+    this.kafka = kafka;
+    this.broker = new Broker(kafka.servers(), kafka.properties(), input.place());
+    this.topics =
+        Pattern.compile(
+            ownTopics.stream().map(Pattern::quote).collect(joining("|", "(?!(?:", ")$)"))
+                + kafka.topics().stream().map(Glob::regex).collect(joining("|", "(?:", ")")));
+  }
+
+  @Override
+  public List<String> check(boolean resuming) {
+    Set<String> existing = new TreeSet<>(broker.topics());
+    return kafka.topics().stream()
+        .filter(glob -> existing.stream().noneMatch(glob::matches))
+        .map(
+            glob ->
+                input
+                    .place()
+                    .say(
+                        "there is no topic \""
+                            + glob
+                            + "\" yet. "
+                            + Names.suggest(glob.text(), existing)))
+        .toList();
+  }
+
+  @Override
+  public Source<Arrival, ?, ?> source() {
+    Map<TopicPartition, Long> lastOffsets = new HashMap<>();
+    broker.readTails(
+        broker.partitions(broker.topics().stream().filter(topics.asMatchPredicate()).toList()),
+        record ->
+            lastOffsets.put(
+                new TopicPartition(record.topic(), record.partition()), record.offset()));
+    Backlog backlog = new Backlog(lastOffsets);
+    Properties settings = broker.consumerSettings();
+    settings.putIfAbsent(
+        KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), DISCOVERY_MILLIS);
+    return new CatchingUpSource(
+        KafkaSource.<Arrival>builder()
+            .setProperties(settings)
+            .setTopicPattern(topics)
+            .setStartingOffsets(new FromTheStart())
+            .setDeserializer(new Records(backlog))
+            .build(),
+        backlog);
+  }
+
+  @Override
+  public boolean isParallel() {
+    return true;
+  }
+
+  /**
+   * Unlike Flink's own, it fails rather than skip records that retention took before they were
+   * read.
+   */
+  private static final class FromTheStart implements OffsetsInitializer {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Map<TopicPartition, Long> getPartitionOffsets(
+        Collection<TopicPartition> partitions, PartitionOffsetsRetriever offsets) {
+      return OffsetsInitializer.earliest().getPartitionOffsets(partitions, offsets);
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // the interface asks for this type
+    public OffsetResetStrategy getAutoOffsetResetStrategy() {
+      return OffsetResetStrategy.NONE;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package io.catchment.jobs.intake;
+
+import io.catchment.jobs.input.Channel;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.ColumnType;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input and physical table within which a key identifies a row.
+ *
+ * <p>When a row's key changes, its unchanged large values must come from the old key, so an origin
+ * whose rows can have such values is one shard of the mirror. Any other is spread by key.
+ */
+final class Origin {
+  /** A stored format, and enough to load 120 subtasks evenly. */
+  private static final int SPREAD = 2048;
+
+  private final String name;
+  private final Row source;
+  private final @Nullable Row[] shards;
+
+  Origin(Input input, Table table, PhysicalTable physical, Channel channel) {
+    String sourceName = table.sourceColumn() == null ? sourceName(input, physical, channel) : "";
+    // An origin has one source, so files or topics that name different sources are different
+    // origins.
+    boolean byChannel =
+        table.sourceColumn() == null && input.source().matches(".*\\{(file|topic)}.*");
+    PhysicalTable folded =
+        new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
+    this.name = input.name() + "/" + folded + (byChannel ? "@" + sourceName : "");
+    this.source = Row.of(sourceName);
+    this.shards = new Row[input.wholeRows() || !hasLargeValues(table) ? SPREAD : 1];
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The source that the input names, as a row of one field. */
+  Row source() {
+    return source;
+  }
+
+  boolean isOneShard() {
+    return shards.length == 1;
+  }
+
+  Row shardOf(Row key) {
+    return shard(isOneShard() ? 0 : Math.floorMod(key.hashCode() >> 16, shards.length));
+  }
+
+  List<Row> shards() {
+    return IntStream.range(0, shards.length).mapToObj(this::shard).toList();
+  }
+
+  private Row shard(int number) {
+    Row shard = shards[number];
+    if (shard == null) {
+      shard = Row.of(name, number);
+      shards[number] = shard;
+    }
+    return shard;
+  }
+
+  private static boolean hasLargeValues(Table table) {
+    return table.columns().stream()
+        .filter(column -> !table.key().contains(column.name()))
+        .anyMatch(
+            column ->
+                column.type().equals(ColumnType.STRING) || column.type().equals(ColumnType.BYTES));
+  }
+
+  private static String sourceName(Input input, PhysicalTable physical, Channel channel) {
+    return Input.PLACEHOLDER
+        .matcher(input.source())
+        .replaceAll(
+            placeholder -> {
+              String value =
+                  switch (placeholder.group(1)) {
+                    case "database" -> physical.database();
+                    case "schema" -> physical.schema();
+                    case "table" -> physical.table();
+                    case "file" ->
+                        channel.name().replaceFirst(".*/", "").replaceFirst("\\.[^.]*$", "");
+                    default -> channel.name();
+                  };
+              if (value == null) {
+                throw new BadValue(
+                    "the event names no "
+                        + placeholder.group(1)
+                        + ", which the input's \"source\" needs");
+              }
+              return Matcher.quoteReplacement(value);
+            });
+  }
+}

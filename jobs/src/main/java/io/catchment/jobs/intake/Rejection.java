@@ -1,0 +1,69 @@
+package io.catchment.jobs.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.avro.RejectedRecord;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An event or row that could not be used, on its way to the stream {@code rejected}. */
+public record Rejection(
+    @Nullable String input,
+    @Nullable String position,
+    String reason,
+    @Nullable String payload,
+    @Nullable String table,
+    @Nullable Map<String, String> key,
+    @Nullable String view) {
+
+  /** Keeps a record well within what a Kafka broker accepts. */
+  private static final int LONGEST_PAYLOAD = 64 * 1024;
+
+  public Rejection {
+    payload = payload == null ? null : cut(payload, LONGEST_PAYLOAD);
+  }
+
+  static String payloadOf(byte[] event) {
+    return new String(event, 0, Math.min(event.length, 4 * LONGEST_PAYLOAD), UTF_8);
+  }
+
+  static String cut(String text, int longest) {
+    if (text.length() <= longest) {
+      return text;
+    }
+    return text.substring(
+            0, Character.isHighSurrogate(text.charAt(longest - 1)) ? longest - 1 : longest)
+        + "... (cut)";
+  }
+
+  public Row encode() {
+    RowWriter writer =
+        new RowWriter().fields(Row.of(input, position, reason, payload, table, view));
+    if (key != null) {
+      key.forEach((column, text) -> writer.value(column).value(cut(text, LONGEST_PAYLOAD)));
+    }
+    return writer.build();
+  }
+
+  public static RejectedRecord decode(Row encoded, long epoch) {
+    RowReader reader = encoded.reader();
+    RejectedRecord record = new RejectedRecord();
+    record.setEpoch(epoch);
+    record.setInput(reader.textOrNull());
+    record.setPosition(reader.textOrNull());
+    record.setReason(reader.text());
+    record.setPayload(reader.textOrNull());
+    record.setTable(reader.textOrNull());
+    record.setView(reader.textOrNull());
+    Map<String, String> key = new LinkedHashMap<>();
+    while (reader.hasNext()) {
+      key.put(reader.text(), reader.text());
+    }
+    record.setKey(key.isEmpty() ? null : key);
+    return record;
+  }
+}

@@ -1,0 +1,126 @@
+package io.catchment.jobs.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.Column;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the source, key and row of one table from the images in one input's events. */
+final class RowDecoder {
+  private final TablePlan plan;
+  private final Input.Feed feed;
+  private final List<ColumnReader> key;
+  private final @Nullable ColumnReader source;
+  private final Map<Column, ColumnReader> readers = new LinkedHashMap<>();
+  private final @Nullable ColumnReader[] fields;
+  private final Set<ColumnReader> missed = new HashSet<>();
+  private final Consumer<String> warnings;
+  private final RowWriter writer = new RowWriter();
+
+  RowDecoder(Input input, TablePlan plan, FieldNames names, Consumer<String> warnings) {
+    Table table = plan.table();
+    this.plan = plan;
+    this.feed = input.feed(table.name()).orElseThrow();
+    this.warnings = warnings;
+    for (Column column : plan.decoded()) {
+      readers.put(
+          column,
+          new ColumnReader(table, column, names.slotOf(feed.fieldOf(column.name())), input));
+    }
+    this.key =
+        table.keyColumns().stream().map(column -> requireNonNull(readers.get(column))).toList();
+    this.source = readers.get(table.source());
+    this.fields = plan.columns().stream().map(readers::get).toArray(ColumnReader[]::new);
+  }
+
+  /** The field that a record's key stands for if it is a bare value. */
+  String bareKeyField() {
+    return key.size() == 1 ? feed.fieldOf(key.get(0).name()) : "";
+  }
+
+  /** The row's source as a row of one field, or {@link Tallies#UNKNOWN}. */
+  Row source(Image image, Encodings encodings, Origin origin) {
+    if (source == null) {
+      return origin.source();
+    }
+    try {
+      source.read(image, encodings, writer.truncate(0));
+      return source.isUnchanged(image) ? Tallies.UNKNOWN : writer.build();
+    } catch (BadValue e) {
+      return Tallies.UNKNOWN;
+    }
+  }
+
+  Row key(Image image, Encodings encodings) {
+    writer.truncate(0);
+    for (ColumnReader column : key) {
+      if (column.isNull(image) || column.isUnchanged(image)) {
+        throw new BadValue(
+            "the key column \""
+                + column.name()
+                + "\" is "
+                + (column.isMissing(image)
+                    ? "missing"
+                    : column.isNull(image) ? "NULL" : "left out as unchanged"));
+      }
+      column.read(image, encodings, writer);
+    }
+    return writer.build();
+  }
+
+  @Nullable Row keyIfReadable(Image image, Encodings encodings) {
+    try {
+      return image.isPresent() ? key(image, encodings) : null;
+    } catch (BadValue e) {
+      return null;
+    }
+  }
+
+  /** The columns in use. Those left out as unchanged are NULL, and their positions are set. */
+  Row row(Image image, Encodings encodings, Origin origin, BitSet unchanged) {
+    if (source != null && source.isNull(image)) {
+      throw new BadValue(
+          "the source column \""
+              + source.name()
+              + "\" is "
+              + (source.isMissing(image) ? "missing" : "NULL"));
+    }
+    if (source != null && !source.isUnchanged(image)) {
+      source.read(image, encodings, writer.truncate(0));
+    }
+    writer.truncate(0);
+    for (int position = 0; position < fields.length; position++) {
+      ColumnReader column = fields[position];
+      if (column == null) {
+        writer.fields(
+            plan.columns().get(position).equals(Table.ORIGIN)
+                ? Row.of(origin.name())
+                : origin.source());
+      } else if (column.isUnchanged(image)) {
+        unchanged.set(position);
+        writer.nothing();
+      } else {
+        column.read(image, encodings, writer);
+        if (column.isMissing(image) && missed.add(column)) {
+          warnings.accept(
+              "an event of table \"%s\" has no field \"%s\", so that column is NULL. If the field has another name, use \"rename\"."
+                  .formatted(plan.name(), feed.fieldOf(column.name())));
+        }
+      }
+    }
+    return writer.build();
+  }
+}

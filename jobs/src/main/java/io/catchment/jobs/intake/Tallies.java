@@ -1,0 +1,87 @@
+package io.catchment.jobs.intake;
+
+import io.catchment.jobs.expr.Evaluator;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.ValueText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What each source has sent for one table since the last flush, and whether anything needs it. */
+final class Tallies {
+  /** The source of a change from which none can be read. */
+  static final Row UNKNOWN = new RowWriter().nothing().build();
+
+  private static final int MOST_SOURCES = 50_000;
+
+  /** One source's counts. */
+  static final class Tally {
+    private final boolean needed;
+    private long changes;
+    private long dropped;
+    private long lastChange;
+
+    private Tally(boolean needed) {
+      this.needed = needed;
+    }
+
+    /** Counts one change, and says whether to drop it. */
+    boolean countAndDrop(long time) {
+      changes++;
+      dropped += needed ? 0 : 1;
+      lastChange = Math.max(lastChange, time);
+      return !needed;
+    }
+
+    boolean isNeeded() {
+      return needed;
+    }
+  }
+
+  private final Table table;
+  private final List<Predicate<@Nullable Object>> needs;
+  private final Intake.Listener listener;
+  private final Map<Row, Tally> bySource = new HashMap<>();
+
+  Tallies(TablePlan plan, Intake.Listener listener) {
+    this.table = plan.table();
+    this.needs = plan.needed().stream().map(Evaluator::test).toList();
+    this.listener = listener;
+  }
+
+  /** The source is a row of one field. */
+  Tally of(Row source) {
+    Tally tally = bySource.get(source);
+    if (tally == null) {
+      if (bySource.size() == MOST_SOURCES) {
+        flush();
+      }
+      Object value = source.reader().value(table.source().type());
+      tally = new Tally(needs.stream().anyMatch(need -> value == null || need.test(value)));
+      bySource.put(source, tally);
+    }
+    return tally;
+  }
+
+  void flush() {
+    long now = System.currentTimeMillis();
+    bySource.forEach(
+        (source, tally) -> {
+          if (tally.changes > 0) {
+            Object value = source.reader().value(table.source().type());
+            listener.counted(
+                table,
+                value == null ? null : ValueText.of(value),
+                tally.changes,
+                tally.dropped,
+                tally.lastChange > 0 ? tally.lastChange : now);
+          }
+        });
+    bySource.clear();
+  }
+}

@@ -1,0 +1,5 @@
+/** The JSON form of values and records. */
+@NullMarked
+package io.catchment.jobs.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,182 @@
+package io.catchment.jobs.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.types.BadValue;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
+
+/** The topics {@code <pipeline>.<stream>}, written in transactions. */
+final class KafkaOutlet implements Outlet {
+  /** The most that a broker allows by default. Flink's own default is above it. */
+  private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+  /** A view is the sum of all its deltas, so none may expire. */
+  private static final Map<String, String> KEEP_ALL =
+      Map.of(
+          TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+          TopicConfig.RETENTION_MS_CONFIG, "-1",
+          TopicConfig.RETENTION_BYTES_CONFIG, "-1");
+
+  private final Plan plan;
+  private final Output.Kafka kafka;
+  private final Broker broker;
+
+  KafkaOutlet(Plan plan, Output.Kafka kafka) {
+    this.plan = plan;
+    this.kafka = kafka;
+    this.broker = new Broker(kafka.servers(), kafka.properties(), kafka.place());
+  }
+
+  @Override
+  public void check() {
+    if (kafka.format() == Output.Format.AVRO) {
+      plan.streams().forEach(stream -> StreamSchemas.of(plan, stream));
+    }
+    if (partitions(Streams.EPOCHS).size() > 1) {
+      throw kafka
+          .place()
+          .mistake(
+              "the topic "
+                  + plan.topic(Streams.EPOCHS)
+                  + " must have one partition. Delete it, and it will be created.");
+    }
+  }
+
+  @Override
+  public long lastEpoch() {
+    Function<ConsumerRecord<byte[], byte[]>, JsonNode> decoder = decoder(Streams.EPOCHS);
+    LongAccumulator last = new LongAccumulator(Math::max, 0);
+    broker.readTails(
+        partitions(Streams.EPOCHS),
+        record -> last.accumulate(decoder.apply(record).path("epoch").asLong()));
+    return last.get();
+  }
+
+  @Override
+  public Sink<Publication> open() {
+    Set<String> existing = broker.topics();
+    List<NewTopic> missing =
+        plan.streams().stream()
+            .filter(stream -> !existing.contains(plan.topic(stream)))
+            .map(
+                stream ->
+                    new NewTopic(
+                            plan.topic(stream),
+                            stream.equals(Streams.EPOCHS) ? Optional.of(1) : Optional.empty(),
+                            Optional.empty())
+                        .configs(KEEP_ALL))
+            .toList();
+    broker.ask(admin -> admin.createTopics(missing).all().get());
+
+    Properties settings = broker.settings();
+    settings.putIfAbsent(
+        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, String.valueOf(TRANSACTION_TIMEOUT.toMillis()));
+    // An epoch's records come in one burst.
+    settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(256 * 1024));
+    settings.putIfAbsent(
+        ProducerConfig.MAX_REQUEST_SIZE_CONFIG, String.valueOf(Arrival.MAX_EVENT_BYTES));
+    return KafkaSink.<Publication>builder()
+        .setKafkaProducerConfig(settings)
+        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+        .setTransactionalIdPrefix("catchment." + plan.pipeline().name() + ".")
+        .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
+        .setRecordSerializer(
+            new Records(
+                plan.streams().stream().collect(Collectors.toMap(stream -> stream, plan::topic))))
+        .build();
+  }
+
+  @Override
+  public Cursor read(String stream) {
+    return new TopicCursor(broker, () -> partitions(stream), decoder(stream));
+  }
+
+  @Override
+  public String location() {
+    return "the topics " + plan.topic("*") + " at " + kafka.servers();
+  }
+
+  private List<TopicPartition> partitions(String stream) {
+    return broker.topics().contains(plan.topic(stream))
+        ? broker.partitions(List.of(plan.topic(stream)))
+        : List.of();
+  }
+
+  private Function<ConsumerRecord<byte[], byte[]>, JsonNode> decoder(String stream) {
+    Json json = new Json();
+    BinaryMessageDecoder<Object> avro =
+        kafka.format() == Output.Format.AVRO
+            ? new BinaryMessageDecoder<>(StreamSchemas.model(), StreamSchemas.of(plan, stream))
+            : null;
+    return record -> {
+      try {
+        byte[] value = requireNonNullElse(record.value(), new byte[0]);
+        Object datum = avro == null ? null : avro.decode(value);
+        return Json.parse(datum == null ? value : json.write(out -> Json.writeValue(out, datum)));
+      } catch (IOException | AvroRuntimeException | BadValue e) {
+        throw kafka
+            .place()
+            .mistake(
+                "offset %d of the topic %s is not %s as this pipeline writes it. Keep the format and columns that the topic was written with, or give the pipeline another name."
+                    .formatted(record.offset(), record.topic(), Names.fold(kafka.format().name())));
+      }
+    };
+  }
+
+  /**
+   * Lists its topics, which the sink needs in order to find transactions that a crash left open.
+   */
+  private record Records(Map<String, String> topics)
+      implements KafkaRecordSerializationSchema<Publication>, KafkaDatasetFacetProvider {
+    @Override
+    public ProducerRecord<byte[], byte[]> serialize(
+        Publication record, KafkaSinkContext context, @Nullable Long timestamp) {
+      return new ProducerRecord<>(
+          topics.get(record.stream()),
+          record.key().length == 0 ? null : record.key(),
+          record.value());
+    }
+
+    @Override
+    public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
+      return Optional.of(
+          new DefaultKafkaDatasetFacet(
+              DefaultKafkaDatasetIdentifier.ofTopics(List.copyOf(topics.values()))));
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package io.catchment.jobs.output;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Sink;
+
+/** One kind of output, as the rest of the job sees it. */
+public interface Outlet {
+  static Outlet of(Plan plan) {
+    Output output = plan.pipeline().output();
+    return output instanceof Output.Kafka kafka
+        ? new KafkaOutlet(plan, kafka)
+        : new FolderOutlet(Path.of(((Output.Folder) output).path()));
+  }
+
+  /**
+   * Throws a {@link Mistake} that says what to fix if the job could not write here. Changes
+   * nothing.
+   */
+  void check();
+
+  /** The highest epoch that has been closed here, or 0. */
+  long lastEpoch();
+
+  /** Creates what is missing, and gives a sink that commits with each checkpoint. */
+  Sink<Publication> open();
+
+  /** The committed records of a stream, from its beginning. */
+  Cursor read(String stream);
+
+  /** For people: where the streams are. */
+  String location();
+
+  /** A position in a stream. */
+  interface Cursor extends AutoCloseable {
+    /**
+     * More records, in their JSON form. None only if all that are committed now have been given.
+     */
+    List<JsonNode> next();
+
+    @Override
+    default void close() {}
+  }
+}

@@ -1,0 +1,41 @@
+package io.catchment.jobs.output;
+
+import io.catchment.jobs.wire.Codec;
+import io.catchment.jobs.wire.WireType;
+import io.catchment.schemas.rows.Row;
+import java.io.IOException;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/**
+ * One encoded record on its way to the sink.
+ *
+ * @param key empty if the record has none, or the output has no use for one
+ */
+@SuppressWarnings("ArrayRecordComponent") // handed on once, never compared
+public record Publication(String stream, long epoch, byte[] key, byte[] value) {
+  public static final WireType<Publication> TYPE = new WireType<>(Wire.CODEC);
+
+  private enum Wire implements Codec<Publication> {
+    CODEC;
+
+    @Override
+    public Class<Publication> type() {
+      return Publication.class;
+    }
+
+    @Override
+    public void write(Publication record, DataOutputView out) throws IOException {
+      out.writeUTF(record.stream());
+      Codec.writeNumber(record.epoch(), out);
+      Codec.writeRow(new Row(record.key()), out);
+      Codec.writeRow(new Row(record.value()), out);
+    }
+
+    @Override
+    public Publication read(DataInputView in) throws IOException {
+      return new Publication(
+          in.readUTF(), Codec.readNumber(in), Codec.readRow(in).bytes(), Codec.readRow(in).bytes());
+    }
+  }
+}

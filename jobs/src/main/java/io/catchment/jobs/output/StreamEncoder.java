@@ -1,0 +1,107 @@
+package io.catchment.jobs.output;
+
+import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes the records of one stream for the pipeline's output. Not thread-safe. */
+public final class StreamEncoder {
+  private static final byte[] NO_KEY = {};
+
+  private final Plan plan;
+  private final String stream;
+  private final boolean keyed;
+  private final List<Column> columns;
+  private final Json json = new Json();
+  private final @Nullable BinaryMessageEncoder<IndexedRecord> avro;
+  private @Nullable Schema schema;
+
+  public StreamEncoder(Plan plan, String stream) {
+    Output output = plan.pipeline().output();
+    this.plan = plan;
+    this.stream = stream;
+    this.keyed = output instanceof Output.Kafka;
+    this.columns = Streams.isView(stream) ? plan.view(stream).columns() : List.of();
+    this.avro =
+        output.format() == Output.Format.AVRO
+            ? new BinaryMessageEncoder<>(StreamSchemas.model(), schema())
+            : null;
+  }
+
+  /** A record of a stream other than a view. */
+  public Publication record(long epoch, IndexedRecord record) {
+    List<Schema.Field> identity =
+        Streams.identity(stream).stream().map(schema()::getField).toList();
+    byte[] key =
+        keyed && !identity.isEmpty()
+            ? json.write(out -> Json.writeFields(out, record, identity))
+            : NO_KEY;
+    return new Publication(
+        stream,
+        epoch,
+        key,
+        avro == null ? json.write(out -> Json.writeValue(out, record)) : binary(avro, record));
+  }
+
+  /** A change to a view. */
+  public Publication delta(long epoch, Row row, long diff) {
+    byte[] key = keyed ? json.write(out -> Json.writeRow(out, columns, row)) : NO_KEY;
+    if (avro != null) {
+      return new Publication(stream, epoch, key, binary(avro, avroDelta(epoch, row, diff)));
+    }
+    byte[] value =
+        json.write(
+            out -> {
+              out.writeStartObject();
+              out.writeNumberField("epoch", epoch);
+              out.writeNumberField("diff", diff);
+              out.writeFieldName("row");
+              Json.writeRow(out, columns, row);
+              out.writeEndObject();
+            });
+    return new Publication(stream, epoch, key, value);
+  }
+
+  private IndexedRecord avroDelta(long epoch, Row row, long diff) {
+    GenericData.Record fields = new GenericData.Record(schema().getField("row").schema());
+    RowReader reader = row.reader();
+    for (int i = 0; i < columns.size(); i++) {
+      ColumnType type = columns.get(i).type();
+      fields.put(i, StreamSchemas.datum(reader.value(type), type));
+    }
+    GenericData.Record delta = new GenericData.Record(schema());
+    delta.put("epoch", epoch);
+    delta.put("diff", diff);
+    delta.put("row", fields);
+    return delta;
+  }
+
+  /** Found when first needed, since a view that is written as JSON need not have one. */
+  private Schema schema() {
+    if (schema == null) {
+      schema = StreamSchemas.of(plan, stream);
+    }
+    return schema;
+  }
+
+  private static byte[] binary(BinaryMessageEncoder<IndexedRecord> avro, IndexedRecord record) {
+    try {
+      return avro.encode(record).array();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.catchment.jobs.run;
+
+import io.catchment.jobs.flow.Dataflow;
+import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.changelog.ChangelogInlet;
+import io.catchment.jobs.input.kafka.KafkaInlet;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** A plan together with its inputs and its output. */
+public record Job(Plan plan, Outlet outlet) {
+  public Job(Plan plan) {
+    this(plan, Outlet.of(plan));
+  }
+
+  /** Connects to each input and to the output, changing nothing. Gives the warnings. */
+  public List<String> check(boolean resuming) {
+    List<String> warnings = new ArrayList<>(plan.warnings());
+    outlet.check();
+    plan.inputs().forEach(input -> warnings.addAll(inlet(input).check(resuming)));
+    return warnings;
+  }
+
+  /**
+   * Refuses to start without state on an output that has records, all of which would be repeated.
+   */
+  public void checkOutputIsNew(String advice) {
+    long published = outlet.lastEpoch();
+    if (published > 0) {
+      throw new Mistake(
+          "the output ("
+              + outlet.location()
+              + ") has epochs up to "
+              + published
+              + ", but there is no state to go on from. "
+              + advice);
+    }
+  }
+
+  public void build(StreamExecutionEnvironment flink, boolean once) {
+    Dataflow.build(flink, plan, this::inlet, outlet.open(), once);
+  }
+
+  private Inlet inlet(Input input) {
+    if (input.connector() instanceof Connector.Postgres server) {
+      throw input.place().unavailable("postgres " + server.host(), "");
+    } else if (input.connector() instanceof Connector.Kafka kafka) {
+      return new KafkaInlet(input, kafka, plan.streams().stream().map(plan::topic).toList());
+    }
+    return new ChangelogInlet(input, (Connector.Changelog) input.connector());
+  }
+}

@@ -1,0 +1,161 @@
+package io.catchment.jobs.run;
+
+import io.catchment.jobs.flow.FlinkSettings;
+import io.catchment.jobs.flow.Watches;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** One run of a job on an embedded Flink, from its saved state to a savepoint. */
+public final class LocalRun implements AutoCloseable {
+  private static final long POLL_MILLIS = 20;
+
+  private final Job job;
+  private final StateFolder state;
+  private final Reporter reporter;
+  private final JobID id;
+  private final MiniCluster flink;
+  private final CompletableFuture<JobResult> result;
+  private final CompletableFuture<Void> stop = new CompletableFuture<>();
+  private long lastFailureSeen;
+  private long recordedEpoch;
+
+  /** Starts the job. The caller holds the state's lock, and has checked that the state fits. */
+  public LocalRun(
+      Job job, StateFolder state, int parallelism, boolean once, Consumer<String> messages)
+      throws Exception {
+    this.job = job;
+    this.state = state;
+    this.reporter = new Reporter(job.plan(), messages, once ? this::stop : () -> {});
+    state.clearScratch();
+    Files.createDirectories(state.scratch());
+
+    Configuration settings =
+        FlinkSettings.of(job.plan().pipeline(), EmbeddedFlink.settings(state, parallelism, once));
+    settings.set(
+        CheckpointingOptions.CHECKPOINTS_DIRECTORY, EmbeddedFlink.uri(state.checkpoints()));
+    settings.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+    Optional<StateFolder.Snapshot> latest = state.latest();
+    if (latest.isPresent()) {
+      settings.set(StateRecoveryOptions.SAVEPOINT_PATH, EmbeddedFlink.uri(latest.get().folder()));
+      settings.set(
+          StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, state.hasMoreThan(job.plan()));
+    } else {
+      state.record(job.plan(), 0);
+    }
+    StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
+    job.build(environment, once);
+    JobGraph graph = environment.getStreamGraph().getJobGraph();
+    id = graph.getJobID();
+    Watches.add(id, reporter);
+    flink = EmbeddedFlink.start(settings, graph);
+    result = flink.submitJob(graph).thenCompose(submitted -> flink.requestJobResult(id));
+  }
+
+  /** Asks {@link #await} to save the state and return. Any thread may call it. */
+  public void stop() {
+    stop.complete(null);
+  }
+
+  public Reporter reporter() {
+    return reporter;
+  }
+
+  /**
+   * Waits until the job has been stopped and its state saved; throws what made it fail otherwise.
+   */
+  public void await() throws Exception {
+    while (!result.isDone()) {
+      if (stop.isDone() && trySavepoint()) {
+        return;
+      }
+      reporter.showProgress();
+      reportRestart();
+      recordFirstCommit();
+      Thread.sleep(POLL_MILLIS);
+    }
+    Throwable failure =
+        result
+            .get()
+            .getSerializedThrowable()
+            .map(cause -> cause.deserializeError(getClass().getClassLoader()))
+            .orElse(null);
+    throw new ExecutionException("the job ended by itself", failure);
+  }
+
+  /** Flink refuses a savepoint while tasks are starting. */
+  private boolean trySavepoint() throws Exception {
+    Path savepoint;
+    try {
+      String path =
+          flink
+              .stopWithSavepoint(
+                  id, EmbeddedFlink.uri(state.savepoints()), false, SavepointFormatType.NATIVE)
+              .get();
+      savepoint = Path.of(new org.apache.flink.core.fs.Path(path).getPath());
+    } catch (ExecutionException e) {
+      if (Failures.isDiskTrouble(e)) {
+        throw e;
+      }
+      return false;
+    }
+    state.record(job.plan(), reporter.progress().epoch());
+    state.keepOnly(savepoint);
+    return true;
+  }
+
+  /**
+   * A commit is certain only once the checkpoint after it has completed, so this notes the one
+   * before.
+   */
+  private void recordFirstCommit() throws IOException {
+    if (recordedEpoch == 0 && reporter.settledEpoch() > 0) {
+      recordedEpoch = reporter.settledEpoch();
+      state.record(job.plan(), recordedEpoch);
+    }
+  }
+
+  private void reportRestart() throws InterruptedException {
+    try {
+      if (flink.getJobStatus(id).get() == JobStatus.RESTARTING) {
+        ErrorInfo failure = flink.getExecutionGraph(id).get().getFailureInfo();
+        if (failure != null && failure.getTimestamp() != lastFailureSeen) {
+          lastFailureSeen = failure.getTimestamp();
+          reporter.warn(
+              Failures.describe(
+                      failure.getException().deserializeError(getClass().getClassLoader()))
+                  + " Trying again from the last epoch.");
+        }
+      }
+    } catch (ExecutionException notThereYet) {
+      // The job's own result says so if it never comes up.
+    }
+  }
+
+  /** Without a savepoint, as a crash would, unless {@link #await} has returned. */
+  @Override
+  public void close() throws Exception {
+    try {
+      flink.close();
+    } finally {
+      Watches.remove(id);
+      state.clearScratch();
+    }
+  }
+}

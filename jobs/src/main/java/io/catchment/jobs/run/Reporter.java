@@ -1,0 +1,114 @@
+package io.catchment.jobs.run;
+
+import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNullElse;
+
+import io.catchment.jobs.flow.Totals;
+import io.catchment.jobs.flow.Watch;
+import io.catchment.schemas.plan.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a local run, and words its warnings, progress and summary. */
+public final class Reporter implements Watch {
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(4);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+  private static final Totals NOTHING = new Totals(Map.of());
+
+  private final Plan plan;
+  private final Consumer<String> messages;
+  private final Runnable whenCaughtUp;
+  private final Set<String> warned = new HashSet<>();
+  private @Nullable Totals atStart;
+  private Progress progress = new Progress(0, NOTHING, List.of());
+  private long settledEpoch;
+  private boolean caughtUp;
+  private String lastShown = "";
+  private Duration pause = FIRST_PAUSE;
+  private Instant nextProgress = Instant.now().plus(FIRST_PAUSE);
+
+  Reporter(Plan plan, Consumer<String> messages, Runnable whenCaughtUp) {
+    this.plan = plan;
+    this.messages = messages;
+    this.whenCaughtUp = whenCaughtUp;
+  }
+
+  @Override
+  public synchronized void started(Totals totals) {
+    if (atStart == null) {
+      atStart = totals;
+      progress = new Progress(0, totals, List.of());
+    }
+  }
+
+  @Override
+  public synchronized void caughtUp() {
+    caughtUp = true;
+    whenCaughtUp.run();
+  }
+
+  @Override
+  public synchronized void committed(Progress next) {
+    settledEpoch = progress.epoch();
+    progress = next;
+  }
+
+  @Override
+  public synchronized void warn(String warning) {
+    if (warned.add(warning)) {
+      messages.accept("warning: " + warning);
+    }
+  }
+
+  public synchronized Progress progress() {
+    return progress;
+  }
+
+  /** What this run has done. */
+  public synchronized Totals totals() {
+    return progress.totals().minus(requireNonNullElse(atStart, NOTHING));
+  }
+
+  public synchronized String summary() {
+    Totals run = totals();
+    return String.format(
+        ROOT,
+        "%,d changes read, %,d dropped, %,d rejected; %,d rows published; %,d messages open",
+        run.read(),
+        run.dropped(),
+        run.rejected(),
+        run.rowsPublished(),
+        progress.totals().messagesOpen(plan));
+  }
+
+  /** An epoch that is in the output for certain. */
+  synchronized long settledEpoch() {
+    return settledEpoch;
+  }
+
+  /** Often while the job is behind its inputs, and less and less often once it follows them. */
+  synchronized void showProgress() {
+    if (Instant.now().isBefore(nextProgress)) {
+      return;
+    }
+    String phase =
+        progress.loading().isEmpty()
+            ? "catching up"
+            : "loading " + String.join(", ", progress.loading());
+    String line = (caughtUp ? "up to date" : phase) + ": " + summary();
+    if (!line.equals(lastShown)) {
+      messages.accept(line);
+      lastShown = line;
+      pause =
+          caughtUp ? Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE)) : FIRST_PAUSE;
+    }
+    nextProgress = Instant.now().plus(pause);
+  }
+}
