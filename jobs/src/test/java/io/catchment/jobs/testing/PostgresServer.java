@@ -40,7 +40,7 @@ public final class PostgresServer implements AutoCloseable {
 
   private PostgresServer() throws IOException {
     folder = Files.createTempDirectory("catchment-postgres");
-    try (var socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = socket.getLocalPort();
     }
   }
