@@ -1,0 +1,17 @@
+package io.catchment.jobs.input.postgres;
+
+import java.util.Map;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** What is emitted with no checkpoint in between: a page of a table, or whole transactions. */
+record Batch(Spool events, Progress progress) {
+  static Batch unwrap(SourceRecords records) {
+    return (Batch) records.iterator().next().value();
+  }
+
+  /** The form in which Flink CDC carries it from the fetcher's thread to the task's. */
+  SourceRecords wrap() {
+    return SourceRecords.fromSingleRecord(new SourceRecord(Map.of(), Map.of(), "", null, this));
+  }
+}

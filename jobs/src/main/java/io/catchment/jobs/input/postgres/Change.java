@@ -1,0 +1,114 @@
+package io.catchment.jobs.input.postgres;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.catchment.jobs.input.Arrival;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to a captured table, and its event in Debezium's JSON.
+ *
+ * @param before the old row, of which only the key counts; null in an update that kept its key
+ */
+@SuppressWarnings("ArrayRecordComponent") // written once, never compared
+record Change(
+    Capture table,
+    Op op,
+    @Nullable String @Nullable [] before,
+    @Nullable String @Nullable [] after) {
+
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+  enum Op {
+    READ("r"),
+    INSERT("c"),
+    UPDATE("u"),
+    DELETE("d"),
+    TRUNCATE("t");
+
+    private final String code;
+
+    Op(String code) {
+      this.code = code;
+    }
+  }
+
+  /** Where and when a change was made. */
+  record Stamp(String database, long lsn, long commitMillis) {
+    static Stamp snapshot(String database) {
+      return new Stamp(database, 0, 0);
+    }
+  }
+
+  /** The change that takes the row away from where it was before this one. */
+  Change asDelete() {
+    return new Change(table, Op.DELETE, before == null ? after : before, null);
+  }
+
+  void addTo(Spool spool, Stamp stamp) {
+    byte[] event = json(stamp);
+    if (event.length <= Arrival.MAX_EVENT_BYTES) {
+      spool.add(stamp.lsn(), event);
+      return;
+    }
+    // As with any row that is rejected, its earlier version must not stay.
+    spool.add(stamp.lsn(), asDelete().json(stamp));
+    spool.addUnreadable(
+        stamp.lsn(),
+        "a row of %s takes %d bytes, and the most is %d"
+            .formatted(table.relation(), event.length, Arrival.MAX_EVENT_BYTES));
+  }
+
+  private byte[] json(Stamp stamp) {
+    var bytes = new ByteArrayBuilder();
+    try (JsonGenerator json = JSON.createGenerator(bytes)) {
+      json.writeStartObject();
+      json.writeStringField("op", op.code);
+      json.writeObjectFieldStart("source");
+      json.writeStringField("db", stamp.database());
+      json.writeStringField("schema", table.relation().schema());
+      json.writeStringField("table", table.relation().name());
+      if (stamp.lsn() != 0) {
+        json.writeNumberField("ts_ms", stamp.commitMillis());
+      }
+      json.writeEndObject();
+      json.writeFieldName("before");
+      writeRow(before, /* keyOnly= */ true, json);
+      json.writeFieldName("after");
+      writeRow(after, /* keyOnly= */ false, json);
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private void writeRow(@Nullable String @Nullable [] row, boolean keyOnly, JsonGenerator json)
+      throws IOException {
+    if (row == null) {
+      json.writeNull();
+      return;
+    }
+    json.writeStartObject();
+    for (int i = 0; i < row.length; i++) {
+      Capture.Field field = table.fields().get(i);
+      String text = row[i];
+      if (keyOnly && !field.key()) {
+        continue;
+      }
+      json.writeFieldName(field.name());
+      if (text == null) {
+        json.writeNull();
+      } else if (text.equals(Capture.UNCHANGED)) {
+        json.writeString(UNAVAILABLE);
+      } else {
+        field.form().write(text, json);
+      }
+    }
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,64 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.postgres.Progress.Position;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
+import org.apache.flink.cdc.connectors.base.source.assigner.splitter.ChunkSplitter;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.ChunkSplitterState;
+import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresChunkSplitter;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes completed checkpoints on to the slot, and keeps Flink CDC from connecting by itself: its
+ * connections come from a pool that all jobs in a JVM share, and lack the input's properties.
+ */
+final class Dialect extends PostgresDialect {
+  private static final long serialVersionUID = 1L;
+
+  private transient volatile @Nullable LogTail log;
+
+  Dialect(PostgresSourceConfig config) {
+    super(config);
+  }
+
+  void confirmTo(LogTail tail) {
+    log = tail;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId, @Nullable Offset offset) {
+    LogTail tail = log;
+    if (tail != null && offset != null) {
+      tail.confirm(Position.of(offset));
+    }
+  }
+
+  @Override
+  public boolean isIncludeDataCollection(JdbcSourceConfig config, TableId table) {
+    return true;
+  }
+
+  /** The log describes its tables itself. */
+  @Override
+  public Map<TableId, TableChange> discoverDataCollectionSchemas(JdbcSourceConfig config) {
+    return new HashMap<>();
+  }
+
+  /** It is never asked for chunks, since the enumerator starts with all its splits. */
+  @Override
+  public ChunkSplitter createChunkSplitter(JdbcSourceConfig config, ChunkSplitterState state) {
+    return new PostgresChunkSplitter(config, this, state) {
+      @Override
+      public void open() {}
+    };
+  }
+
+  @Override
+  public void close() {}
+}

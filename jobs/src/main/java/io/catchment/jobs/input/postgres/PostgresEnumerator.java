@@ -1,0 +1,86 @@
+package io.catchment.jobs.input.postgres;
+
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import io.debezium.relational.history.TableChanges.TableChangeType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
+import org.apache.flink.cdc.connectors.base.source.assigner.AssignerStatus;
+import org.apache.flink.cdc.connectors.base.source.assigner.HybridSplitAssigner;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.ChunkSplitterState;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.HybridPendingSplitsState;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.SnapshotPendingSplitsState;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SchemalessSnapshotSplit;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.enumerator.PostgresSourceEnumerator;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFactory;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
+
+/** Hands out one snapshot split for each table, and then the log. */
+final class PostgresEnumerator extends PostgresSourceEnumerator {
+  private final Runnable preparation;
+
+  /**
+   * @param preparation runs in the coordinator's thread, before any split or checkpoint
+   */
+  PostgresEnumerator(
+      SplitEnumeratorContext<SourceSplitBase> context,
+      PostgresSourceConfig config,
+      HybridPendingSplitsState state,
+      Runnable preparation) {
+    super(
+        context,
+        config,
+        new HybridSplitAssigner<JdbcSourceConfig>(
+            config, 1, state, new Dialect(config), new PostgresOffsetFactory(), context),
+        new Dialect(config),
+        Boundedness.CONTINUOUS_UNBOUNDED);
+    this.preparation = preparation;
+  }
+
+  /**
+   * The state of a first run. Left to split tables by itself, Flink CDC does so in a thread that
+   * races with checkpoints.
+   */
+  static HybridPendingSplitsState stateBefore(List<Capture> captures) {
+    List<SchemalessSnapshotSplit> splits = new ArrayList<>();
+    Map<TableId, TableChange> schemas = new HashMap<>();
+    RowType bound = RowType.of(VarCharType.STRING_TYPE);
+    for (Capture capture : captures) {
+      TableId id = capture.relation().id();
+      String splitId = SnapshotSplit.generateSplitId(id, 0);
+      splits.add(new SchemalessSnapshotSplit(id, splitId, bound, null, null, null));
+      schemas.put(id, new TableChange(TableChangeType.CREATE, Table.editor().tableId(id).create()));
+    }
+    var snapshot =
+        new SnapshotPendingSplitsState(
+            /* alreadyProcessedTables= */ new ArrayList<>(),
+            splits,
+            /* assignedSplits= */ new HashMap<>(),
+            schemas,
+            /* splitFinishedOffsets= */ new HashMap<>(),
+            AssignerStatus.INITIAL_ASSIGNING,
+            /* remainingTables= */ List.of(),
+            /* isTableIdCaseSensitive= */ true,
+            /* isRemainingTablesCheckpointed= */ true,
+            /* splitFinishedCheckpointIds= */ new HashMap<>(),
+            ChunkSplitterState.NO_SPLITTING_TABLE_STATE);
+    return new HybridPendingSplitsState(snapshot, /* isStreamSplitAssigned= */ false);
+  }
+
+  /** Not the inherited start, which would make a new slot in place of one that was lost. */
+  @Override
+  public void start() {
+    splitAssigner.open();
+    preparation.run();
+  }
+}

@@ -1,0 +1,88 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.postgres.Progress.Position;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import org.apache.flink.cdc.connectors.base.source.meta.split.ChangeEventRecords;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the reader's splits one after another, in the fetcher's thread. */
+final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBase> {
+  private final Selection selection;
+  private final Dialect dialect;
+  private final Queue<SourceSplitBase> splits = new ArrayDeque<>();
+  private @Nullable Session session;
+  private @Nullable Reading reading;
+
+  PostgresFetcher(Selection selection, Dialect dialect) {
+    this.selection = selection;
+    this.dialect = dialect;
+  }
+
+  @Override
+  public RecordsWithSplitIds<SourceRecords> fetch() throws IOException {
+    SourceSplitBase split = splits.element();
+    try {
+      if (reading == null) {
+        reading = open(split);
+      }
+      var records = reading.next().map(Batch::wrap).stream().iterator();
+      if (!reading.isFinished()) {
+        return ChangeEventRecords.forRecords(split.splitId(), records);
+      }
+      reading.close();
+      reading = null;
+      splits.remove();
+      return ChangeEventRecords.forSnapshotRecords(split.splitId(), records);
+    } catch (Mistake e) {
+      throw new Halt(String.valueOf(e.getMessage()));
+    } catch (SQLException e) {
+      throw new IOException(selection.input().place().say(String.valueOf(e.getMessage())), e);
+    }
+  }
+
+  private Reading open(SourceSplitBase split) throws SQLException {
+    if (session == null) {
+      session = Session.open(selection.server());
+    }
+    if (split.isSnapshotSplit()) {
+      return new TableScan(selection, session, split.asSnapshotSplit());
+    }
+    StreamSplit log = split.asStreamSplit();
+    List<Relation> tables =
+        log.getFinishedSnapshotSplitInfos().stream()
+            .map(snapshot -> Relation.of(snapshot.getTableId()))
+            .toList();
+    var tail = new LogTail(selection, session, tables, Position.of(log.getStartingOffset()));
+    dialect.confirmTo(tail);
+    return tail;
+  }
+
+  @Override
+  public void handleSplitsChanges(SplitsChange<SourceSplitBase> added) {
+    splits.addAll(added.splits());
+  }
+
+  /** A fetch returns soon by itself. */
+  @Override
+  public void wakeUp() {}
+
+  @Override
+  public void close() throws SQLException, IOException {
+    try (Session unusedSession = session;
+        Reading unusedReading = reading) {
+      splits.clear();
+    }
+  }
+}

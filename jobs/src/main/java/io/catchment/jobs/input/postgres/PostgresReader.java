@@ -1,0 +1,102 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.postgres.Progress.Page;
+import io.catchment.jobs.input.postgres.Progress.Position;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.cdc.connectors.base.config.SourceConfig;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplitState;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitSerializer;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitState;
+import org.apache.flink.cdc.connectors.base.source.reader.IncrementalSourceReaderContext;
+import org.apache.flink.cdc.connectors.postgres.source.reader.PostgresSourceReader;
+import org.apache.flink.connector.base.source.reader.RecordEmitter;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Emits each batch within one call, and only then moves the state of its split. */
+@SuppressWarnings("unchecked") // Flink CDC's reader extends a raw type
+final class PostgresReader extends PostgresSourceReader {
+  PostgresReader(
+      Supplier<PostgresFetcher> fetchers,
+      SourceReaderContext context,
+      SourceConfig config,
+      SourceSplitSerializer serializer,
+      Dialect dialect) {
+    super(
+        new FutureCompletingBlockingQueue<>(),
+        fetchers,
+        (RecordEmitter<SourceRecords, Arrival, SourceSplitState>) PostgresReader::emit,
+        context.getConfiguration(),
+        new IncrementalSourceReaderContext(context),
+        config,
+        serializer,
+        dialect);
+  }
+
+  /** A restored reader must not ask for a second split: the log could overtake its table. */
+  @Override
+  public void start() {
+    if (getNumberOfCurrentlyAssignedSplits() == 0) {
+      super.start();
+    }
+  }
+
+  @Override
+  protected SourceSplitState initializedState(SourceSplitBase split) {
+    return split.isSnapshotSplit()
+        ? new ScanState(split.asSnapshotSplit())
+        : super.initializedState(split);
+  }
+
+  private static void emit(
+      SourceRecords records, SourceOutput<Arrival> output, SourceSplitState state)
+      throws IOException {
+    Batch batch = Batch.unwrap(records);
+    try (Spool events = batch.events()) {
+      events.emitTo(output::collect);
+    }
+    if (state instanceof ScanState scan) {
+      scan.advance(batch.progress());
+    } else {
+      state.asStreamSplitState().setStartingOffset(((Position) batch.progress()).offset());
+    }
+  }
+
+  /** The state of a snapshot split that shrinks as it is read. */
+  private static final class ScanState extends SnapshotSplitState {
+    private Object @Nullable [] start;
+
+    ScanState(SnapshotSplit split) {
+      super(split);
+      start = split.getSplitStart();
+    }
+
+    void advance(Progress progress) {
+      if (progress instanceof Page page) {
+        start = page.bound();
+      } else if (progress instanceof Position end) {
+        setHighWatermark(end.offset());
+      }
+    }
+
+    @Override
+    public SnapshotSplit toSourceSplit() {
+      SnapshotSplit whole = split.asSnapshotSplit();
+      return new SnapshotSplit(
+          whole.getTableId(),
+          whole.splitId(),
+          whole.getSplitKeyType(),
+          start,
+          null,
+          getHighWatermark(),
+          whole.getTableSchemas());
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Halt;
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Mistake;
+import java.sql.SQLException;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.HybridPendingSplitsState;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.PendingSplitsState;
+import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresSourceBuilder.PostgresIncrementalSource;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfigFactory;
+import org.apache.flink.cdc.connectors.postgres.source.enumerator.PostgresSourceEnumerator;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFactory;
+import org.apache.flink.cdc.connectors.postgres.source.reader.PostgresSourceReader;
+
+/** Flink CDC's incremental source, with this package's enumerator and reader. */
+final class PostgresSource extends PostgresIncrementalSource<Arrival> {
+  private static final long serialVersionUID = 1L;
+
+  private final Selection selection;
+
+  PostgresSource(Selection selection) {
+    this(selection, settings(selection.server()));
+  }
+
+  private PostgresSource(Selection selection, PostgresSourceConfigFactory settings) {
+    super(settings, null, new PostgresOffsetFactory(), new Dialect(settings.create(0)));
+    this.selection = selection;
+  }
+
+  private static PostgresSourceConfigFactory settings(Connector.Postgres server) {
+    var settings = new PostgresSourceConfigFactory();
+    settings.hostname(server.host()).port(server.port()).username(server.user());
+    settings.password(""); // Flink CDC opens no connection, and so cannot log it
+    settings.database(server.database());
+    settings.slotName(server.slot());
+    settings.decodingPluginName("pgoutput");
+    settings.setLsnCommitCheckpointsDelay(0);
+    settings.splitMetaGroupSize(Integer.MAX_VALUE); // the log's split lists its tables at once
+    return settings;
+  }
+
+  @Override
+  public PostgresSourceEnumerator createEnumerator(
+      SplitEnumeratorContext<SourceSplitBase> context) {
+    List<Capture> captures = inSession(session -> selection.captures(new Catalog(session)));
+    return new PostgresEnumerator(
+        context, config(), PostgresEnumerator.stateBefore(captures), () -> openLog(captures));
+  }
+
+  @Override
+  public PostgresSourceEnumerator restoreEnumerator(
+      SplitEnumeratorContext<SourceSplitBase> context, PendingSplitsState state) {
+    return new PostgresEnumerator(context, config(), (HybridPendingSplitsState) state, () -> {});
+  }
+
+  @Override
+  public PostgresSourceReader createReader(SourceReaderContext context) {
+    var dialect = new Dialect(config());
+    return new PostgresReader(
+        () -> new PostgresFetcher(selection, dialect),
+        context,
+        config(),
+        sourceSplitSerializer,
+        dialect);
+  }
+
+  @Override
+  public TypeInformation<Arrival> getProducedType() {
+    return TypeInformation.of(Arrival.class);
+  }
+
+  /** The publication comes first: the server looks it up as of each change that it decodes. */
+  private void openLog(List<Capture> captures) {
+    inSession(
+        session -> {
+          var slot = new Slot(selection, session);
+          slot.checkFree();
+          new Publication(selection, session).publish(captures);
+          slot.recreate();
+          return slot;
+        });
+  }
+
+  private interface Work<T> {
+    T run(Session session) throws SQLException;
+  }
+
+  private <T> T inSession(Work<T> work) {
+    try (Session session = Session.open(selection.server())) {
+      return work.run(session);
+    } catch (Mistake e) {
+      throw new Halt(String.valueOf(e.getMessage()));
+    } catch (SQLException e) {
+      throw new IllegalStateException(
+          selection.input().place().say(String.valueOf(e.getMessage())), e);
+    }
+  }
+
+  private PostgresSourceConfig config() {
+    return (PostgresSourceConfig) configFactory.create(0);
+  }
+}
