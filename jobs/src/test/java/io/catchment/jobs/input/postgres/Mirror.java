@@ -1,0 +1,49 @@
+package io.catchment.jobs.input.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The rows that a run of events leaves, by table and by the column {@code id}. */
+final class Mirror {
+  static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+  private final Map<String, Map<String, Map<String, String>>> tables = new HashMap<>();
+
+  synchronized void apply(JsonNode event) {
+    var rows = tables.computeIfAbsent(event.at("/source/table").asText(), t -> new HashMap<>());
+    if (event.get("op").asText().equals("t")) {
+      rows.clear();
+      return;
+    }
+    JsonNode after = event.get("after");
+    JsonNode old = event.get("before").isNull() ? after : event.get("before");
+    Map<String, String> held = rows.remove(old.get("id").asText());
+    if (after.isNull()) {
+      return;
+    }
+    Map<String, String> row = new HashMap<>();
+    for (var field : after.properties()) {
+      String text = field.getValue().asText(null);
+      if (UNAVAILABLE.equals(text)) {
+        assertThat(held).as("the row that %s leaves partly unchanged", event).isNotNull();
+        text = held.get(field.getKey());
+      }
+      row.put(field.getKey(), text);
+    }
+    rows.put(row.get("id"), row);
+  }
+
+  synchronized List<Map<String, String>> rows(String table) {
+    return List.copyOf(tables.getOrDefault(table, Map.of()).values());
+  }
+
+  synchronized Mirror copy() {
+    var copy = new Mirror();
+    tables.forEach((name, rows) -> copy.tables.put(name, new HashMap<>(rows)));
+    return copy;
+  }
+}

@@ -1,0 +1,133 @@
+package io.catchment.jobs.input.postgres;
+
+import static io.catchment.schemas.types.ColumnType.BIGINT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.catchment.jobs.testing.PostgresServer;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.types.Column;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each refusal says where, what and how to put it right. */
+class PreflightIT {
+  @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
+  @AutoClose private Database database;
+
+  @BeforeEach
+  void declareItems() throws SQLException {
+    database = withItems(SERVER);
+  }
+
+  @Test
+  void aGoodInputPassesAndNothingIsCreated() throws SQLException {
+    assertThat(database.inlet().check(false)).isEmpty();
+
+    assertThat(database.slotHas("true")).isFalse();
+    assertThat(database.rows("SELECT 1 FROM pg_publication")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ALTER TABLE items RENAME TO itemz | has no table "items". Did you mean "itemz"?
+          ALTER TABLE items RENAME price TO prize | has no column "price". Did you mean "prize"?
+          ALTER TABLE items ALTER price TYPE money | store it as numeric
+          ALTER TABLE items ALTER price TYPE float8 | cannot be read as BIGINT. Declare it as DOUBLE.
+          ALTER TABLE items DROP price, ADD price int GENERATED ALWAYS AS (id) STORED | is generated
+          ALTER TABLE items SET UNLOGGED | SET LOGGED;
+          ALTER TABLE items DROP CONSTRAINT items_pkey | ADD PRIMARY KEY ("id");
+          ALTER TABLE items DROP CONSTRAINT items_pkey, ADD PRIMARY KEY (id) DEFERRABLE | is not unique
+          ALTER TABLE items DROP CONSTRAINT items_pkey, ADD PRIMARY KEY (id, price) | Declare the key [id, price].
+          ALTER TABLE items DROP CONSTRAINT items_pkey, ADD PRIMARY KEY (price), ADD UNIQUE (id) | REPLICA IDENTITY FULL;
+          ALTER TABLE items REPLICA IDENTITY NOTHING | REPLICA IDENTITY FULL;
+          DROP TABLE items; CREATE TABLE items (id int) PARTITION BY HASH (id) | such as "items_*"
+          CREATE PUBLICATION {slot} FOR TABLE items WITH (publish = 'insert') | SET (publish =
+          CREATE PUBLICATION {slot} FOR TABLE items WHERE (id > 0) | leaves out rows or columns
+          CREATE PUBLICATION {slot} FOR TABLE items (id) | leaves out rows or columns
+          SELECT pg_create_physical_replication_slot('{slot}') | belongs to another
+          """)
+  void whatCannotBeFollowedIsRefused(String change, String advice) {
+    database.run(change.replace("{slot}", database.name));
+
+    assertRefused(database.inlet()).hasMessageContaining(advice);
+  }
+
+  @Test
+  void theStatementsInTheMessagesGrantEveryRight() {
+    database.run(
+        "CREATE ROLE newcomer LOGIN PASSWORD 'pw'",
+        "REVOKE ALL ON SCHEMA public FROM PUBLIC",
+        "ALTER TABLE items ENABLE ROW LEVEL SECURITY");
+    PostgresInlet inlet = database.inletAs("newcomer", "pw");
+
+    for (String right :
+        List.of("REPLICATION", "BYPASSRLS", "GRANT SELECT", "GRANT USAGE", "CREATE PUBLICATION")) {
+      String message = assertRefused(inlet).hasMessageContaining(right).actual().getMessage();
+      database.run(message.replaceFirst(".*[Rr]un: ", ""));
+    }
+
+    assertThat(inlet.check(false)).isEmpty();
+  }
+
+  @Test
+  void aFailedLoginSaysWhichSettingToCheck() {
+    String user = PostgresServer.USER;
+    String password = PostgresServer.PASSWORD;
+
+    assertRefused(database.inletAs(user, "not-the-password"))
+        .hasMessageContaining("refused the password")
+        .hasMessageNotContaining("not-the-password");
+    assertRefused(database.inlet(SERVER.port(), "nowhere", user, password, Map.of()))
+        .hasMessageContaining("has no database \"nowhere\"");
+    assertRefused(
+            database.inlet(
+                SERVER.port(), database.name, user, password, Map.of("sslmode", "require")))
+        .hasMessageContainingAll("cannot connect", "SSL");
+  }
+
+  @Test
+  void resumingNeedsTheSlot() {
+    assertThatThrownBy(() -> database.inlet().check(true))
+        .isInstanceOf(Mistake.class)
+        .hasMessageContaining("is gone");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "wal_level = replica, ALTER SYSTEM SET wal_level = logical;",
+    "max_replication_slots = 0, ALTER SYSTEM SET max_replication_slots = 1;"
+  })
+  void aServerThatIsNotSetUpIsRefused(String setting, String advice) throws SQLException {
+    try (var server = PostgresServer.startWith(setting);
+        Database other = withItems(server)) {
+      assertRefused(other.inlet()).hasMessageContaining(advice);
+    }
+  }
+
+  private static Database withItems(PostgresServer server) throws SQLException {
+    var created = new Database(server);
+    created.run("CREATE TABLE items (id int PRIMARY KEY, price int)");
+    created.declare("items", new Column("id", BIGINT), new Column("price", BIGINT));
+    return created;
+  }
+
+  private static AbstractThrowableAssert<?, ? extends Throwable> assertRefused(
+      PostgresInlet inlet) {
+    return assertThatThrownBy(() -> inlet.check(false))
+        .isInstanceOf(Mistake.class)
+        .hasMessageStartingWith("pipeline.yaml:3: input \"erp\": ")
+        .hasMessageNotContaining(PostgresServer.PASSWORD);
+  }
+}

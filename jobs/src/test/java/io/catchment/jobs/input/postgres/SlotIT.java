@@ -1,0 +1,221 @@
+package io.catchment.jobs.input.postgres;
+
+import static io.catchment.schemas.types.ColumnType.BIGINT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.catchment.jobs.testing.PostgresServer;
+import io.catchment.schemas.types.Column;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The source does the database no harm, and halts rather than go on with a gap. */
+class SlotIT {
+  @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
+  @AutoClose private Database database;
+  @AutoClose private Run run;
+  @TempDir private Path folder;
+
+  @BeforeEach
+  void declareItems() throws SQLException {
+    database = new Database(SERVER);
+    database.run(
+        "CREATE TABLE items (id int PRIMARY KEY, price int)",
+        "INSERT INTO items VALUES (1, 10)",
+        "CREATE TABLE keyless AS SELECT 1 AS n");
+    database.declare("items*", new Column("id", BIGINT), new Column("price", BIGINT));
+    run = new Run(database.inlet());
+  }
+
+  @Test
+  void theSlotAdvancesWhileOnlyOtherTablesAndDatabasesChange() throws Exception {
+    run.start().catchUp();
+
+    database.run("UPDATE keyless SET n = 2");
+    SERVER.createDatabase();
+    String written = database.value("SELECT pg_current_wal_lsn()");
+
+    run.until(() -> database.slotHas("confirmed_flush_lsn >= '" + written + "'"));
+  }
+
+  @Test
+  void theSlotIsConfirmedOnlyOnceStateIsSaved() throws Exception {
+    run.withoutCheckpoints().start().catchUp();
+    String passed = "confirmed_flush_lsn > '" + database.value("SELECT pg_current_wal_lsn()") + "'";
+    database.run("INSERT INTO items VALUES (2, 20)");
+    String inserted = database.value("SELECT pg_current_wal_lsn()");
+    String reported = "SELECT 1 FROM pg_stat_replication WHERE write_lsn >= '" + inserted + "'";
+    run.until(() -> run.mirror.rows("items").size() == 2 && !database.rows(reported).isEmpty());
+    assertThat(database.slotHas(passed)).isFalse();
+
+    run.stop(folder);
+
+    await().atMost(Duration.ofMinutes(1)).until(() -> database.slotHas(passed));
+  }
+
+  @Test
+  void aLeftoverSlotIsReplacedAndABusyOneRefused() throws Exception {
+    database.run("SELECT pg_create_logical_replication_slot('" + database.name + "', 'pgoutput')");
+    database.run("UPDATE items SET price = 11");
+    assertThat(database.inlet().check(false)).singleElement().asString().contains("is replaced");
+
+    run.start().catchUp();
+
+    assertThat(run.mirror.rows("items")).isEqualTo(database.rows("SELECT * FROM items"));
+    assertThatThrownBy(() -> database.inlet().check(false)).hasMessageContaining("is in use");
+    try (Run second = new Run(database.inlet()).start()) {
+      assertThat(second.halt()).contains("is in use");
+    }
+  }
+
+  @Test
+  void aSlotThatIsGoneHaltsARestore() throws Exception {
+    String savepoint = runOnce();
+    database.run("SELECT pg_drop_replication_slot('" + database.name + "')");
+
+    assertThat(restore(savepoint).halt()).contains(database.name, "is gone");
+    assertThat(database.slotHas("true")).isFalse();
+  }
+
+  @Test
+  void aSlotPastTheSavedStateHaltsARestore() throws Exception {
+    String savepoint = runOnce();
+    database.run(
+        "DELETE FROM items",
+        "SELECT pg_replication_slot_advance('" + database.name + "', pg_current_wal_lsn())");
+
+    assertThat(restore(savepoint).halt()).contains("past the saved position");
+  }
+
+  @Test
+  void aServerThatIsBehindTheSavedStateHaltsARestore() throws Exception {
+    database.run("SELECT pg_switch_wal()");
+    String savepoint = runOnce();
+
+    try (var other = PostgresServer.start();
+        Connection connection = other.connect("postgres")) {
+      Database.run(
+          connection,
+          "SELECT pg_create_logical_replication_slot('" + database.name + "', 'pgoutput')");
+      PostgresInlet inlet =
+          database.inlet(
+              other.port(), "postgres", PostgresServer.USER, PostgresServer.PASSWORD, Map.of());
+      run = new Run(inlet).from(savepoint).start();
+
+      assertThat(run.halt()).contains("ends before the saved position");
+    }
+  }
+
+  @Test
+  void anInvalidatedSlotHaltsARestore() throws Exception {
+    String savepoint = runOnce();
+    database.run("ALTER SYSTEM SET max_slot_wal_keep_size = 0", "SELECT pg_reload_conf()");
+    try {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () -> {
+                database.run("UPDATE keyless SET n = 2", "SELECT pg_switch_wal()", "CHECKPOINT");
+                return database.slotHas("wal_status = 'lost'");
+              });
+    } finally {
+      database.run("ALTER SYSTEM RESET max_slot_wal_keep_size", "SELECT pg_reload_conf()");
+    }
+
+    assertThat(restore(savepoint).halt()).contains("was invalidated");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ALTER TABLE items DROP price; INSERT INTO items VALUES (2) | "price"
+          ALTER TABLE items DROP price                               | "price"
+          """)
+  void aDroppedColumnHaltsTheRun(String change, String reason) throws Exception {
+    run.start().catchUp();
+
+    database.run(change);
+
+    assertThat(run.halt()).contains("pipeline.yaml:3", reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ALTER TABLE items ALTER price TYPE text                   | has type text
+          ALTER TABLE items RENAME TO goods                         | was renamed
+          DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY) | was replaced
+          ALTER PUBLICATION {slot} DROP TABLE items                 | was taken out
+          """)
+  void aChangeThatTheLogIsSilentAboutHaltsARestore(String change, String reason) throws Exception {
+    String savepoint = runOnce();
+
+    database.run(change.replace("{slot}", database.name));
+
+    assertThat(restore(savepoint).halt()).contains(reason);
+  }
+
+  @Test
+  void newColumnsAndTablesThatComeAndGoDisturbNothing() throws Exception {
+    database.run("CREATE TABLE items_old (LIKE items INCLUDING ALL)");
+    String savepoint = runOnce();
+    database.run(
+        "ALTER TABLE items ADD note text DEFAULT 'x', ALTER price TYPE bigint",
+        "UPDATE items SET price = 12",
+        "DROP TABLE items_old",
+        "CREATE TABLE items_new AS SELECT * FROM items");
+
+    assertThat(database.inlet().check(true)).isEmpty();
+    restore(savepoint).catchUp();
+
+    assertThat(run.mirror.rows("items")).isEqualTo(database.rows("SELECT id, price FROM items"));
+    assertThat(run.remarks.toString()).contains("items_old was dropped", "items_new came after");
+  }
+
+  @Test
+  void aUserWithTheLeastRightsReadsPartitions() throws Exception {
+    database.run(
+        "DROP TABLE items",
+        "CREATE TABLE stock (id int PRIMARY KEY, price int, secret text) PARTITION BY RANGE (id)",
+        "CREATE TABLE items_low PARTITION OF stock FOR VALUES FROM (0) TO (10)",
+        "CREATE TABLE items_high PARTITION OF stock FOR VALUES FROM (10) TO (20)",
+        "INSERT INTO stock VALUES (1, 1), (2, 2)",
+        "CREATE ROLE reader LOGIN REPLICATION PASSWORD 'pw'",
+        "GRANT SELECT (id, price) ON items_low, items_high TO reader",
+        "CREATE PUBLICATION " + database.name + " FOR TABLE stock");
+    PostgresInlet inlet = database.inletAs("reader", "pw");
+    assertThat(inlet.check(false)).isEmpty();
+    run = new Run(inlet).start().catchUp();
+
+    database.run("UPDATE stock SET id = 11 WHERE id = 1");
+    run.until(() -> run.mirror.rows("items_high").size() == 1);
+
+    assertThat(run.mirror.rows("items_low")).containsExactly(Map.of("id", "2", "price", "2"));
+  }
+
+  private String runOnce() throws Exception {
+    String savepoint = run.start().catchUp().stop(folder);
+    await().atMost(Duration.ofMinutes(1)).until(() -> database.slotHas("NOT active"));
+    return savepoint;
+  }
+
+  private Run restore(String savepoint) throws Exception {
+    run.close();
+    run = new Run(database.inlet()).from(savepoint);
+    return run.start();
+  }
+}
