@@ -3,6 +3,7 @@ package io.catchment.jobs.input.postgres;
 import static io.catchment.schemas.types.ColumnType.BIGINT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.pipeline.Mistake;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each refusal says where, what and how to put it right. */
 class PreflightIT {
@@ -54,14 +56,21 @@ class PreflightIT {
           ALTER TABLE items REPLICA IDENTITY NOTHING | REPLICA IDENTITY FULL;
           DROP TABLE items; CREATE TABLE items (id int) PARTITION BY HASH (id) | such as "items_*"
           CREATE PUBLICATION {slot} FOR TABLE items WITH (publish = 'insert') | SET (publish =
-          CREATE PUBLICATION {slot} FOR TABLE items WHERE (id > 0) | leaves out rows or columns
-          CREATE PUBLICATION {slot} FOR TABLE items (id) | leaves out rows or columns
           SELECT pg_create_physical_replication_slot('{slot}') | belongs to another
           """)
   void whatCannotBeFollowedIsRefused(String change, String advice) {
     database.run(change.replace("{slot}", database.name));
 
     assertRefused(database.inlet()).hasMessageContaining(advice);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"WHERE (id > 0)", "(id)"})
+  void aPublicationOfPartOfATableIsRefused(String part) throws SQLException {
+    assumeTrue(Integer.parseInt(database.value("SHOW server_version_num")) >= 150_000);
+    database.run("CREATE PUBLICATION " + database.name + " FOR TABLE items " + part);
+
+    assertRefused(database.inlet()).hasMessageContaining("leaves out rows or columns");
   }
 
   @Test
