@@ -4,6 +4,7 @@ import io.catchment.jobs.flow.Dataflow;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
 import io.catchment.jobs.input.kafka.KafkaInlet;
+import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
@@ -49,7 +50,7 @@ public record Job(Plan plan, Outlet outlet) {
 
   private Inlet inlet(Input input) {
     if (input.connector() instanceof Connector.Postgres server) {
-      throw input.place().unavailable("postgres " + server.host(), "");
+      return new PostgresInlet(input, server, plan.tablesOf(input));
     } else if (input.connector() instanceof Connector.Kafka kafka) {
       return new KafkaInlet(input, kafka, plan.streams().stream().map(plan::topic).toList());
     }
