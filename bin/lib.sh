@@ -47,6 +47,8 @@ build_if_stale() {
 launch() {
   # Java 17 reads file names in the locale's encoding, which under cron is ASCII.
   if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then export LC_ALL=C.UTF-8; fi
+  # The embedded Flink takes its settings from the pipeline alone.
+  unset FLINK_CONF_DIR FLINK_PLUGINS_DIR
   # shellcheck disable=SC2086 # CATCHMENT_JAVA_OPTS is a list of words
   exec "$java" -XX:+UseParallelGC -Xms256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
     --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \

@@ -2,7 +2,9 @@ package io.catchment.jobs.cli;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -14,8 +16,12 @@ final class Interrupts {
 
   private Interrupts() {}
 
-  /** The first signal runs {@code stop}. A second ends the process, as safely as a crash does. */
-  static void handle(Terminal terminal, Runnable stop) throws ReflectiveOperationException {
+  /**
+   * Until the result is closed, the first signal runs {@code stop}, and a second ends the process,
+   * as safely as a crash does.
+   */
+  static AutoCloseable handle(Terminal terminal, Runnable stop)
+      throws ReflectiveOperationException {
     AtomicBoolean asked = new AtomicBoolean();
     // By reflection, because javac's warning about sun.misc.Signal cannot be switched off.
     Class<?> signal = Class.forName("sun.misc.Signal");
@@ -34,8 +40,15 @@ final class Interrupts {
               return null;
             });
     Method handle = signal.getMethod("handle", signal, handlerType);
+    Map<Object, Object> earlier = new HashMap<>();
     for (String name : List.of("INT", "TERM")) {
-      handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+      Object kind = signal.getConstructor(String.class).newInstance(name);
+      earlier.put(kind, handle.invoke(null, kind, handler));
     }
+    return () -> {
+      for (Map.Entry<Object, Object> entry : earlier.entrySet()) {
+        handle.invoke(null, entry.getKey(), entry.getValue());
+      }
+    };
   }
 }

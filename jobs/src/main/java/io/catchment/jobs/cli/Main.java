@@ -53,7 +53,11 @@ public final class Main {
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
             new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
             System.getenv());
-    System.exit(run(terminal, args));
+    try {
+      System.exit(run(terminal, args));
+    } catch (Error e) {
+      System.exit(failed(terminal, e));
+    }
   }
 
   static int run(Terminal terminal, String... args) {
@@ -97,7 +101,7 @@ public final class Main {
     return MISTAKE;
   }
 
-  private static int failed(Terminal terminal, Exception e) {
+  private static int failed(Terminal terminal, Throwable e) {
     Optional<String> mistake = Failures.mistake(e);
     terminal.say(
         "error: "

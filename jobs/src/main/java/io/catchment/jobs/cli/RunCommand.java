@@ -71,13 +71,14 @@ final class RunCommand implements Callable<Integer> {
     terminal.warn(job.check(epoch > 0));
     String name = job.plan().pipeline().name();
     CompletableFuture<Void> interrupted = new CompletableFuture<>();
-    Interrupts.handle(terminal, () -> interrupted.complete(null));
+
     terminal.say(
         (epoch > 0 ? "Continuing " + name + " after epoch " + epoch : "Starting " + name)
             + ". Output: "
             + job.outlet().location()
             + (once ? "" : ". Ctrl-C stops it."));
-    try (LocalRun run = new LocalRun(job, state, parallelism, once, terminal::say)) {
+    try (AutoCloseable signals = Interrupts.handle(terminal, () -> interrupted.complete(null));
+        LocalRun run = new LocalRun(job, state, parallelism, once, terminal::say)) {
       CompletableFuture<Void> unused = interrupted.thenRun(run::stop);
       run.await();
       terminal.say(

@@ -58,9 +58,9 @@ public final class ShopChain {
     String view = Streams.view("big_orders");
     return List.of(
         new Scene(
-            "Orders pour in from all six shops. Only north and east can ever change the view, so the others are dropped.",
+            "Orders pour in from all six shops. Only north and east can ever change the view, so the others are dropped.\n   (A delete does not say whose row it was, so it counts under NULL.)",
             () -> order(-1, "north", 7, BIG + 250),
-            List.of(view, Streams.SOURCES)),
+            List.of(view, Streams.SOURCES, Streams.RELEVANCE)),
         new Scene(
             "North feeds the view (level 0). East could, but does not yet. Now east takes a big order.",
             () -> order(-2, "east", 12, BIG + 900),

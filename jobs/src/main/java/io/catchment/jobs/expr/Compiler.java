@@ -112,9 +112,10 @@ final class Compiler {
   }
 
   private static boolean same(@Nullable Object left, @Nullable Object right) {
-    return left == null || right == null
-        ? left == null && right == null
-        : compare(left, right) == 0;
+    if (left == null || right == null) {
+      return left == null && right == null;
+    }
+    return compare(left, right) == 0;
   }
 
   private static Evaluator in(Expr.Call call, Evaluator needle) {

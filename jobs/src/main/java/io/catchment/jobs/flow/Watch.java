@@ -21,7 +21,7 @@ public interface Watch {
   /**
    * The job as of one checkpoint.
    *
-   * @param epoch the last that has a record in {@code epochs}
+   * @param epoch the last that was closed with a record
    */
   record Progress(long epoch, Totals totals, List<String> loading) {}
 }

@@ -15,8 +15,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -40,7 +40,7 @@ final class JoinOrder {
   private record Part(
       Step step,
       Set<Query.Mention> mentions,
-      SortedMap<Integer, Expr> values,
+      NavigableMap<Integer, Expr> values,
       List<Expr> conditions,
       List<Set<Integer>> keys) {
 
@@ -87,7 +87,7 @@ final class JoinOrder {
   }
 
   private Part scan(Query.Mention mention) {
-    SortedMap<Integer, Expr> values = new TreeMap<>();
+    NavigableMap<Integer, Expr> values = new TreeMap<>();
     List<Expr> conditions = new ArrayList<>();
     variables
         .of(mention)
@@ -189,7 +189,7 @@ final class JoinOrder {
         keys.addAll(part.keys());
       }
     }
-    SortedMap<Integer, Expr> values = new TreeMap<>();
+    NavigableMap<Integer, Expr> values = new TreeMap<>();
     layout.forEach(v -> values.put(v, new Expr.Ref(layout.indexOf(v), variables.column(v).type())));
     return new Part(
         new Step.Join(++stages, key.size(), sides), mentions, values, new ArrayList<>(), keys);

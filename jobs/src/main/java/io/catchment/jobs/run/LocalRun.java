@@ -21,6 +21,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a job on an embedded Flink, from its saved state to a savepoint. */
 public final class LocalRun implements AutoCloseable {
@@ -33,6 +34,7 @@ public final class LocalRun implements AutoCloseable {
   private final MiniCluster flink;
   private final CompletableFuture<JobResult> result;
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
+  private @Nullable Path savepoint;
   private long lastFailureSeen;
   private long recordedEpoch;
 
@@ -101,7 +103,6 @@ public final class LocalRun implements AutoCloseable {
 
   /** Flink refuses a savepoint while tasks are starting. */
   private boolean trySavepoint() throws Exception {
-    Path savepoint;
     try {
       String path =
           flink
@@ -116,7 +117,6 @@ public final class LocalRun implements AutoCloseable {
       return false;
     }
     state.record(job.plan(), reporter.progress().epoch());
-    state.keepOnly(savepoint);
     return true;
   }
 
@@ -153,6 +153,9 @@ public final class LocalRun implements AutoCloseable {
   public void close() throws Exception {
     try {
       flink.close();
+      if (savepoint != null) {
+        state.keepOnly(savepoint);
+      }
     } finally {
       Watches.remove(id);
       state.clearScratch();

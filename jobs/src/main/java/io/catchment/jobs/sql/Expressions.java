@@ -75,6 +75,7 @@ final class Expressions {
       case IS_DISTINCT_FROM -> Conditions.not(compare(Op.NOT_DISTINCT, call, 0, 1));
       case SEARCH -> translate(RexUtil.expandSearch(builder, null, call));
       case CASE -> choice(call);
+      case COALESCE -> coalesce(call);
       case CAST -> cast(call);
       case PLUS -> arithmetic(Op.ADD, call);
       case MINUS -> arithmetic(Op.SUBTRACT, call);
@@ -107,6 +108,17 @@ final class Expressions {
         args.set(i, Casts.to(type, args.get(i)));
       }
     }
+    return new Expr.Call(Op.CASE, args, type);
+  }
+
+  private Expr coalesce(RexCall call) {
+    ColumnType type = SqlTypes.fromCalcite(call.getType());
+    List<Expr> args = new ArrayList<>();
+    for (Expr value : translate(call.getOperands())) {
+      args.add(Conditions.not(Expr.test(Op.IS_NULL, value)));
+      args.add(Casts.to(type, value));
+    }
+    args.add(Expr.Literal.of(null, type));
     return new Expr.Call(Op.CASE, args, type);
   }
 

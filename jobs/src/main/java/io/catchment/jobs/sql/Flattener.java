@@ -9,6 +9,7 @@ import io.catchment.schemas.plan.Op;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -27,14 +28,14 @@ final class Flattener {
     this.tables = tables;
   }
 
-  static Query flatten(RelNode root, List<Table> tables) {
+  static Query flatten(RelRoot root, List<Table> tables) {
     Flattener flattener = new Flattener(tables);
-    List<Expr> outputs = flattener.fields(root);
+    List<Expr> outputs = flattener.fields(root.project());
     return new Query(
         List.copyOf(flattener.mentions),
         List.copyOf(flattener.conditions),
         outputs,
-        List.copyOf(root.getRowType().getFieldNames()));
+        List.copyOf(root.validatedRowType.getFieldNames()));
   }
 
   /** The node's fields as expressions over the wide row. */

@@ -1,6 +1,7 @@
 package io.catchment.jobs.sql;
 
 import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.schemas.pipeline.Mistake;
@@ -99,7 +100,7 @@ final class SqlErrors {
     if (function.matches()) {
       String name = function.group(1).toUpperCase(ROOT);
       return Set.of("NOW", "CLOCK_TIMESTAMP", "UUID", "GEN_RANDOM_UUID").contains(name)
-          ? Functions.notDeterministic(name).getMessage()
+          ? requireNonNull(Functions.notDeterministic(name).getMessage())
           : "there is no function "
               + name
               + function.group(2)

@@ -2,6 +2,7 @@ package io.catchment.jobs.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
@@ -100,14 +101,18 @@ public final class SqlReader {
     try {
       return reading.from(SqlParser.create(SqlText.quoteNames(sql, declared), PARSER));
     } catch (SqlParseException e) {
-      throw SqlErrors.syntax(e, sql);
+      throw e.getCause() instanceof StackOverflowError ? tooDeep(sql) : SqlErrors.syntax(e, sql);
     } catch (Unsupported e) {
       throw sql.place().mistake(requireNonNull(e.getMessage()));
     } catch (BadValue e) {
       throw sql.place().mistake("a constant expression fails: " + e.reason() + ".");
     } catch (StackOverflowError e) {
-      throw sql.place().mistake("the SQL chains too many operators. Simplify it.");
+      throw tooDeep(sql);
     }
+  }
+
+  private static Mistake tooDeep(Sql sql) {
+    return sql.place().mistake("the SQL chains too many operators. Simplify it.");
   }
 
   private Query translate(SqlNode node, Sql sql) {

@@ -20,7 +20,7 @@ public final class SqlText {
 
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*|/\\*.*?\\*/|(?:'[^']*')++|(?:\"[^\"]*\")++|[\\p{L}\\p{N}_$]+|::|\\S",
+          "--[^\\n]*|/\\*.*?\\*/|(?:[Uu]&)?(?:'[^']*')++|(?:\"[^\"]*\")++|[\\p{L}\\p{N}_$]+|::|\\S",
           Pattern.DOTALL);
 
   /** Words that are syntax wherever they stand, unless a dot or AS comes before them. */
@@ -44,7 +44,7 @@ public final class SqlText {
     return tokens(sql).stream()
         .map(MatchResult::group)
         .filter(token -> !token.equals(";"))
-        .map(token -> token.startsWith("'") || token.startsWith("\"") ? token : Names.fold(token))
+        .map(token -> token.endsWith("'") || token.endsWith("\"") ? token : Names.fold(token))
         .collect(joining(" "));
   }
 
@@ -99,7 +99,7 @@ public final class SqlText {
     String word = word(tokens, i);
     String before = word(tokens, i - 1);
     String after = word(tokens, i + 1);
-    if (!word.matches("[\\p{L}_].*") || after.equals("(") || after.startsWith("'")) {
+    if (!word.matches("[\\p{L}_][^&]*") || after.equals("(") || after.startsWith("'")) {
       return false;
     }
     if (before.equals(".")) {

@@ -14,6 +14,7 @@ import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
@@ -99,12 +100,12 @@ final class Validator extends SqlValidatorImpl {
   }
 
   /** Each scan in the result has one hint, whose name is the alias of its table. */
-  RelNode toRelational(SqlNode query) {
+  RelRoot toRelational(SqlNode query) {
     SqlNode validated = validate(query);
     RelOptCluster cluster =
         RelOptCluster.create(
             new HepPlanner(HepProgram.builder().build()), new UnfoldedCasts(typeFactory));
-    return new AliasKeeper(cluster).convertQuery(validated, false, true).project();
+    return new AliasKeeper(cluster).convertQuery(validated, false, true);
   }
 
   /** Called only for the columns that {@code *} stands for. */

@@ -1,0 +1,200 @@
+package io.catchment.jobs.cli;
+
+import static io.catchment.jobs.testing.Workspace.put;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.jobs.testing.KafkaBroker;
+import io.catchment.jobs.testing.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged jar, in processes of its own: through bin/catchment, and on a Flink cluster. */
+class LauncherIT {
+  private static final Path LAUNCHER = Path.of("../bin/catchment").toAbsolutePath().normalize();
+  private static final String PIPELINE =
+      """
+      name: counts
+      epoch: 100ms
+      tables: {items: {columns: {id: INT, round: INT}, key: id}}
+      inputs: {feed: {type: changelog, path: changes}}
+      views: {pairs: {sql: "SELECT a.id, upper('r' || b.round) AS round FROM items a JOIN items b ON b.id = a.id + 1", relevance: 0}}
+      """;
+  private static final int ROWS = 20_000;
+
+  @TempDir Path folder;
+  private final List<Process> started = new ArrayList<>();
+
+  @AfterEach
+  void endProcesses() {
+    started.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
+  private Process start(String log, String... command) throws IOException {
+    var builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(log).toFile());
+    builder.environment().put("FLINK_CONF_DIR", folder.toString());
+    started.add(builder.start());
+    return started.get(started.size() - 1);
+  }
+
+  private String finish(Process process, String log) throws Exception {
+    assertThat(process.waitFor(3, TimeUnit.MINUTES)).isTrue();
+    String output = Files.readString(folder.resolve(log));
+    assertThat(process.exitValue()).as(output).isZero();
+    return output;
+  }
+
+  private static void round(Workspace workspace, int round) {
+    workspace.append(
+        IntStream.rangeClosed(0, ROWS)
+            .mapToObj(id -> put("items", "{'id':%d,'round':%d}".formatted(id, round)))
+            .toArray(String[]::new));
+  }
+
+  private static void awaitRound(Workspace workspace, int round) {
+    Workspace.eventually()
+        .pollInterval(Duration.ofMillis(300))
+        .until(() -> workspace.cli("show", "pairs").out().contains("R" + round));
+  }
+
+  private static void assertEndsAt(Workspace workspace, int round) throws InterruptedException {
+    assertThat(workspace.history("view.pairs")).isNotEmpty();
+    assertThat(
+            workspace
+                .show("pairs")
+                .equals(IntStream.range(0, ROWS).mapToObj(id -> id + ",R" + round).toList()))
+        .isTrue();
+    assertThat(workspace.show("sources", "changes"))
+        .containsExactly(String.valueOf(round * (ROWS + 1)));
+  }
+
+  @Test
+  void theDemoTellsItsStoryThroughASymlink() throws Exception {
+    Path link = Files.createSymbolicLink(folder.resolve("catchment"), LAUNCHER);
+
+    assertThat(finish(start("log", link.toString(), "demo"), "log"))
+        .containsSubsequence("view.big_orders", "mismatch", "0 messages open");
+  }
+
+  @Test
+  void goesOnAfterKillAndAfterTerm() throws Exception {
+    var workspace = new Workspace(folder, PIPELINE);
+    for (int round = 1; round <= 3; round++) {
+      round(workspace, round);
+      Process run = start("log", LAUNCHER.toString(), "run", "pipeline.yaml");
+      awaitRound(workspace, round);
+      if (round == 2) {
+        run.destroy();
+        assertThat(finish(run, "log")).contains("Saved at epoch");
+      } else {
+        run.destroyForcibly().waitFor();
+      }
+    }
+    finish(start("log", LAUNCHER.toString(), "run", "pipeline.yaml", "--once"), "log");
+
+    assertEndsAt(workspace, 3);
+  }
+
+  @Test
+  void theJarRunsOnAClusterThatHasOnlyFlink() throws Exception {
+    var workspace = new Workspace(folder, PIPELINE);
+    workspace.write(
+        "config.yaml",
+        """
+        jobmanager.rpc.address: 127.0.0.1
+        jobmanager.rpc.port: %d
+        jobmanager.bind-host: 127.0.0.1
+        jobmanager.memory.process.size: 1g
+        rest.address: 127.0.0.1
+        rest.bind-address: 127.0.0.1
+        rest.port: %d
+        io.tmp.dirs: %s
+        execution.checkpointing.dir: file:%s/checkpoints
+        parallelism.default: 2
+        taskmanager.host: 127.0.0.1
+        taskmanager.bind-host: 127.0.0.1
+        taskmanager.numberOfTaskSlots: 2
+        taskmanager.cpu.cores: 2
+        taskmanager.memory:
+          {task.heap.size: 512m, task.off-heap.size: 0m, framework.heap.size: 128m, framework.off-heap.size: 128m, managed.size: 256m,
+           network.min: 128m, network.max: 128m, jvm-metaspace.size: 256m, jvm-overhead.min: 192m, jvm-overhead.max: 192m}
+        """
+            .formatted(KafkaBroker.freePort(), KafkaBroker.freePort(), folder, folder));
+    flink(
+        "jobmanager",
+        "runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+        "--configDir",
+        folder.toString());
+    flink(
+        "taskmanager", "runtime.taskexecutor.TaskManagerRunner", "--configDir", folder.toString());
+    round(workspace, 1);
+
+    String jar = Path.of("target/catchment-job.jar").toAbsolutePath().toString();
+    String submitted =
+        finish(
+            flink("client", "client.cli.CliFrontend", "run", "--detached", jar, "pipeline.yaml"),
+            "client");
+    awaitRound(workspace, 1);
+    round(workspace, 2);
+    Workspace.eventually()
+        .until(
+            () ->
+                workspace
+                    .show("sources", "changes")
+                    .equals(List.of(String.valueOf(2 * (ROWS + 1)))));
+    String job = submitted.replaceFirst("(?s).*submitted with JobID (\\w+).*", "$1");
+    finish(
+        flink(
+            "client",
+            "client.cli.CliFrontend",
+            "stop",
+            "--drain",
+            "--savepointPath",
+            "file:" + folder,
+            job),
+        "client");
+
+    assertEndsAt(workspace, 2);
+  }
+
+  /** Flink, and the libraries of its own that target/lib leaves to the job's jar. */
+  private static String distribution() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(
+            jar -> jar.matches(".*/(commons-(lang3|io|text|compress)|snappy-java|lz4-java)-[^/]*"))
+        .collect(
+            joining(
+                File.pathSeparator,
+                Path.of("target/lib").toAbsolutePath() + "/*" + File.pathSeparator,
+                ""));
+  }
+
+  private Process flink(String log, String main, String... args) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-cp",
+                distribution(),
+                "org.apache.flink." + main));
+    command.addAll(List.of(args));
+    return start(log, command.toArray(String[]::new));
+  }
+}

@@ -1,0 +1,130 @@
+package io.catchment.jobs.sql;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.catchment.jobs.expr.Projection;
+import io.catchment.jobs.testing.CaseFile;
+import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ValueText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the text files of SQL cases beside this class. */
+class SqlTest {
+  private static final String TABLES =
+      """
+      name: sql
+      inputs: {feed: {type: changelog, path: changes}}
+      tables:
+        t:
+          columns: {id: INT, i: INT, big: BIGINT, price: "DECIMAL(8,2)", x: DOUBLE, Word: STRING, missing: INT, ok: BOOLEAN,
+                    date: DATE, time: TIME, at: TIMESTAMP, paid: TIMESTAMPTZ, year: INT, value: INT, position: INT, member: INT}
+          key: [id]
+        u: {columns: {id: INT, shop: STRING, n: INT}, key: [id], source: shop}
+      """;
+
+  /** The one row of {@code t} on which expressions are tried. */
+  private static final Map<String, String> ROW =
+      Map.ofEntries(
+          Map.entry("id", "1"),
+          Map.entry("i", "7"),
+          Map.entry("big", "9223372036854775807"),
+          Map.entry("price", "19.99"),
+          Map.entry("x", "2.5"),
+          Map.entry("Word", "Añ😀b"),
+          Map.entry("ok", "true"),
+          Map.entry("date", "2024-01-31"),
+          Map.entry("time", "08:30:00.5"),
+          Map.entry("at", "2026-03-01T08:30:00.123456"),
+          Map.entry("paid", "2026-03-01T23:30:00Z"),
+          Map.entry("year", "2013"),
+          Map.entry("value", "2"),
+          Map.entry("position", "3"),
+          Map.entry("member", "4"));
+
+  @TempDir Path folder;
+
+  private ViewPlan plan(String sql) {
+    String view =
+        "views:\n  v:\n    relevance: 0\n    sql: |\n" + sql.replace("\\n", "\n").indent(6);
+    return new Workspace(folder, TABLES + view).plan().views().get(0);
+  }
+
+  private String evaluate(String expression) {
+    Step.Compute step = plan("SELECT " + expression + " AS result FROM t").result();
+    var row = new RowWriter();
+    for (Column column : step.input().columns()) {
+      row.value(
+          ROW.containsKey(column.name())
+              ? ValueText.parse(ROW.get(column.name()), column.type())
+              : null);
+    }
+    var projection = new Projection(step);
+    try {
+      projection.select(row.build());
+      return projection
+          .outputs(0, 1)
+          .reader()
+          .texts(step.columns().subList(0, 1))
+          .getOrDefault("result", "NULL");
+    } catch (BadValue e) {
+      return "fails: " + e.reason();
+    }
+  }
+
+  @TestFactory
+  Stream<DynamicTest> expressions() throws IOException {
+    return CaseFile.tests(
+        SqlTest.class,
+        "expressions.txt",
+        (sql, value) -> assertThat(evaluate(sql)).as(sql).isEqualTo(value));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> columns() throws IOException {
+    return CaseFile.tests(
+        SqlTest.class,
+        "columns.txt",
+        (sql, columns) -> assertThat(plan(sql).columns()).as(sql).hasToString("[" + columns + "]"));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> refusals() throws IOException {
+    return CaseFile.tests(
+        SqlTest.class,
+        "refusals.txt",
+        (sql, words) ->
+            assertThatThrownBy(() -> plan(sql), sql)
+                .isInstanceOf(Mistake.class)
+                .hasMessageContainingAll("view \"v\"", words));
+  }
+
+  @Test
+  void refusesDeepNestingAndTakesLongLists() {
+    assertThatThrownBy(() -> evaluate("(".repeat(5000) + "1" + ")".repeat(5000)))
+        .hasMessageContaining("nests more than");
+    assertThatThrownBy(() -> evaluate("i" + " + i".repeat(50_000)))
+        .hasMessageContaining("too many operators");
+    assertThat(
+            evaluate(
+                IntStream.range(0, 5000)
+                    .mapToObj(Integer::toString)
+                    .collect(joining(",", "i IN (", ")"))))
+        .isEqualTo("true");
+  }
+}

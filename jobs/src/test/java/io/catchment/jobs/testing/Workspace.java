@@ -1,0 +1,175 @@
+package io.catchment.jobs.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.cli.Cli;
+import io.catchment.jobs.config.PipelineFile;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.plan.Planner;
+import io.catchment.jobs.run.Job;
+import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.run.StateFolder;
+import io.catchment.schemas.plan.Plan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A user's folder: a pipeline file, its changelogs, its state and its output. */
+public final class Workspace {
+  static {
+    java.util.logging.LogManager.getLogManager().reset();
+  }
+
+  private final Path folder;
+  private final Map<String, String> environment = new HashMap<>();
+
+  public Workspace(Path folder, String pipeline) {
+    this.folder = folder;
+    write("pipeline.yaml", pipeline);
+  }
+
+  public Path path(String name) {
+    return folder.resolve(name);
+  }
+
+  public Path file() {
+    return path("pipeline.yaml");
+  }
+
+  public Workspace set(String variable, String value) {
+    environment.put(variable, value);
+    return this;
+  }
+
+  public Workspace write(String name, String text, OpenOption... options) {
+    try {
+      Files.createDirectories(path(name).getParent());
+      Files.writeString(path(name), text, options);
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void edit(String from, String to) throws IOException {
+    assertThat(Files.readString(file())).contains(from);
+    write("pipeline.yaml", Files.readString(file()).replace(from, to));
+  }
+
+  /** Appends events to the changelog {@code changes}. */
+  public Workspace append(String... events) {
+    return write(
+        "changes/1.jsonl",
+        String.join("\n", events) + "\n",
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+  }
+
+  /** The row is JSON with single quotes. */
+  public static String put(String table, String row) {
+    return json("{'op':'u','after':%s,'source':{'table':'%s'}}".formatted(row, table));
+  }
+
+  public static String delete(String table, String key) {
+    return json("{'op':'d','before':%s,'source':{'table':'%s'}}".formatted(key, table));
+  }
+
+  public static String json(String singleQuoted) {
+    return singleQuoted.replace('\'', '"');
+  }
+
+  /** Runs a command on the pipeline file. */
+  public Cli cli(String command, String... more) {
+    return Cli.run(
+        environment,
+        Stream.concat(Stream.of(command, file().toString()), Stream.of(more))
+            .toArray(String[]::new));
+  }
+
+  public Cli once(int parallelism) {
+    return cli("run", "--once", "--parallelism", String.valueOf(parallelism));
+  }
+
+  /** What {@code show} prints as CSV, without the header. */
+  public List<String> show(String stream) {
+    return cli("show", stream, "--format", "csv").succeeds().out().lines().skip(1).toList();
+  }
+
+  /** Some fields of what stands in a stream, joined by spaces. */
+  public List<String> show(String stream, String... fields) {
+    return cli("show", stream, "--format", "json")
+        .succeeds()
+        .out()
+        .lines()
+        .map(line -> Json.parse(line.getBytes(UTF_8)))
+        .map(
+            record ->
+                Stream.of(fields).map(field -> record.get(field).asText()).collect(joining(" ")))
+        .toList();
+  }
+
+  public Plan plan() {
+    return Planner.plan(PipelineFile.read(file(), environment));
+  }
+
+  /** Starts the job, which follows its inputs until it is stopped. Closing it is a crash. */
+  public LocalRun start(int parallelism) throws Exception {
+    var job = new Job(plan());
+    var state = StateFolder.beside(file(), job.plan().pipeline());
+    job.check(state.checkFits(job) > 0);
+    return new LocalRun(job, state, parallelism, false, message -> {});
+  }
+
+  public static void stop(LocalRun run) throws Exception {
+    run.stop();
+    run.await();
+  }
+
+  /** Waits until the job has committed this many changes since its state began. */
+  public static void awaitRead(LocalRun run, long changes) {
+    eventually().until(() -> run.reporter().progress().totals().read() >= changes);
+  }
+
+  public static org.awaitility.core.ConditionFactory eventually() {
+    return await()
+        .atMost(Duration.ofMinutes(2))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(10));
+  }
+
+  /** Every record of a stream, by the epoch that closes it. Fails if one is not announced. */
+  public NavigableMap<Long, List<JsonNode>> history(String stream) throws InterruptedException {
+    NavigableMap<Long, List<JsonNode>> history = new TreeMap<>();
+    Outlet outlet = Outlet.of(plan());
+    long written = 0;
+    try (var epochs = new WholeEpochs(outlet, stream);
+        var cursor = outlet.read(stream)) {
+      for (var epoch = epochs.next(); epoch.isPresent(); epoch = epochs.next()) {
+        history.put(epoch.get().number(), epoch.get().records());
+      }
+      for (var batch = cursor.next(); !batch.isEmpty(); batch = cursor.next()) {
+        written += batch.size();
+      }
+    }
+    assertThat(history.values().stream().mapToLong(List::size).sum())
+        .as("records announced in %s", stream)
+        .isEqualTo(written);
+    return history;
+  }
+}

@@ -1,0 +1,148 @@
+package io.catchment.state.mirror;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.batch.Budget;
+import io.catchment.state.mirror.RowEvent.Delete;
+import io.catchment.state.mirror.RowEvent.HandOver;
+import io.catchment.state.mirror.RowEvent.Patch;
+import io.catchment.state.mirror.RowEvent.Put;
+import io.catchment.state.mirror.RowEvent.Truncate;
+import io.catchment.state.store.MemoryStore;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MirrorTest implements Mirror.Listener {
+  private static final Row SHARD = Row.of("shard");
+  private static final List<String> COLUMNS = List.of("name", "note");
+
+  private final MemoryStore store = new MemoryStore();
+  private final Map<Row, Long> table = new HashMap<>();
+  private final List<Row> complaints = new ArrayList<>();
+
+  @Override
+  public void changed(Row row, long weight) {
+    table.merge(row, weight, (a, b) -> a + b == 0 ? null : a + b);
+  }
+
+  @Override
+  public void unheld(Row complaint) {
+    complaints.add(complaint);
+  }
+
+  private void apply(List<String> used, RowEvent... events) {
+    var mirror = new Mirror(store, new Layout(COLUMNS, used), Budget.DEFAULT_BYTES, this);
+    Stream.of(events).forEach(mirror::accept);
+    mirror.flush();
+  }
+
+  private static Patch keepNote(
+      Row shard, int key, String name, int earlierKey, boolean handedOver) {
+    return new Patch(
+        shard,
+        Row.of(key),
+        Row.of(name, null),
+        BitSet.valueOf(new long[] {0b10}),
+        Row.of(earlierKey),
+        handedOver,
+        Row.of(key));
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, 50);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void addsUpToAMapOfLastVersions(int seed) {
+    var random = new Random(seed);
+    var mirror = new Mirror(store, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(2000), this);
+    Map<List<Integer>, List<String>> model = new HashMap<>();
+    int unheld = 0;
+    for (int step = 1; step <= 300; step++) {
+      int origin = random.nextInt(2);
+      int key = random.nextInt(6);
+      Row shard = Row.of(origin);
+      String name = "n" + random.nextInt(3);
+      int choice = random.nextInt(30);
+      if (choice == 0) {
+        mirror.accept(new Truncate(shard));
+        model.keySet().removeIf(address -> address.get(0) == origin);
+      } else if (choice < 8) {
+        mirror.accept(new Delete(shard, Row.of(key)));
+        model.remove(List.of(origin, key));
+      } else if (choice < 16) {
+        int from = random.nextBoolean() ? key : random.nextInt(6);
+        mirror.accept(keepNote(shard, key, name, from, false));
+        List<String> earlier = model.get(List.of(origin, from));
+        model.compute(
+            List.of(origin, key),
+            (address, old) -> earlier == null ? null : List.of(name, earlier.get(1)));
+        unheld += earlier == null ? 1 : 0;
+      } else {
+        mirror.accept(new Put(shard, Row.of(key), Row.of(name, "note" + step % 4)));
+        model.put(List.of(origin, key), List.of(name, "note" + step % 4));
+      }
+      if (step % 10 == 0) {
+        mirror.flush();
+        assertThat(table)
+            .as("seed %d, step %d", seed, step)
+            .isEqualTo(
+                model.values().stream()
+                    .collect(
+                        Collectors.groupingBy(
+                            row -> Row.of(row.toArray()), Collectors.counting())));
+        assertThat(complaints).hasSize(unheld);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void carriesAnUnchangedValueToANewKeyWhicheverHalfComesFirst(boolean deleteFirst) {
+    RowEvent lastAtOldKey = new Put(SHARD, Row.of(1), Row.of("tea", "latest"));
+    RowEvent delete = new HandOver(SHARD, Row.of(1), Row.of(2));
+    RowEvent insert = keepNote(SHARD, 2, "green tea", 1, true);
+    apply(COLUMNS, new Put(SHARD, Row.of(1), Row.of("tea", "stale")));
+
+    for (RowEvent event :
+        deleteFirst
+            ? List.of(lastAtOldKey, delete, insert)
+            : List.of(insert, lastAtOldKey, delete)) {
+      apply(COLUMNS, event);
+    }
+
+    assertThat(table).isEqualTo(Map.of(Row.of("green tea", "latest"), 1L));
+    assertThat(complaints).isEmpty();
+  }
+
+  @Test
+  void complainsWhenTheOldKeyHadNothingToHandOver() {
+    apply(COLUMNS, keepNote(SHARD, 2, "tea", 1, true), new HandOver(SHARD, Row.of(1), Row.of(2)));
+
+    assertThat(complaints).containsExactly(Row.of(2));
+    assertThat(store.isEmpty()).isTrue();
+  }
+
+  @Test
+  void readsRowsThatWereStoredWithMoreColumns() {
+    apply(COLUMNS, new Put(SHARD, Row.of(1), Row.of("tea", "old")));
+    table.clear();
+
+    apply(List.of("note"), new Put(SHARD, Row.of(1), Row.of("new")));
+
+    assertThat(table).isEqualTo(Map.of(Row.of("old"), -1L, Row.of("new"), 1L));
+  }
+}

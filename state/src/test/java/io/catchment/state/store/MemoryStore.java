@@ -1,0 +1,83 @@
+package io.catchment.state.store;
+
+import io.catchment.schemas.rows.Row;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A store on the heap that counts the bytes that pass through it. */
+public final class MemoryStore implements Store {
+  private final Map<Row, Row> values = new HashMap<>();
+  private final Map<List<Row>, Map<Row, Row>> shelves = new HashMap<>();
+  private long traffic;
+
+  public boolean isEmpty() {
+    return values.isEmpty() && !hasShelves();
+  }
+
+  public boolean hasShelves() {
+    return shelves.values().stream().anyMatch(shelf -> !shelf.isEmpty());
+  }
+
+  /** The bytes that {@code work} reads and writes. */
+  public long trafficOf(Runnable work) {
+    traffic = 0;
+    work.run();
+    return traffic;
+  }
+
+  private Row pass(Row row) {
+    traffic += 1 + (row == null ? 0 : row.size());
+    return row;
+  }
+
+  @Override
+  public Row get(Row key) {
+    return pass(values.get(key));
+  }
+
+  @Override
+  public void put(Row key, Row value) {
+    values.put(key, pass(value));
+  }
+
+  @Override
+  public void remove(Row key) {
+    values.remove(pass(key));
+  }
+
+  @Override
+  public Shelf shelf(Row key, Row name) {
+    Map<Row, Row> entries = shelves.computeIfAbsent(List.of(key, name), unused -> new TreeMap<>());
+    return new Shelf() {
+      @Override
+      public Row get(Row member) {
+        return pass(entries.get(member));
+      }
+
+      @Override
+      public void put(Row member, Row value) {
+        entries.put(pass(member), pass(value));
+      }
+
+      @Override
+      public void remove(Row member) {
+        entries.remove(pass(member));
+      }
+
+      @Override
+      public void clear() {
+        entries.clear();
+      }
+
+      @Override
+      public Iterator<Map.Entry<Row, Row>> iterator() {
+        return entries.entrySet().stream()
+            .map(e -> Map.entry(pass(e.getKey()), pass(e.getValue())))
+            .iterator();
+      }
+    };
+  }
+}
