@@ -8,7 +8,6 @@ import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.pipeline.Table;
-import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.sql.Connection;
@@ -47,7 +46,7 @@ final class Database implements AutoCloseable {
         new TablePlan(
             new Table(table, List.of(columns), key, null, false, Set.of(), PLACE),
             List.of(columns),
-            Expr.Literal.TRUE));
+            List.of()));
   }
 
   PostgresInlet inlet() {
