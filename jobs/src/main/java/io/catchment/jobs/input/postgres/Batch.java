@@ -4,7 +4,7 @@ import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/** What is emitted with no checkpoint in between: a page of a table, or whole transactions. */
+/** What is emitted with no checkpoint in between: rows of a snapshot, or whole transactions. */
 record Batch(Spool events, Progress progress) {
   static Batch unwrap(SourceRecords records) {
     return (Batch) records.iterator().next().value();

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.schemas.types.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,24 +28,20 @@ record Capture(Relation relation, List<Field> fields, List<Integer> order) {
     }
   }
 
-  String select() {
-    return fields.stream()
-        .map(field -> Session.quote(field.name()))
-        .collect(joining(", ", "SELECT ", " FROM ONLY " + relation.sql()));
-  }
-
-  /** Compares the index's columns with as many parameters. */
-  String where(String operator) {
-    return " WHERE (%s) %s (%s)"
+  /** Selects one row, given its {@link #placeOf place}. */
+  String lookup() {
+    return "SELECT %s FROM ONLY %s WHERE %s"
         .formatted(
-            String.join(", ", orderColumns()),
-            operator,
-            String.join(", ", Collections.nCopies(order.size(), "?")));
+            fields.stream().map(field -> Session.quote(field.name())).collect(joining(", ")),
+            relation.sql(),
+            order.stream()
+                .map(i -> Session.quote(fields.get(i).name()) + " = ?")
+                .collect(joining(" AND ")));
   }
 
-  /** Naming the operator keeps the order that of {@link #where}, whatever the search path. */
-  String orderBy() {
-    return orderColumns().stream().collect(joining(" USING <, ", " ORDER BY ", " USING <"));
+  /** Flink CDC bounds a chunk by one column. */
+  String chunkColumn() {
+    return fields.get(order.get(0)).name();
   }
 
   @Nullable String[] row(ResultSet selected) throws SQLException {
@@ -57,12 +52,8 @@ record Capture(Relation relation, List<Field> fields, List<Integer> order) {
     return row;
   }
 
-  /** The parameters of {@link #where} that stand for this row. */
+  /** The row's values in the index's columns. */
   List<String> placeOf(@Nullable String[] row) {
     return order.stream().map(i -> requireNonNull(row[i])).toList();
-  }
-
-  private List<String> orderColumns() {
-    return order.stream().map(i -> Session.quote(fields.get(i).name())).toList();
   }
 }

@@ -4,8 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.catchment.jobs.input.Arrival;
+import io.debezium.data.Envelope.FieldName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,10 @@ record Change(
     Op(String code) {
       this.code = code;
     }
+
+    static Op of(String code) {
+      return Arrays.stream(values()).filter(op -> op.code.equals(code)).findFirst().orElseThrow();
+    }
   }
 
   /** Where and when a change was made. */
@@ -42,6 +49,15 @@ record Change(
     static Stamp snapshot(String database) {
       return new Stamp(database, 0, 0);
     }
+  }
+
+  /** From Debezium's event for a {@link TextTable}. */
+  static Change of(Capture table, Struct event) {
+    return new Change(
+        table,
+        Op.of(event.getString(FieldName.OPERATION)),
+        TextTable.row(table, event.getStruct(FieldName.BEFORE)),
+        TextTable.row(table, event.getStruct(FieldName.AFTER)));
   }
 
   /** The change that takes the row away from where it was before this one. */

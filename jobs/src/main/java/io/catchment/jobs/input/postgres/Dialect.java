@@ -12,11 +12,12 @@ import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresChunkSplitter;
 import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes completed checkpoints on to the slot, and keeps Flink CDC from connecting by itself: its
- * connections come from a pool that all jobs in a JVM share, and lack the input's properties.
+ * Passes completed checkpoints on to the slot, and keeps Flink CDC from its pool of connections,
+ * which all jobs in a JVM share and which lacks the input's properties.
  */
 final class Dialect extends PostgresDialect {
   private static final long serialVersionUID = 1L;
@@ -37,6 +38,12 @@ final class Dialect extends PostgresDialect {
     if (tail != null && offset != null) {
       tail.confirm(Position.of(offset));
     }
+  }
+
+  /** A chunk's watermarks, which only a backfill would use. */
+  @Override
+  public Offset displayCurrentOffset(JdbcSourceConfig config) {
+    return PostgresOffset.INITIAL_OFFSET;
   }
 
   @Override

@@ -1,89 +1,123 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
 
-import io.catchment.schemas.pipeline.Connector;
-import java.nio.ByteBuffer;
+import io.catchment.jobs.input.postgres.Progress.Position;
+import io.debezium.DebeziumException;
+import io.debezium.jdbc.JdbcConnection;
 import java.sql.SQLException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.apache.flink.cdc.connectors.base.source.reader.external.IncrementalSourceStreamFetcher;
+import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresStreamFetchTask;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
-import org.postgresql.replication.PGReplicationStream;
+import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The replication connection. It reports to the server from a thread of its own, because the server
- * hangs up on a silent reader, and back pressure can stop the fetcher for any length of time.
- */
+/** A run of Flink CDC's stream task: the transactions that committed from a position on. */
 final class LogStream implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogStream.class);
-  private static final long REPORT_MILLIS = 500;
 
-  private final Session session;
-  private final PGReplicationStream stream;
-  private final ScheduledExecutorService reporter;
+  private final Slot slot;
+  private final long start;
+  private final FetchContext context;
+  private final LogDecoder decoder;
+  private final PostgresStreamFetchTask task;
+  private final IncrementalSourceStreamFetcher fetcher;
+  private final Queue<SourceRecord> records = new ArrayDeque<>();
+  private volatile boolean started;
 
-  /**
-   * @param start the server sends the transactions that committed from here on, each whole
-   */
-  LogStream(Connector.Postgres server, long start) throws SQLException {
-    session = Session.openForReplication(server);
+  LogStream(Selection selection, Session session, List<Capture> tables, Position start)
+      throws InterruptedException {
+    slot = new Slot(selection, session);
+    this.start = start.lsn();
+    context = new FetchContext(selection.server(), session, new TextConnection(session));
+    decoder = new LogDecoder(context, selection, new Catalog(session), tables, this::prepare);
     try {
-      stream =
-          session
-              .replication()
-              .replicationStream()
-              .logical()
-              .withSlotName(Session.quote(server.slot()))
-              .withSlotOption("proto_version", 1)
-              .withSlotOption("publication_names", server.slot())
-              .withStartPosition(LogSequenceNumber.valueOf(start))
-              .withStatusInterval(10, SECONDS)
-              .withAutomaticFlush(false) // or the driver confirms what no checkpoint holds
-              .start();
-    } catch (SQLException e) {
-      session.close();
+      // Flink CDC has no setting for the decoder, nor for the options of the driver's stream.
+      FieldUtils.writeField(context.getReplicationConnection(), "messageDecoder", decoder, true);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+    // This split lists no chunks, so Flink CDC compares no change with their watermarks.
+    task =
+        new PostgresStreamFetchTask(
+            new StreamSplit(
+                StreamSplit.STREAM_SPLIT_ID,
+                start.offset(),
+                PostgresOffset.NO_STOPPING_OFFSET,
+                List.of(),
+                Map.of(),
+                0));
+    fetcher = new IncrementalSourceStreamFetcher(context, 0);
+    fetcher.submitTask(task);
+    try {
+      while (!started) { // until then, the task can miss a request to stop
+        fetch();
+      }
+    } catch (RuntimeException | InterruptedException e) {
+      fetcher.close();
       throw e;
     }
-    reporter = Executors.newSingleThreadScheduledExecutor(r -> new Thread(r, "postgres-reporter"));
-    Future<?> unused =
-        reporter.scheduleWithFixedDelay(this::report, 0, REPORT_MILLIS, MILLISECONDS);
   }
 
-  /** The next message, if one has arrived. */
-  synchronized @Nullable ByteBuffer poll() throws SQLException {
-    return stream.readPending();
-  }
-
-  /** The position of the last message or, if it said so since, how far the server has read. */
-  long received() {
-    return stream.getLastReceiveLSN().asLong();
-  }
-
-  /** Lets the server discard the log before this position. */
-  void confirm(long position) {
-    stream.setFlushedLSN(LogSequenceNumber.valueOf(position));
-    stream.setAppliedLSN(LogSequenceNumber.valueOf(position));
-  }
-
-  /** The server answers with how far it has read, even if it found nothing to send. */
-  private synchronized void report() {
+  private ChainedLogicalStreamBuilder prepare(ChainedLogicalStreamBuilder stream) {
     try {
-      stream.forceUpdateStatus();
+      slot.checkReaches(start); // Debezium makes a new slot if it finds none
+      ((JdbcConnection) context.getReplicationConnection()).execute(Session.SETTINGS);
     } catch (SQLException e) {
-      LOG.debug("Cannot report to the server; the next poll fails too", e);
+      throw new DebeziumException(e);
     }
+    started = true;
+    return stream
+        .withStartPosition(LogSequenceNumber.valueOf(start))
+        .withAutomaticFlush(false); // or the driver confirms what no checkpoint holds
   }
 
-  /** Hangs up, since the driver's way to end a stream reads all the rest of a transaction. */
+  /** The next change or heartbeat, if one arrives within moments. */
+  @Nullable SourceRecord peek() throws InterruptedException {
+    if (records.isEmpty()) {
+      fetch();
+    }
+    return records.peek();
+  }
+
+  void advance() {
+    records.remove();
+  }
+
+  Capture table(String name) {
+    return decoder.table(name);
+  }
+
+  /** Lets the server discard the log before this position. May be called from any thread. */
+  void confirm(Position position) {
+    task.commitCurrentOffset(position.offset());
+  }
+
+  private void fetch() throws InterruptedException {
+    records.addAll(requireNonNull(fetcher.pollSplitRecords()).next().getSourceRecordList());
+  }
+
   @Override
-  public synchronized void close() throws SQLException {
-    reporter.shutdown();
-    report();
-    session.close();
+  public void close() {
+    task.close();
+    try {
+      context.getQueue().poll(); // the task may be waiting for room
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ConnectException e) {
+      LOG.debug("The stream task has already failed", e);
+    }
+    fetcher.close();
   }
 }

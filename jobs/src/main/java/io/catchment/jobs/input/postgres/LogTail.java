@@ -1,16 +1,19 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.util.Objects.requireNonNull;
+import static io.debezium.connector.postgresql.PostgresOffsetContext.LAST_COMMIT_LSN_KEY;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.postgres.Progress.Position;
+import io.debezium.connector.postgresql.SourceInfo;
+import io.debezium.data.Envelope.FieldName;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +23,18 @@ import org.jspecify.annotations.Nullable;
 final class LogTail implements Reading {
   private static final int BATCH_BYTES = 256 << 10;
   private static final Duration BATCH_TIME = Duration.ofMillis(50);
-  private static final Duration IDLE_PAUSE = Duration.ofMillis(10);
   private static final Duration WATCH_INTERVAL = Duration.ofSeconds(5);
 
   private final String database;
+  private final Session session;
   private final Watch watch;
-  private final PgOutput decoder;
   private final LogStream stream;
 
   /** Every commit from before this reading began lies before it. */
   private final long target;
 
   private @Nullable Overlap overlap;
-  private PgOutput.@Nullable Begin transaction;
+  private boolean inTransaction;
   private Spool spool;
   private long position;
   private long handedOver;
@@ -40,42 +42,50 @@ final class LogTail implements Reading {
   private long nextWatch = System.nanoTime();
 
   LogTail(Selection selection, Session session, List<Relation> tables, Position start)
-      throws SQLException {
+      throws SQLException, InterruptedException {
+    this.session = session;
     database = selection.server().database();
     spool = new Spool(database);
     position = start.lsn();
     new Slot(selection, session).checkReaches(position);
     watch = new Watch(selection, session, tables);
-    decoder = new PgOutput(selection, new Catalog(session), watch.captures());
-    stream = new LogStream(selection.server(), position);
+    List<Capture> captures = watch.captures();
+    overlap = start.settled() ? null : new Overlap(selection.server());
     try {
-      overlap = start.settled() ? null : new Overlap(selection.server());
-      target = endOfLog(session);
-    } catch (SQLException e) {
-      stream.close();
+      target = mark();
+      stream = new LogStream(selection, session, captures, start);
+    } catch (SQLException | InterruptedException | RuntimeException e) {
       closeOverlap();
       throw e;
     }
   }
 
   /**
-   * Includes commits that are not flushed yet. The server sends only what is flushed; taking a
-   * transaction id makes this query write a commit, which has everything before it flushed soon.
+   * Commits an empty message, since Debezium learns of a position only from a commit that it is
+   * sent. That also flushes every earlier commit, and waits for no standby.
    */
-  private static long endOfLog(Session session) throws SQLException {
+  private long mark() throws SQLException {
     return Long.parseLong(
-        session.text("SELECT pg_current_wal_insert_lsn() - '0/0', pg_current_xact_id()"));
+        session.text(
+            """
+            SELECT pg_logical_emit_message(true, 'catchment', '') - '0/0',
+              set_config('synchronous_commit', 'local', true)
+            """));
   }
 
   @Override
-  public Optional<Batch> next() throws SQLException {
+  public Optional<Batch> next() throws SQLException, InterruptedException {
     readSome();
-    if (transaction != null) {
+    if (inTransaction) {
       return Optional.empty();
     }
     if (System.nanoTime() - nextWatch >= 0) {
       watch.captures();
       watch.newWarnings().forEach(warning -> spool.remark(new Arrival.Warning(warning)));
+      if (caughtUp
+          && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
+        mark(); // so that the slot passes what others have written
+      }
       nextWatch = System.nanoTime() + WATCH_INTERVAL.toNanos();
     }
     if (!caughtUp && position >= target) {
@@ -93,47 +103,48 @@ final class LogTail implements Reading {
   }
 
   /** Reads until a batch is full or due, or the server has nothing more. */
-  private void readSome() throws SQLException {
+  private void readSome() throws SQLException, InterruptedException {
     long deadline = System.nanoTime() + BATCH_TIME.toNanos();
     // Once a batch is overdue in the middle of a transaction, it ends at the very next commit.
-    boolean overdue = transaction != null;
+    boolean overdue = inTransaction;
     while (System.nanoTime() - deadline < 0) {
-      ByteBuffer message = stream.poll();
-      if (message == null) {
-        if (transaction == null) {
-          position = Math.max(position, stream.received());
-        }
-        if (spool.isEmpty()) {
-          LockSupport.parkNanos(IDLE_PAUSE.toNanos());
-        }
+      SourceRecord record = stream.peek();
+      if (record == null) {
         return;
       }
-      accept(decoder.decode(message));
-      if (transaction == null && (overdue || spool.bytes() >= BATCH_BYTES)) {
-        return;
+      // Each record tells where the last commit before it ended.
+      if (record.sourceOffset().get(LAST_COMMIT_LSN_KEY) instanceof Long end && end > position) {
+        position = end;
+        inTransaction = false;
+        if (overdue || spool.bytes() >= BATCH_BYTES) {
+          return;
+        }
+      }
+      stream.advance();
+      if (SourceRecordUtils.isDataChangeRecord(record)) {
+        inTransaction = true;
+        add((Struct) record.value());
       }
     }
   }
 
-  private void accept(PgOutput.Message message) throws SQLException {
-    if (message instanceof PgOutput.Begin begin) {
-      transaction = begin;
-    } else if (message instanceof PgOutput.Commit commit) {
-      transaction = null;
-      position = commit.end();
-    } else if (message instanceof PgOutput.Changes changes) {
-      PgOutput.Begin begin = requireNonNull(transaction, "a change outside a transaction");
-      var stamp = new Change.Stamp(database, stream.received(), begin.commitMillis());
-      for (Change change : changes.changes()) {
-        Change whole = overlap == null ? change : overlap.complete(change, begin.transaction());
-        whole.addTo(spool, stamp);
-      }
+  private void add(Struct event) throws SQLException {
+    Struct source = event.getStruct(FieldName.SOURCE);
+    Change change = Change.of(stream.table(source.getString(SourceInfo.TABLE_NAME_KEY)), event);
+    if (overlap != null) {
+      change = overlap.complete(change, source.getInt64(SourceInfo.TXID_KEY).intValue());
     }
+    change.addTo(
+        spool,
+        new Change.Stamp(
+            database,
+            source.getInt64(SourceInfo.LSN_KEY),
+            source.getInt64(SourceInfo.TIMESTAMP_KEY)));
   }
 
   /** May be called from any thread. */
   void confirm(Position checkpointed) {
-    stream.confirm(checkpointed.lsn());
+    stream.confirm(checkpointed);
   }
 
   @Override

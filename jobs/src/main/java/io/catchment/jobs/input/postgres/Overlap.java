@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Completes the updates that were made while the snapshot was taken.
  *
  * <p>The log starts before the snapshot, so its first updates meet rows that are newer than they
- * are, or none: a row whose key changed can slip between two pages. An unchanged large value cannot
- * be taken from such a row. The row is looked up instead, in one state of the database that is
- * later than every page. The last update that this state has seen of each row thus leaves the row
- * true, and the updates that it has not seen can rely on that.
+ * are, or none: a row whose key changed can slip between two chunks. An unchanged large value
+ * cannot be taken from such a row. The row is looked up instead, in one state of the database that
+ * is later than every chunk. The last update that this state has seen of each row thus leaves the
+ * row true, and the updates that it has not seen can rely on that.
  */
 final class Overlap implements AutoCloseable {
   private final Session session;
@@ -43,10 +43,7 @@ final class Overlap implements AutoCloseable {
     }
     Capture table = change.table();
     List<@Nullable String[]> found =
-        session.list(
-            table.select() + table.where("="),
-            table::row,
-            table.placeOf(after).toArray(String[]::new));
+        session.list(table.lookup(), table::row, table.placeOf(after).toArray(String[]::new));
     return found.isEmpty()
         ? change.asDelete()
         : new Change(table, change.op(), change.before(), found.get(0));

@@ -4,9 +4,11 @@ import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import io.catchment.schemas.pipeline.Mistake;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import org.apache.flink.cdc.connectors.base.source.meta.split.ChangeEventRecords;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
@@ -15,6 +17,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
 import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the reader's splits one after another, in the fetcher's thread. */
@@ -45,19 +48,27 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
       reading = null;
       splits.remove();
       return ChangeEventRecords.forSnapshotRecords(split.splitId(), records);
-    } catch (Mistake e) {
-      throw new Halt(String.valueOf(e.getMessage()));
-    } catch (SQLException e) {
-      throw new IOException(selection.input().place().say(String.valueOf(e.getMessage())), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (SQLException | RuntimeException e) {
+      // What a fetch task throws in its own thread comes wrapped.
+      Optional<Mistake> mistake = ExceptionUtils.findThrowable(e, Mistake.class);
+      if (mistake.isPresent()) {
+        throw new Halt(String.valueOf(mistake.get().getMessage()));
+      }
+      Throwable cause =
+          ExceptionUtils.findThrowable(e, SQLException.class).map(Throwable.class::cast).orElse(e);
+      throw new IOException(selection.input().place().say(String.valueOf(cause.getMessage())), e);
     }
   }
 
-  private Reading open(SourceSplitBase split) throws SQLException {
+  private Reading open(SourceSplitBase split) throws SQLException, InterruptedException {
     if (session == null) {
       session = Session.open(selection.server());
     }
     if (split.isSnapshotSplit()) {
-      return new TableScan(selection, session, split.asSnapshotSplit());
+      return TableScan.open(selection, session, split.asSnapshotSplit());
     }
     StreamSplit log = split.asStreamSplit();
     List<Relation> tables =

@@ -1,7 +1,7 @@
 package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.postgres.Progress.Page;
+import io.catchment.jobs.input.postgres.Progress.Chunk;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import java.io.IOException;
 import java.util.function.Supplier;
@@ -79,8 +79,8 @@ final class PostgresReader extends PostgresSourceReader {
     }
 
     void advance(Progress progress) {
-      if (progress instanceof Page page) {
-        start = page.bound();
+      if (progress instanceof Chunk rest) {
+        start = rest.bound();
       } else if (progress instanceof Position end) {
         setHighWatermark(end.offset());
       }

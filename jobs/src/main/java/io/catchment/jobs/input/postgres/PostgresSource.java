@@ -2,7 +2,6 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Halt;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Mistake;
 import java.sql.SQLException;
 import java.util.List;
@@ -26,24 +25,12 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   private final Selection selection;
 
   PostgresSource(Selection selection) {
-    this(selection, settings(selection.server()));
+    this(selection, Settings.cdc(selection.server()));
   }
 
   private PostgresSource(Selection selection, PostgresSourceConfigFactory settings) {
     super(settings, null, new PostgresOffsetFactory(), new Dialect(settings.create(0)));
     this.selection = selection;
-  }
-
-  private static PostgresSourceConfigFactory settings(Connector.Postgres server) {
-    var settings = new PostgresSourceConfigFactory();
-    settings.hostname(server.host()).port(server.port()).username(server.user());
-    settings.password(""); // Flink CDC opens no connection, and so cannot log it
-    settings.database(server.database());
-    settings.slotName(server.slot());
-    settings.decodingPluginName("pgoutput");
-    settings.setLsnCommitCheckpointsDelay(0);
-    settings.splitMetaGroupSize(Integer.MAX_VALUE); // the log's split lists its tables at once
-    return settings;
   }
 
   @Override

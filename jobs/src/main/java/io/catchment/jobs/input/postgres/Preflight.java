@@ -6,6 +6,7 @@ import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Mistake;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** Finds what would keep the job from reading the database, without changing anything in it. */
 record Preflight(Selection selection) {
@@ -13,9 +14,11 @@ record Preflight(Selection selection) {
 
   /** Returns warnings. */
   List<String> run(boolean resuming) {
+    checkDatabaseName();
     try (Session session = connect()) {
       checkServer(session);
       checkReplicationRight();
+      checkMessageRight(session);
       new Slot(selection, session).checkFree();
       if (resuming) {
         checkResumption(session);
@@ -47,6 +50,15 @@ record Preflight(Selection selection) {
     publication.checkExists();
     for (Relation relation : publication.publishedOf(selection.relations(catalog))) {
       selection.capture(relation, catalog);
+    }
+  }
+
+  /** Debezium puts it into a URL unescaped, and also looks the slot up by it. */
+  private void checkDatabaseName() {
+    if (StringUtils.containsAny(server().database(), "%+?/$\\")) {
+      throw selection.mistake(
+          "Flink CDC cannot connect to database \"%s\". Give it a name with none of %% + ? / $ \\.",
+          server().database());
     }
   }
 
@@ -107,6 +119,22 @@ record Preflight(Selection selection) {
           "cannot connect to %s for replication. Check max_wal_senders, and that no pooler stands"
               + " in between. The driver says: %s",
           address(), e.getMessage());
+    }
+  }
+
+  private void checkMessageRight(Session session) throws SQLException {
+    List<String> denied =
+        session.list(
+            """
+            SELECT oid::regprocedure FROM pg_proc
+            WHERE proname = 'pg_logical_emit_message' AND proargtypes[2] = 'text'::regtype
+              AND NOT has_function_privilege(oid, 'EXECUTE')
+            """,
+            row -> row.getString(1));
+    if (!denied.isEmpty()) {
+      throw selection.mistake(
+          "user \"%s\" may not mark a position in the log. Run: GRANT EXECUTE ON FUNCTION %s TO %s;",
+          server().user(), denied.get(0), Session.quote(server().user()));
     }
   }
 

@@ -1,12 +1,11 @@
 package io.catchment.jobs.input.postgres;
 
 import io.debezium.connector.postgresql.SourceInfo;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
+import org.jspecify.annotations.Nullable;
 
 /** How far a split has been read, and the form that this takes in Flink CDC's state. */
 sealed interface Progress {
@@ -14,16 +13,16 @@ sealed interface Progress {
    * Within a table's snapshot. It is kept as the split's lower bound.
    *
    * @param slotStart the position from which the log must be read to keep these rows true
-   * @param lastKey of the last row that was read; empty before the first
+   * @param from the value of the chunk column at which the rest starts; null for the whole table
    */
-  record Page(long slotStart, List<String> lastKey) implements Progress {
-    static Page of(Object[] bound) {
-      List<String> parts = Arrays.stream(bound).map(String.class::cast).toList();
-      return new Page(Long.parseLong(parts.get(0)), parts.subList(1, parts.size()));
+  record Chunk(long slotStart, @Nullable String from) implements Progress {
+    static Chunk of(Object[] bound) {
+      return new Chunk(
+          Long.parseLong((String) bound[0]), bound.length > 1 ? (String) bound[1] : null);
     }
 
     Object[] bound() {
-      return Stream.concat(Stream.of(Long.toString(slotStart)), lastKey.stream()).toArray();
+      return Stream.concat(Stream.of(Long.toString(slotStart)), Stream.ofNullable(from)).toArray();
     }
   }
 

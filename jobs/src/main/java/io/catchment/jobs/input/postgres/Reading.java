@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The reading of one split. */
 interface Reading extends AutoCloseable {
   /** Returns soon, with nothing if no batch is ready. */
-  Optional<Batch> next() throws SQLException;
+  Optional<Batch> next() throws SQLException, InterruptedException;
 
   boolean isFinished();
 

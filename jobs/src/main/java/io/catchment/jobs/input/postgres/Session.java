@@ -8,36 +8,28 @@ import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.postgresql.Driver;
-import org.postgresql.PGConnection;
-import org.postgresql.replication.PGReplicationConnection;
 
 /** A connection on which a value has one text, whatever the settings of server, role and JVM. */
 final class Session implements AutoCloseable {
-  private static final int FETCH_ROWS = 256;
-
   /** With row_security off, a policy that would hide rows raises an error instead. */
-  private static final List<String> SETTINGS =
-      List.of(
-          "TimeZone = 'UTC'",
-          "IntervalStyle = 'iso_8601'",
-          "bytea_output = 'hex'",
-          "extra_float_digits = 3",
-          "row_security = off",
-          "statement_timeout = 0",
-          "idle_in_transaction_session_timeout = 0");
+  static final String SETTINGS =
+      """
+      SET TimeZone = 'UTC';
+      SET IntervalStyle = 'iso_8601';
+      SET bytea_output = 'hex';
+      SET extra_float_digits = 3;
+      SET row_security = off;
+      SET statement_timeout = 0;
+      SET idle_in_transaction_session_timeout = 0
+      """;
 
   interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
-  }
-
-  interface RowHandler {
-    void handle(ResultSet row) throws SQLException;
   }
 
   private final Connection connection;
@@ -63,29 +55,37 @@ final class Session implements AutoCloseable {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }
 
-  private static Session connect(Connector.Postgres server, Map<String, String> mode)
-      throws SQLException {
+  static String urlHost(Connector.Postgres server) {
+    boolean bareIpv6 = server.host().contains(":") && !server.host().startsWith("[");
+    return bareIpv6 ? "[" + server.host() + "]" : server.host();
+  }
+
+  /** The driver's settings, with the credentials. */
+  static Properties properties(Connector.Postgres server) {
     var properties = new Properties();
     properties.put("ApplicationName", "catchment");
     properties.put("tcpKeepAlive", "true");
     properties.putAll(server.properties().reveal());
-    properties.putAll(mode);
     properties.put("binaryTransfer", "false");
+    properties.put("stringtype", "unspecified");
     properties.put("user", server.user());
     if (!server.password().reveal().isEmpty()) {
       properties.put("password", server.password().reveal());
     }
-    boolean bareIpv6 = server.host().contains(":") && !server.host().startsWith("[");
+    return properties;
+  }
+
+  private static Session connect(Connector.Postgres server, Map<String, String> mode)
+      throws SQLException {
+    Properties properties = properties(server);
+    properties.putAll(mode);
     String url =
         "jdbc:postgresql://%s:%d/%s"
-            .formatted(
-                bareIpv6 ? "[" + server.host() + "]" : server.host(),
-                server.port(),
-                URLEncoder.encode(server.database(), UTF_8));
+            .formatted(urlHost(server), server.port(), URLEncoder.encode(server.database(), UTF_8));
     // DriverManager does not find a driver in the class loader of a job on a cluster.
     var session = new Session(requireNonNull(new Driver().connect(url, properties)));
     try {
-      session.execute("SET " + String.join("; SET ", SETTINGS));
+      session.execute(SETTINGS);
       return session;
     } catch (SQLException e) {
       session.close();
@@ -100,24 +100,19 @@ final class Session implements AutoCloseable {
   }
 
   /** Parameters are passed as text, and take the type that their place calls for. */
-  void forEach(String sql, List<String> parameters, RowHandler handler) throws SQLException {
+  <T> List<T> list(String sql, RowMapper<T> mapper, String... parameters) throws SQLException {
     try (var statement = connection.prepareStatement(sql)) {
-      statement.setFetchSize(FETCH_ROWS);
-      for (int i = 0; i < parameters.size(); i++) {
-        statement.setObject(i + 1, parameters.get(i), Types.OTHER);
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
       }
+      List<T> results = new ArrayList<>();
       try (var rows = statement.executeQuery()) {
         while (rows.next()) {
-          handler.handle(rows);
+          results.add(mapper.map(rows));
         }
       }
+      return results;
     }
-  }
-
-  <T> List<T> list(String sql, RowMapper<T> mapper, String... parameters) throws SQLException {
-    List<T> results = new ArrayList<>();
-    forEach(sql, List.of(parameters), row -> results.add(mapper.map(row)));
-    return results;
   }
 
   String text(String sql, String... parameters) throws SQLException {
@@ -128,7 +123,7 @@ final class Session implements AutoCloseable {
     return list(sql, row -> row.getBoolean(1), parameters).get(0);
   }
 
-  /** Until {@link #commit}, all queries see one state, and fetch their rows a few at a time. */
+  /** Until {@link #commit}, all queries see one state. */
   void begin() throws SQLException {
     connection.setAutoCommit(false);
     execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
@@ -138,8 +133,8 @@ final class Session implements AutoCloseable {
     connection.setAutoCommit(true);
   }
 
-  PGReplicationConnection replication() throws SQLException {
-    return connection.unwrap(PGConnection.class).getReplicationAPI();
+  Connection jdbc() {
+    return connection;
   }
 
   @Override

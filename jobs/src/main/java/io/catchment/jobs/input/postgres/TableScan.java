@@ -1,66 +1,120 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.jobs.input.postgres.Progress.Page;
+import io.catchment.jobs.input.postgres.Progress.Chunk;
 import io.catchment.jobs.input.postgres.Progress.Position;
+import io.debezium.relational.TableId;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SnapshotSplit;
+import org.apache.flink.cdc.connectors.base.source.reader.external.IncrementalSourceScanFetcher;
+import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
+import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The snapshot of one table, in pages along a unique index. Each page is a short transaction of its
- * own, so that the scan holds back no vacuum and can resume after any page.
+ * The snapshot of one table, as a run of Flink CDC's scan task for each chunk. A chunk is a
+ * transaction of its own, so that the scan holds back no vacuum and can resume at any chunk.
  */
 final class TableScan implements Reading {
-  private static final int PAGE_ROWS = 8192;
+  private static final int CHUNK_ROWS = 8192;
+
+  /** Rows that share a value of the chunk column are in one chunk, however many they are. */
+  private static final int BATCH_ROWS = 2 * CHUNK_ROWS;
 
   private final Session session;
   private final Change.Stamp stamp;
-  private final Optional<Capture> table;
-  private final long slotStart;
-  private List<String> lastKey;
-  private int rowsInPage;
+  private final Capture table;
+  private final IncrementalSourceScanFetcher fetcher;
+  private Chunk chunk;
+  private @Nullable String end;
   private boolean finished;
 
-  TableScan(Selection selection, Session session, SnapshotSplit split) throws SQLException {
+  private TableScan(Selection selection, Session session, Capture table, Chunk first) {
     this.session = session;
+    this.table = table;
     stamp = Change.Stamp.snapshot(selection.server().database());
+    chunk = first;
+    var context = new FetchContext(selection.server(), session, new TextConnection(session, table));
+    fetcher = new IncrementalSourceScanFetcher(context, 0);
+  }
+
+  static Reading open(Selection selection, Session session, SnapshotSplit split)
+      throws SQLException {
     var slot = new Slot(selection, session);
     Object[] bound = split.getSplitStart();
-    Page page = bound == null ? new Page(slot.confirmed(), List.of()) : Page.of(bound);
-    slot.checkReaches(page.slotStart());
-    slotStart = page.slotStart();
-    lastKey = page.lastKey();
+    Chunk first = bound == null ? new Chunk(slot.confirmed(), null) : Chunk.of(bound);
+    slot.checkReaches(first.slotStart());
     var watch = new Watch(selection, session, List.of(Relation.of(split.getTableId())));
-    table = watch.captures().stream().findFirst();
+    List<Capture> tables = watch.captures();
+    return tables.isEmpty()
+        ? new Dropped(
+            new Batch(
+                new Spool(selection.server().database()), new Position(first.slotStart(), false)))
+        : new TableScan(selection, session, tables.get(0), first);
   }
 
+  /** Rows of a chunk that has not ended come again after a restore, which does no harm. */
   @Override
-  public Optional<Batch> next() throws SQLException {
-    var spool = new Spool(stamp.database());
-    rowsInPage = 0;
-    if (table.isPresent()) {
-      readPage(table.get(), spool);
+  public Optional<Batch> next() throws SQLException, InterruptedException {
+    if (!fetcher.hasNextElement.get()) {
+      end = endOfChunk();
+      fetcher.submitTask(new PostgresScanFetchTask(split()));
     }
-    finished = rowsInPage < PAGE_ROWS;
-    return Optional.of(
-        new Batch(spool, finished ? new Position(slotStart, false) : new Page(slotStart, lastKey)));
+    var spool = new Spool(stamp.database());
+    int rows = 0;
+    while (rows < BATCH_ROWS && fetcher.hasNextElement.get()) {
+      for (SourceRecord record : fetcher.pollWithoutBuffer().next().getSourceRecordList()) {
+        if (SourceRecordUtils.isDataChangeRecord(record)) {
+          Change.of(table, (Struct) record.value()).addTo(spool, stamp);
+          rows++;
+        }
+      }
+    }
+    if (!fetcher.hasNextElement.get()) {
+      session.commit();
+      finished = end == null;
+      chunk = new Chunk(chunk.slotStart(), end);
+    }
+    return Optional.of(new Batch(spool, finished ? new Position(chunk.slotStart(), false) : chunk));
   }
 
-  private void readPage(Capture capture, Spool spool) throws SQLException {
-    String rest = lastKey.isEmpty() ? "" : capture.where(">");
-    session.begin();
-    session.forEach(
-        capture.select() + rest + capture.orderBy() + " LIMIT " + PAGE_ROWS,
-        lastKey,
-        selected -> {
-          var row = capture.row(selected);
-          new Change(capture, Change.Op.READ, null, row).addTo(spool, stamp);
-          if (++rowsInPage == PAGE_ROWS) {
-            lastKey = capture.placeOf(row);
-          }
-        });
-    session.commit();
+  /**
+   * Null for the last chunk. Flink CDC's splitter would hold bounds as JDBC objects, which shifts
+   * some. Naming the operator keeps the order that of the bounds, whatever the search path.
+   */
+  private @Nullable String endOfChunk() throws SQLException {
+    String column = Session.quote(table.chunkColumn());
+    String rest = chunk.from() == null ? "" : "WHERE " + column + " > ?";
+    String query =
+        "SELECT %1$s FROM ONLY %2$s %3$s ORDER BY %1$s USING < OFFSET %4$d LIMIT 1"
+            .formatted(column, table.relation().sql(), rest, CHUNK_ROWS - 1);
+    String[] from = Stream.ofNullable(chunk.from()).toArray(String[]::new);
+    return session.list(query, row -> row.getString(1), from).stream().findFirst().orElse(null);
+  }
+
+  private SnapshotSplit split() {
+    // Flink CDC puts a part that ends in a quote into its query as it is. Without ONLY, it would
+    // add the rows of inheriting tables, whose changes the log gives under their own names.
+    var id =
+        new TableId(
+            null,
+            "ONLY " + Session.quote(table.relation().schema()),
+            Session.quote(table.relation().name()),
+            unused -> TextConnection.SCANNED.identifier());
+    var key =
+        new RowType(List.of(new RowType.RowField(table.chunkColumn(), VarCharType.STRING_TYPE)));
+    return new SnapshotSplit(id, 0, key, bound(chunk.from()), bound(end), null, Map.of());
+  }
+
+  private static Object @Nullable [] bound(@Nullable String value) {
+    return value == null ? null : new Object[] {value};
   }
 
   @Override
@@ -69,5 +123,23 @@ final class TableScan implements Reading {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    fetcher.getExecutorService().shutdownNow(); // the task may be waiting for room in its queue
+  }
+
+  /** A table that was dropped before its turn. */
+  private record Dropped(Batch end) implements Reading {
+    @Override
+    public Optional<Batch> next() {
+      return Optional.of(end);
+    }
+
+    @Override
+    public boolean isFinished() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
 }

@@ -1,10 +1,9 @@
 /**
  * The {@code postgres} input: a snapshot of each table, then the write-ahead log.
  *
- * <p>Flink CDC's incremental source hands out the splits, keeps them in checkpoints and says when
- * the slot may be confirmed. Rows are fetched here, as PostgreSQL's own text in both phases. CDC's
- * fetchers convert them through Debezium, which changes some values and passes over changes by
- * their own LSN, although only commits are in order in the log.
+ * <p>Flink CDC's incremental source hands out the splits and keeps them in checkpoints, and its
+ * scan and stream tasks fetch the rows. They are shown every table as a {@link
+ * io.catchment.jobs.input.postgres.TextTable}, so a value is PostgreSQL's own text in both phases.
  */
 @NullMarked
 package io.catchment.jobs.input.postgres;

@@ -1,0 +1,50 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.schemas.pipeline.Connector;
+import io.debezium.config.Configuration;
+import io.debezium.connector.postgresql.PostgresConnectorConfig;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfigFactory;
+
+/** An input's settings for Flink CDC, and for the parts of Debezium that its fetch tasks use. */
+final class Settings {
+  private Settings() {}
+
+  static PostgresSourceConfigFactory cdc(Connector.Postgres server) {
+    var settings = new PostgresSourceConfigFactory();
+    settings.hostname(server.host()).port(server.port()).username(server.user());
+    settings.password(""); // it opens no connection with these
+    settings.database(server.database());
+    settings.slotName(server.slot());
+    settings.decodingPluginName("pgoutput");
+    settings.skipSnapshotBackfill(true); // the log is read from before the first chunk instead
+    settings.setLsnCommitCheckpointsDelay(0);
+    settings.splitMetaGroupSize(Integer.MAX_VALUE); // the log's split lists its tables at once
+    return settings;
+  }
+
+  static PostgresConnectorConfig debezium(Connector.Postgres server) {
+    Configuration.Builder settings = Configuration.create();
+    Session.properties(server).forEach((name, value) -> settings.with("database." + name, value));
+    return new PostgresConnectorConfig(
+        settings
+            .with("database.hostname", Session.urlHost(server))
+            .with("database.port", server.port())
+            .with("database.dbname", server.database())
+            .with("database.server.name", "catchment")
+            .with("plugin.name", "pgoutput")
+            .with("slot.name", server.slot())
+            .with("slot.max.retries", 0) // Flink restarts the task
+            .with("publication.name", server.slot())
+            .with("publication.autocreate.mode", "disabled")
+            .with("truncate.handling.mode", "include")
+            .with("tombstones.on.delete", false)
+            .with("message.prefix.exclude.list", "(?s).*")
+            .with("toasted.value.placeholder", Capture.UNCHANGED)
+            .with("heartbeat.interval.ms", 10) // tells of a commit that no change follows
+            .with("poll.interval.ms", 10)
+            .with("snapshot.fetch.size", 256) // rows, which may be large
+            .with("max.queue.size", 256)
+            .with("max.batch.size", 128)
+            .build());
+  }
+}

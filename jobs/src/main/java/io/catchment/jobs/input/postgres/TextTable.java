@@ -1,0 +1,55 @@
+package io.catchment.jobs.input.postgres;
+
+import io.debezium.relational.Column;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableEditor;
+import io.debezium.relational.TableId;
+import java.sql.Types;
+import java.util.List;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Oid;
+
+/**
+ * A table as it is described to Debezium, so that its rows pass through unchanged. Columns of text
+ * with no default are not converted, a table with no key has no update split in two, and plain
+ * names are not mangled.
+ */
+final class TextTable {
+  private TextTable() {}
+
+  static TableId id(int number) {
+    return new TableId(null, "catchment", Integer.toString(number));
+  }
+
+  /** The name of the column that holds a field of a {@link Capture}. */
+  static String column(int field) {
+    return "catchment_field_" + field;
+  }
+
+  static Table of(TableId id, List<String> columns) {
+    TableEditor table = Table.editor().tableId(id);
+    for (String name : columns) {
+      table.addColumn(
+          Column.editor()
+              .name(name)
+              .type("text")
+              .jdbcType(Types.VARCHAR)
+              .nativeType(Oid.TEXT)
+              .optional(true)
+              .create());
+    }
+    return table.create();
+  }
+
+  static @Nullable String @Nullable [] row(Capture table, @Nullable Struct values) {
+    if (values == null) {
+      return null;
+    }
+    @Nullable String[] row = new String[table.fields().size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = values.getString(column(i));
+    }
+    return row;
+  }
+}
