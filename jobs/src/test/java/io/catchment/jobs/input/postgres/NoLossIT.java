@@ -4,6 +4,7 @@ import static io.catchment.schemas.types.ColumnType.BIGINT;
 import static io.catchment.schemas.types.ColumnType.STRING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.input.Arrival;
@@ -66,7 +67,7 @@ class NoLossIT {
     database.run("UPDATE accounts SET note = id || " + LARGE + " WHERE id > 69990");
     try (Connection open = database.connect()) {
       open.setAutoCommit(false);
-      // The fetcher is a few pages ahead of the first event, and far from the last page.
+      // The fetcher is a few chunks ahead of the first event, and far from the last chunk.
       run.onEvent =
           atEvent(
               1,
@@ -298,6 +299,76 @@ class NoLossIT {
     awaitLog();
 
     assertMirrorsDatabase();
+  }
+
+  @Test
+  void aChunkOfAnySizeCanBeStoppedInItsMiddle() throws Exception {
+    database.run(
+        "CREATE TABLE lines (tenant int, id int, PRIMARY KEY (tenant, id))",
+        "INSERT INTO lines SELECT n / 99000, n FROM generate_series(1, 100000) n");
+    database.declare(
+        "lines",
+        Map.of(),
+        List.of("tenant", "id"),
+        new Column("tenant", BIGINT),
+        new Column("id", BIGINT));
+    var events = new AtomicInteger();
+    run = new Run(database.inlet());
+    run.onEvent = event -> dawdle(events.incrementAndGet());
+    run.start().until(() -> events.get() > 0);
+    String savepoint = run.stop(folder);
+    assertThat(events).hasValueLessThan(90_000);
+
+    database.run("DELETE FROM lines WHERE id % 1000 = 1");
+    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+
+    assertThat(new HashSet<>(run.mirror.rows("lines")))
+        .isEqualTo(new HashSet<>(database.rows("SELECT * FROM lines")));
+  }
+
+  @Test
+  void aBacklogDoesNotHoldUpAStop() throws Exception {
+    run.start().catchUp();
+    var events = new AtomicInteger();
+    run.onEvent = event -> dawdle(events.incrementAndGet());
+    for (int first = 1; first < 100_000; first += 1000) {
+      insertAccounts(first, first + 999);
+    }
+    run.until(() -> events.get() > 10_000);
+
+    // Flink CDC would wait 30 seconds for a task that its full queue blocks.
+    String savepoint = assertTimeout(Duration.ofSeconds(20), () -> run.stop(folder));
+    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+
+    assertMirrorsDatabase();
+  }
+
+  @Test
+  void messagesOfOtherProgramsSplitNoTransaction() throws Exception {
+    Set<Integer> sizes = ConcurrentHashMap.newKeySet();
+    run.onCheckpoint = mirror -> sizes.add(mirror.rows("accounts").size());
+    run.start().catchUp();
+
+    database.run(
+        """
+        INSERT INTO accounts VALUES (1, 1, 'before');
+        SELECT pg_logical_emit_message(true, 'other', 'a'), pg_logical_emit_message(false, '', 'b');
+        INSERT INTO accounts VALUES (2, 2, 'after')
+        """);
+    run.until(() -> sizes.contains(2));
+
+    assertThat(sizes).isSubsetOf(0, 2);
+    assertThat(run.attempts).hasValue(1);
+  }
+
+  @Test
+  void aTableIsReadWithoutThoseThatInheritFromIt() throws Exception {
+    insertAccounts(1, 1);
+    database.run("CREATE TABLE heirs () INHERITS (accounts)", "INSERT INTO heirs VALUES (2)");
+
+    run.start().catchUp();
+
+    assertThat(run.mirror.rows("accounts")).isEqualTo(database.rows("SELECT * FROM ONLY accounts"));
   }
 
   private void transfer(Random random, AtomicBoolean done) {

@@ -74,15 +74,28 @@ class PreflightIT {
   }
 
   @Test
-  void theStatementsInTheMessagesGrantEveryRight() {
+  void theStatementsInTheMessagesGrantEveryRight() throws SQLException {
+    String emit =
+        database.value(
+            """
+            SELECT oid::regprocedure FROM pg_proc
+            WHERE proname = 'pg_logical_emit_message' AND proargtypes[2] = 'text'::regtype
+            """);
     database.run(
         "CREATE ROLE newcomer LOGIN PASSWORD 'pw'",
+        "REVOKE ALL ON FUNCTION " + emit + " FROM PUBLIC",
         "REVOKE ALL ON SCHEMA public FROM PUBLIC",
         "ALTER TABLE items ENABLE ROW LEVEL SECURITY");
     PostgresInlet inlet = database.inletAs("newcomer", "pw");
 
     for (String right :
-        List.of("REPLICATION", "BYPASSRLS", "GRANT SELECT", "GRANT USAGE", "CREATE PUBLICATION")) {
+        List.of(
+            "REPLICATION",
+            "GRANT EXECUTE",
+            "BYPASSRLS",
+            "GRANT SELECT",
+            "GRANT USAGE",
+            "CREATE PUBLICATION")) {
       String message = assertRefused(inlet).hasMessageContaining(right).actual().getMessage();
       database.run(message.replaceFirst(".*[Rr]un: ", ""));
     }
@@ -100,6 +113,8 @@ class PreflightIT {
         .hasMessageNotContaining("not-the-password");
     assertRefused(database.inlet(SERVER.port(), "nowhere", user, password, Map.of()))
         .hasMessageContaining("has no database \"nowhere\"");
+    assertRefused(database.inlet(SERVER.port(), "a+b", user, password, Map.of()))
+        .hasMessageContaining("Give it a name with none of");
     assertRefused(
             database.inlet(
                 SERVER.port(), database.name, user, password, Map.of("sslmode", "require")))

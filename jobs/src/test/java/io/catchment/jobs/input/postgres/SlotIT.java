@@ -1,17 +1,25 @@
 package io.catchment.jobs.input.postgres;
 
 import static io.catchment.schemas.types.ColumnType.BIGINT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.types.Column;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,6 +84,59 @@ class SlotIT {
     try (Run second = new Run(database.inlet()).start()) {
       assertThat(second.halt()).contains("is in use");
     }
+  }
+
+  @Test
+  void aSlotNamedLikeFlinkCdcsOwnIsLeftAlone() throws Exception {
+    String other = database.name + "_0";
+    database.run("SELECT pg_create_logical_replication_slot('" + other + "', 'pgoutput')");
+
+    runOnce();
+
+    assertThat(database.rows("SELECT slot_name FROM pg_replication_slots"))
+        .contains(Map.of("slot_name", other));
+  }
+
+  @Test
+  void thePasswordReachesNoLog() throws Exception {
+    var log = new ByteArrayOutputStream();
+    var handler = new StreamHandler(log, new SimpleFormatter());
+    handler.setLevel(Level.ALL);
+    List<Logger> loggers =
+        Stream.of("io.debezium", "org.apache.flink.cdc", "io.catchment")
+            .map(Logger::getLogger)
+            .toList();
+    for (Logger logger : loggers) {
+      logger.setLevel(Level.ALL);
+      logger.addHandler(handler);
+    }
+    try {
+      runOnce();
+    } finally {
+      for (Logger logger : loggers) {
+        logger.setLevel(null);
+        logger.removeHandler(handler);
+      }
+      handler.close();
+    }
+
+    assertThat(log.toString(UTF_8))
+        .contains("Connected to")
+        .doesNotContain(PostgresServer.PASSWORD);
+  }
+
+  @Test
+  void aKeyThatLeftTheReplicaIdentityForAWhileHaltsARestore() throws Exception {
+    String savepoint = runOnce();
+
+    database.run(
+        "ALTER TABLE items ALTER price SET NOT NULL",
+        "CREATE UNIQUE INDEX by_price ON items (price)",
+        "ALTER TABLE items REPLICA IDENTITY USING INDEX by_price",
+        "UPDATE items SET id = 2",
+        "ALTER TABLE items REPLICA IDENTITY DEFAULT");
+
+    assertThat(restore(savepoint).halt()).contains("left the replica identity");
   }
 
   @Test

@@ -83,6 +83,8 @@ class ValuesIT {
               "00000000-0000-0000-0000-00000000000a"),
           new Case("jsonb", "'{\"a\":[1]}'", STRING, "{\"a\": [1]}"),
           new Case("mood", "'glad'", STRING, "glad"),
+          new Case("temper", "'glad'", STRING, "glad"),
+          new Case("pair", "ROW(NULL, NULL)", STRING, "(,)"),
           new Case("interval", "'1 year 2 hours'", STRING, "P1YT2H"),
           new Case("inet", "'192.0.2.1'", STRING, "192.0.2.1"),
           new Case(
@@ -112,6 +114,9 @@ class ValuesIT {
     database.run(
         "CREATE DOMAIN positive AS int CHECK (VALUE > 0)",
         "CREATE TYPE mood AS ENUM ('glad')",
+        "CREATE TYPE pair AS (a int, b int)",
+        "CREATE DOMAIN temper AS mood",
+        "CREATE TYPE unfinished AS ENUM ()",
         "CREATE TABLE samples (id int PRIMARY KEY, unused money DEFAULT 1)");
     for (int i = 0; i < CASES.size(); i++) {
       database.run("ALTER TABLE samples ADD c" + i + " " + CASES.get(i).type());
@@ -167,6 +172,30 @@ class ValuesIT {
     try (Run run = new Run(database.inlet()).from(savepoint).start().catchUp()) {
       assertThat(Set.copyOf(run.mirror.rows("Größe: a.b?")))
           .isEqualTo(Set.copyOf(database.rows("SELECT id, day, \"Tag?\"::text FROM " + table)));
+    }
+  }
+
+  @Test
+  void namesThatDebeziumWouldMangleAreKept() throws Exception {
+    String table = Session.quote("\"it''s\"");
+    database.run(
+        "CREATE TABLE " + table + " (id int PRIMARY KEY, \"A\" int, a int, größe int, \"'q'\" int)",
+        "INSERT INTO " + table + " VALUES (1, 2, 3, 4, 5)");
+    database.declare(
+        "*it*",
+        Map.of("size", "größe", "quoted", "'q'"),
+        List.of("id"),
+        new Column("id", BIGINT),
+        new Column("a", BIGINT),
+        new Column("size", BIGINT),
+        new Column("quoted", BIGINT));
+
+    try (Run run = new Run(database.inlet()).start().catchUp()) {
+      database.run("INSERT INTO " + table + " VALUES (6, 7, 8, 9, 10)");
+      run.until(() -> run.mirror.rows("\"it''s\"").size() == 2);
+
+      assertThat(run.mirror.rows("\"it''s\""))
+          .hasSameElementsAs(database.rows("SELECT id, a, größe, \"'q'\" FROM " + table));
     }
   }
 
