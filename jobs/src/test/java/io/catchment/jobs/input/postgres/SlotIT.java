@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
@@ -69,6 +70,31 @@ class SlotIT {
     run.stop(folder);
 
     await().atMost(Duration.ofMinutes(1)).until(() -> database.slotHas(passed));
+  }
+
+  @Test
+  void anIdleSlotIsNotConfirmedPastTheLastCheckpoint() throws Exception {
+    run.start().catchUp();
+    int checkpoints = run.checkpoints.get();
+    run.until(() -> run.checkpoints.get() > checkpoints + 1);
+    var stalled = new CompletableFuture<Void>();
+    var released = new CompletableFuture<Void>();
+    run.onCheckpoint =
+        rows -> {
+          stalled.complete(null);
+          released.join();
+        };
+    try {
+      run.until(stalled::isDone);
+      database.run("UPDATE keyless SET n = 2");
+      String written = database.value("SELECT pg_current_wal_lsn()");
+      String reported = "SELECT 1 FROM pg_stat_replication WHERE write_lsn >= '" + written + "'";
+      run.until(() -> !database.rows(reported).isEmpty());
+
+      assertThat(database.slotHas("confirmed_flush_lsn >= '" + written + "'")).isFalse();
+    } finally {
+      released.complete(null);
+    }
   }
 
   @Test
