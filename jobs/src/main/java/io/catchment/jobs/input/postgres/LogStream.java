@@ -112,7 +112,9 @@ final class LogStream implements AutoCloseable {
   public void close() {
     task.close();
     try {
-      context.getQueue().poll(); // the task may be waiting for room
+      while (!context.getQueue().poll().isEmpty()) {
+        // The task may be waiting for room, and stops only after its current message.
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ConnectException e) {
