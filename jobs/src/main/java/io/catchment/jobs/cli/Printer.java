@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.StreamSchemas;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
@@ -46,7 +47,10 @@ final class Printer {
     this.stream = stream;
     this.fields =
         Streams.isView(stream)
-            ? plan.view(stream).columns().stream().map(Column::name).toList()
+            ? Stream.concat(
+                    plan.view(stream).columns().stream().map(Column::name),
+                    Stream.of(Content.LINEAGE).filter(name -> plan.view(stream).view().lineage()))
+                .toList()
             : StreamSchemas.of(plan, stream).getFields().stream().map(Schema.Field::name).toList();
   }
 
@@ -82,7 +86,7 @@ final class Printer {
         record ->
             Stream.concat(
                     Stream.of(record.path("epoch"), record.path("diff")),
-                    cells(record.path("row")).stream())
+                    cells(Content.row(record)).stream())
                 .toList());
   }
 

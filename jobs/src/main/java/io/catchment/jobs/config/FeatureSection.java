@@ -53,7 +53,8 @@ final class FeatureSection {
   private static Holder holder(Setting setting, Role role, Duration settle, List<Table> tables) {
     Section section = new Section(setting, "holder");
     section.mustBeOff("required");
-    List<String> names = tables.stream().map(Table::name).toList();
+    List<String> names =
+        tables.stream().filter(table -> !table.isStatic()).map(Table::name).toList();
     List<Sql> entity = section.required("entity").items().stream().map(Setting::sql).toList();
     if (entity.isEmpty()) {
       throw section

@@ -21,6 +21,7 @@ import java.util.regex.Matcher;
 /** Reads the entries of {@code inputs}. */
 final class InputSection {
   private static final int LONGEST_SLOT_NAME = 63;
+  private static final String FED = "non-static table";
 
   private final String pipeline;
   private final List<Table> tables;
@@ -28,7 +29,7 @@ final class InputSection {
 
   InputSection(String pipeline, List<Table> tables, Path folder) {
     this.pipeline = pipeline;
-    this.tables = tables;
+    this.tables = tables.stream().filter(table -> !table.isStatic()).toList();
     this.folder = folder;
   }
 
@@ -125,19 +126,16 @@ final class InputSection {
     if (listed.isEmpty()) {
       names.forEach(name -> physical.put(name, name));
     } else if (listed.get().isMapping()) {
-      listed
-          .get()
-          .entries()
-          .forEach(e -> physical.put(e.keyOneOf("table", names), e.nonBlankText()));
+      listed.get().entries().forEach(e -> physical.put(e.keyOneOf(FED, names), e.nonBlankText()));
     } else {
       listed.get().items().stream()
-          .map(item -> item.oneOf("table", names))
+          .map(item -> item.oneOf(FED, names))
           .forEach(name -> physical.put(name, name));
     }
     if (physical.isEmpty()) {
-      throw section
-          .required("tables")
-          .mistake("\"tables\" is empty. Leave it out to feed all tables.");
+      throw listed
+          .orElse(section.required("type"))
+          .mistake("it feeds no table. List one that is not static under \"tables\".");
     }
     Map<String, Map<String, String>> renamed = new HashMap<>();
     for (Setting entry : section.entries("rename")) {

@@ -9,6 +9,8 @@ import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,8 +21,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a pipeline file. Its SQL is left to the planner. */
 public final class PipelineFile {
@@ -42,9 +45,10 @@ public final class PipelineFile {
 
     Setting nameSetting = section.required("name");
     String name = streamName(nameSetting.text(), nameSetting);
-    List<Table> tables = each(section.required("tables"), "table", TableSection::read);
+    List<Table> tables = TableSection.read(entries(section.required("tables"), "table"), folder);
     InputSection inputSection = new InputSection(name, tables, folder);
-    List<Input> inputs = each(section.required("inputs"), "input", inputSection::read);
+    List<Input> inputs =
+        entries(section.required("inputs"), "input").stream().map(inputSection::read).toList();
     List<View> views = section.entries("views").stream().map(v -> view(v.about("view"))).toList();
     List<Feature> features =
         section.entries("features").stream()
@@ -52,7 +56,7 @@ public final class PipelineFile {
             .toList();
     return new Pipeline(
         name,
-        sources(section),
+        sources(section, folder),
         section.optional("epoch").map(PipelineFile::epoch).orElse(DEFAULT_EPOCH),
         tables,
         inputs,
@@ -82,17 +86,23 @@ public final class PipelineFile {
     }
   }
 
-  private static <T> List<T> each(Setting mapping, String kind, Function<Setting, T> read) {
+  private static List<Setting> entries(Setting mapping, String kind) {
     if (mapping.entries().isEmpty()) {
       throw mapping.mistake("a pipeline needs at least one " + kind + ".");
     }
-    return mapping.entries().stream().map(entry -> read.apply(entry.about(kind))).toList();
+    return mapping.entries().stream().map(entry -> entry.about(kind)).toList();
   }
 
-  private static List<String> sources(Section section) {
+  private static List<String> sources(Section section, Path folder) {
     Optional<Setting> sources = section.optional("sources");
     if (sources.isPresent() && sources.get().isMapping()) {
-      throw sources.get().place().unavailable("a file of sources", "List them here.");
+      Setting file = new Section(sources.get(), "sources_file").required("file");
+      return CsvFile.read(
+              file, folder, List.of(new Column("source", ColumnType.STRING)), Set.of(), List.of())
+          .stream()
+          .flatMap(row -> Stream.ofNullable(row.reader().textOrNull()))
+          .distinct()
+          .toList();
     }
     return section.items("sources").stream().map(Setting::text).distinct().toList();
   }
@@ -112,11 +122,16 @@ public final class PipelineFile {
       throw setting.mistake("a view is a mapping. Write {sql: \"SELECT ...\"}.");
     }
     Section section = new Section(setting, "view", "key");
-    section.mustBeOff("lineage");
-    section.mustBeOff("defer");
+
     int relevance =
         section.optional("relevance").map(PipelineFile::relevance).orElse(View.ALL_LEVELS);
-    return new View(name, section.required("sql").sql(), relevance, setting.place());
+    return new View(
+        name,
+        section.required("sql").sql(),
+        relevance,
+        section.flag("lineage"),
+        section.flag("defer"),
+        setting.place());
   }
 
   private static int relevance(Setting setting) {

@@ -1,13 +1,7 @@
 package io.catchment.jobs.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.catchment.schemas.pipeline.Place;
 import java.io.StringReader;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -28,7 +22,8 @@ final class Yaml {
     limits.setMaxAliasesForCollections(1000);
     limits.setMergeOnCompose(true);
     try {
-      Node root = new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(decode(content)));
+      Node root =
+          new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(Text.decode(content)));
       if (root == null) {
         throw top.mistake("the file is empty. A pipeline needs a name, tables and inputs.");
       }
@@ -43,18 +38,6 @@ final class Yaml {
                   + ". Indent with spaces, and put quotes around a value that holds any of : , # { } [ ]");
     } catch (YAMLException e) {
       throw top.mistake("this is not valid YAML: " + e.getMessage());
-    }
-  }
-
-  /** UTF-16 if a byte order mark says so; else UTF-8, or Windows-1252 if it is not that. */
-  private static String decode(byte[] content) {
-    if (content.length > 1 && (content[0] & 0xfe) == 0xfe && (content[1] & 0xfe) == 0xfe) {
-      return new String(content, StandardCharsets.UTF_16);
-    }
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
-    } catch (CharacterCodingException e) {
-      return new String(content, Charset.forName("windows-1252"));
     }
   }
 }

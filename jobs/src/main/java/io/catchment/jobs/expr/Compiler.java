@@ -31,6 +31,9 @@ final class Compiler {
       return row -> row.at(ref.index()).nextIsNull();
     }
     Evaluator[] args = expr.args().stream().map(Compiler::compile).toArray(Evaluator[]::new);
+    if (expr instanceof Expr.Member member) {
+      return member(member, args);
+    }
     return expr instanceof Expr.Library function
         ? new LibraryCall(function, args)
         : call((Expr.Call) expr, args);
@@ -123,6 +126,18 @@ final class Compiler {
         call.args().stream().skip(1).map(arg -> ((Expr.Literal) arg).encoded()).collect(toSet());
     RowWriter writer = new RowWriter();
     return strict(needle, value -> members.contains(writer.value(value).build()));
+  }
+
+  private static Evaluator member(Expr.Member member, Evaluator[] args) {
+    Set<Row> rows = member.rows().stream().collect(toSet());
+    RowWriter writer = new RowWriter();
+    return row -> {
+      writer.truncate(0);
+      for (Evaluator arg : args) {
+        writer.value(arg.evaluate(row));
+      }
+      return rows.contains(writer.build());
+    };
   }
 
   private static Evaluator choice(Evaluator[] args) {

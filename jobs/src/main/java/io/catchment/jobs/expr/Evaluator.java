@@ -4,6 +4,8 @@ import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Fields;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.ValueText;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,19 @@ public interface Evaluator {
 
   static Evaluator of(Expr expr) {
     return Compiler.compile(expr);
+  }
+
+  /** As {@link #test}, for the text of a value. Other text, such as 07 for an integer, fails it. */
+  static Predicate<String> testText(Expr condition, ColumnType type) {
+    Predicate<@Nullable Object> test = test(condition);
+    return text -> {
+      try {
+        Object value = ValueText.parse(text, type);
+        return ValueText.of(value).equals(text) && test.test(value);
+      } catch (BadValue e) {
+        return false;
+      }
+    };
   }
 
   /** A condition over one field as a test of that field's value. A failure is not TRUE. */

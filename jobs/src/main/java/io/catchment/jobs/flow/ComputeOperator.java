@@ -78,7 +78,10 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
   void drain(long epoch) {}
 
   private Rejection failure(Row row, BadValue cause) {
-    String table = step.input() instanceof Step.Scan scan ? scan.table() : null;
+    String table =
+        step.input() instanceof Step.Scan scan
+            ? scan.table()
+            : step.input() instanceof Step.Constant rows ? rows.origin() : null;
     return new Rejection(
         null,
         null,

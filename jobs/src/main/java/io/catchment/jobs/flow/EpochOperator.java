@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -61,6 +63,14 @@ abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
 
   final Store store() {
     return new KeyedStore(getKeyedStateBackend());
+  }
+
+  /** Whether this subtask holds the key. */
+  final boolean holds(Row key) {
+    AbstractKeyedStateBackend<?> backend = (AbstractKeyedStateBackend<?>) getKeyedStateBackend();
+    return backend
+        .getKeyGroupRange()
+        .contains(KeyGroupRangeAssignment.assignToKeyGroup(key, backend.getNumberOfKeyGroups()));
   }
 
   final void emit(O value) {

@@ -9,9 +9,8 @@ import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.mirror.RowEvent;
-import io.catchment.state.relevance.Levels;
+import io.catchment.state.relevance.Distances;
 import io.catchment.state.sources.SourceTotals;
-import io.catchment.state.sources.SourceTotals.Counter;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -93,13 +92,13 @@ final class IntakeOperator extends EpochOperator<Signal>
   @Override
   public void counted(
       Table table, @Nullable String source, long changes, long dropped, long lastChange) {
-    emit(Side.SOURCES, SourceTotals.count(source, table.name(), Counter.CHANGES, changes));
+    emit(Side.SOURCES, SourceTotals.count(source, table.name(), SourceTotals.CHANGES, changes));
     emit(Side.SOURCES, SourceTotals.changedAt(source, table.name(), lastChange));
     if (dropped > 0) {
-      emit(Side.SOURCES, SourceTotals.count(source, table.name(), Counter.DROPPED, dropped));
+      emit(Side.SOURCES, SourceTotals.count(source, table.name(), SourceTotals.DROPPED, dropped));
     }
     if (source != null) {
-      emit(Side.RELEVANCE, Levels.known(source, Levels.scopeOf(table)));
+      emit(Side.WITNESSES, Distances.known(source, Distances.scopeOf(table)));
     }
   }
 

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.sql.SqlText;
 import io.catchment.schemas.pipeline.Connector;
-import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.Streams;
@@ -26,6 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,8 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     pipeline.inputs().forEach(input -> parts.put(name("input", input.name()), define(input)));
     pipeline
         .features()
-        .forEach(feature -> parts.put(name("feature", feature.name()), define(feature)));
+        .forEach(
+            feature -> parts.put(name("feature", feature.name()), FeatureFlow.define(feature)));
     for (View view : pipeline.views()) {
       ViewPlan planned = plan.view(Streams.view(view.name()));
       List<String> aliases = planned.mentions().stream().map(ViewPlan.Mention::alias).toList();
@@ -55,7 +57,14 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
       parts.put(
           name("view", view.name()),
           list(
-              canonical(view.sql()), levels, planned.columns(), aliases, stored(planned.result())));
+              canonical(view.sql()),
+              levels,
+              view.lineage(),
+              view.defer(),
+              planned.columns(),
+              aliases,
+              stored(planned.result()),
+              stored(planned.network())));
     }
     return new Manifest(FORMAT, parts);
   }
@@ -104,7 +113,12 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         table.key(),
         table.source().name(),
         table.fixedSource(),
-        new TreeSet<>(table.padded()));
+        new TreeSet<>(table.padded()),
+        canonical(table.check()),
+        table.lookups().stream()
+            .map(lookup -> list(lookup.table(), lookup.columns(), lookup.matches()))
+            .toList(),
+        table.contents() == null ? "" : DigestUtils.sha256Hex(table.contents().packed().bytes()));
   }
 
   private static String define(Input input) {
@@ -126,28 +140,17 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         input.base64Decimals());
   }
 
-  private static String define(Feature feature) {
-    List<String> holders =
-        feature.holders().stream()
-            .map(
-                h ->
-                    list(
-                        h.name(),
-                        h.role(),
-                        h.table(),
-                        canonical(h.where()),
-                        h.entity().stream().map(Manifest::canonical).toList(),
-                        canonical(h.value())))
-            .toList();
-    return list(feature.coherence(), feature.paradigm(), holders);
-  }
-
   /**
    * The layout of a view's joins, so that a planner that chose otherwise could not misread them.
    */
   private static String stored(Step.Compute step) {
+    if (step.input() instanceof Step.Defer defer) {
+      return list(stored(defer.input()), defer.columns());
+    }
     if (!(step.input() instanceof Step.Join join)) {
-      return ((Step.Scan) step.input()).table();
+      return step.input() instanceof Step.Scan scan
+          ? scan.table()
+          : ((Step.Constant) step.input()).origin();
     }
     return list(
         join.stage(),
@@ -155,11 +158,37 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         join.sides().stream().map(side -> list(stored(side), side.columns())).toList());
   }
 
-  private static String canonical(@Nullable Sql sql) {
+  /** Likewise for its levels: where each relation goes decides what each meet and source holds. */
+  private static String stored(Network network) {
+    Stream<String> feeds =
+        network.feeds().stream().map(feed -> list(feed.rows().columns(), routes(feed.routes())));
+    Stream<String> sums =
+        network.meets().stream()
+            .flatMap(
+                meet ->
+                    meet.sums().stream()
+                        .map(sum -> list(meet.stage(), sum.without(), routes(sum.routes()))));
+    return DigestUtils.sha256Hex(Stream.concat(feeds, sums).collect(joining()));
+  }
+
+  private static List<String> routes(List<Network.Route> routes) {
+    return routes.stream().map(Manifest::route).toList();
+  }
+
+  private static String route(Network.Route route) {
+    if (route instanceof Network.ToMeet to) {
+      return list(to.meet(), to.side(), to.key(), to.rest());
+    }
+    return route instanceof Network.ToSource to
+        ? list(to.mention(), to.way(), to.field())
+        : list(((Network.ToTotal) route).total());
+  }
+
+  static String canonical(@Nullable Sql sql) {
     return sql == null ? "" : SqlText.canonical(sql.text());
   }
 
-  private static String list(Object... items) {
+  static String list(Object... items) {
     return Stream.of(items).map(String::valueOf).collect(joining("; ", "(", ")"));
   }
 }

@@ -1,5 +1,6 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.jobs.intake.Rules;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
@@ -11,6 +12,7 @@ import io.catchment.state.mirror.Mirror;
 import io.catchment.state.mirror.RowEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -21,10 +23,13 @@ final class MirrorOperator extends EpochOperator<Delta>
     implements OneInputStreamOperator<RowEvent, Delta>, Mirror.Listener {
   private static final long serialVersionUID = 1L;
 
+  private final TablePlan table;
   private final List<String> columns;
+  private transient Rules rules;
   private transient Mirror mirror;
 
   MirrorOperator(TablePlan table) {
+    this.table = table;
     this.columns = table.columns().stream().map(Column::name).toList();
   }
 
@@ -38,6 +43,7 @@ final class MirrorOperator extends EpochOperator<Delta>
     for (RowReader names = first.reader(); names.hasNext(); ) {
       stored.add(names.text());
     }
+    rules = new Rules(table);
     mirror = new Mirror(store(), new Layout(stored, columns), Budget.DEFAULT_BYTES, this);
   }
 
@@ -59,5 +65,12 @@ final class MirrorOperator extends EpochOperator<Delta>
   @Override
   public void unheld(Row complaint) {
     reject(complaint, 1);
+  }
+
+  @Override
+  public boolean admits(Row row, Row complaint) {
+    Optional<Row> rejection = rules.reject(row, complaint);
+    rejection.ifPresent(found -> reject(found, 1));
+    return rejection.isEmpty();
   }
 }

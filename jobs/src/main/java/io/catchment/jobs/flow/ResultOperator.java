@@ -18,8 +18,10 @@ final class ResultOperator extends ComputeOperator {
   private static final long serialVersionUID = 1L;
 
   private final List<ViewPlan.Mention> mentions;
+  private final boolean lineage;
   private final int firstVia;
   private final int sourceFields;
+  private transient Fields fields;
   private transient Batch bySources;
   private transient List<Evaluator> sources;
 
@@ -27,6 +29,7 @@ final class ResultOperator extends ComputeOperator {
   ResultOperator(ViewPlan view, int index, int firstVia) {
     super(view.result(), new Owner("view", view.name()), index, view.columns().size());
     this.mentions = view.mentions();
+    this.lineage = view.view().lineage();
     this.firstVia = firstVia;
     this.sourceFields = view.result().columns().size() - view.columns().size();
   }
@@ -34,13 +37,19 @@ final class ResultOperator extends ComputeOperator {
   @Override
   public void open() {
     super.open();
+    fields = new Fields(sourceFields);
     bySources = new Batch(Budget.DEFAULT_BYTES);
     sources = mentions.stream().map(mention -> Evaluator.of(mention.source())).toList();
   }
 
   @Override
   void computed(Delta delta) {
-    emit(new Delta(delta.side(), delta.key(), Row.EMPTY, delta.weight()));
+    emit(
+        new Delta(
+            delta.side(),
+            delta.key(),
+            lineage ? Row.of(names(delta.row()).toArray()) : Row.EMPTY,
+            delta.weight()));
     bySources.add(new Delta(0, delta.row(), Row.EMPTY, delta.weight()));
     if (bySources.isFull()) {
       emitDerivations();
@@ -53,14 +62,22 @@ final class ResultOperator extends ComputeOperator {
   }
 
   private void emitDerivations() {
-    Fields fields = new Fields(sourceFields);
     bySources.drain(
         (combination, sum) -> {
-          fields.of(combination);
-          for (int i = 0; i < sources.size(); i++) {
-            String source = ValueText.of(requireNonNull(sources.get(i).evaluate(fields)));
-            emit(Side.RELEVANCE, Levels.derivations(source, firstVia + i, sum.get(0).weight()));
+          List<String> names = names(combination);
+          for (int i = 0; i < names.size(); i++) {
+            emit(
+                Side.RELEVANCE,
+                Levels.derivations(names.get(i), firstVia + i, sum.get(0).weight()));
           }
         });
+  }
+
+  /** A derivation's source at each mention. */
+  private List<String> names(Row combination) {
+    fields.of(combination);
+    return sources.stream()
+        .map(source -> ValueText.of(requireNonNull(source.evaluate(fields))))
+        .toList();
   }
 }

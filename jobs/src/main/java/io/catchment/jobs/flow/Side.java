@@ -16,7 +16,23 @@ final class Side {
   /** Only the signals that an input has caught up. */
   static final OutputTag<Signal> LOADS = new OutputTag<>("loads", Signal.TYPE);
 
+  /** Sources that have become known, and their witnesses. */
+  static final OutputTag<Delta> WITNESSES = new OutputTag<>("witnesses", DeltaCodec.TYPE);
+
+  /** Changes to the totals of a view's network, keyed by the view's name. */
+  static final OutputTag<Delta> TOTALS = new OutputTag<>("totals", DeltaCodec.TYPE);
+
   private Side() {}
+
+  /** The inputs of the meets of one stage. */
+  static OutputTag<Delta> stage(int stage) {
+    return new OutputTag<>("stage/" + stage, DeltaCodec.TYPE);
+  }
+
+  /** The distances via one mention, by its place among the mentions of all views. */
+  static OutputTag<Delta> distances(int via) {
+    return new OutputTag<>("distances/" + via, DeltaCodec.TYPE);
+  }
 
   static OutputTag<RowEvent> table(String name) {
     return new OutputTag<>("table/" + name, RowEventCodec.TYPE);

@@ -2,16 +2,17 @@ package io.catchment.jobs.flow;
 
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.batch.Change;
 import io.catchment.state.sources.SourceTotals;
-import io.catchment.state.sources.SourceTotals.Counter;
 import java.util.List;
 
 /** Publishes the {@link SourceTotals} that have changed. */
 final class SourcesPublisher extends Publisher.OfDeltas {
   private static final long serialVersionUID = 1L;
 
+  private transient SourceTotals totals;
   private long read;
   private long dropped;
 
@@ -20,11 +21,16 @@ final class SourcesPublisher extends Publisher.OfDeltas {
   }
 
   @Override
+  public void open() {
+    super.open();
+    totals = new SourceTotals(store, plan.views().stream().map(ViewPlan::name).toList());
+  }
+
+  @Override
   void apply(Row key, List<Change> changes, long epoch) {
-    publish(
-        encoder(Streams.SOURCES).record(epoch, new SourceTotals(store).apply(key, changes, epoch)));
-    read += Counter.CHANGES.sum(changes);
-    dropped += Counter.DROPPED.sum(changes);
+    publish(encoder(Streams.SOURCES).record(epoch, totals.apply(key, changes, epoch)));
+    read += SourceTotals.sum(changes, SourceTotals.CHANGES);
+    dropped += SourceTotals.sum(changes, SourceTotals.DROPPED);
   }
 
   @Override

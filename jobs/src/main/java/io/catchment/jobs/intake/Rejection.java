@@ -3,6 +3,7 @@ package io.catchment.jobs.intake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.avro.RejectedRecord;
+import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
@@ -47,6 +48,16 @@ public record Rejection(
       key.forEach((column, text) -> writer.value(column).value(cut(text, LONGEST_PAYLOAD)));
     }
     return writer.build();
+  }
+
+  /** An encoded rejection with another reason. */
+  public static Row withReason(Row encoded, String reason) {
+    RowReader reader = encoded.reader();
+    return Row.of(reader.textOrNull(), reader.textOrNull(), reason).concat(reader.skip().rest());
+  }
+
+  static String about(Table table, String problem) {
+    return "table \"" + table.name() + "\": " + problem;
   }
 
   public static RejectedRecord decode(Row encoded, long epoch) {

@@ -26,6 +26,7 @@ final class TableIntake {
   private final Table table;
   private final Intake.Listener listener;
   private final RowDecoder decoder;
+  private final Rules rules;
   private final Tallies tallies;
   private final Envelope recordKey;
   private final BitSet unchanged = new BitSet();
@@ -37,6 +38,7 @@ final class TableIntake {
     this.listener = listener;
     this.decoder =
         new RowDecoder(input, plan, names, text -> listener.warn(input.place().say(text)));
+    this.rules = new Rules(plan);
     this.tallies = new Tallies(plan, listener);
     this.recordKey = new Envelope(names);
   }
@@ -125,6 +127,10 @@ final class TableIntake {
     Row row = decoder.row(envelope.after(), envelope.encodings(), origin, unchanged);
     Row shard = origin.shardOf(key);
     if (unchanged.isEmpty()) {
+      String violation = rules.violation(row);
+      if (violation != null) {
+        throw new BadValue(violation);
+      }
       send(new RowEvent.Put(shard, key, row));
       return;
     }
@@ -217,7 +223,7 @@ final class TableIntake {
     return new Rejection(
         input.name(),
         event.channel().position(event.offset()),
-        "table \"" + table.name() + "\": " + reason,
+        Rejection.about(table, reason),
         event.value() == null ? null : Rejection.payloadOf(event.value()),
         table.name(),
         key == null ? null : key.reader().texts(table.keyColumns()),

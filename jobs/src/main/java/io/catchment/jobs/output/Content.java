@@ -1,6 +1,7 @@
 package io.catchment.jobs.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.plan.Streams;
 import java.util.ArrayList;
@@ -15,8 +16,11 @@ import java.util.Optional;
  * records.
  */
 public final class Content {
+  /** The column in which a row's sources are shown. */
+  public static final String LINEAGE = "_sources";
+
   private final String stream;
-  private final Map<JsonNode, Long> copies = new LinkedHashMap<>();
+  private final Map<ObjectNode, Long> copies = new LinkedHashMap<>();
   private final Map<List<JsonNode>, JsonNode> latest = new LinkedHashMap<>();
   private final List<JsonNode> all = new ArrayList<>();
 
@@ -34,12 +38,22 @@ public final class Content {
     return last;
   }
 
+  /** The row of a view's record, with its lineage, if it has any, as one more column. */
+  public static JsonNode row(JsonNode record) {
+    JsonNode row = record.path("row");
+    return record.has("sources")
+        ? ((ObjectNode) row).deepCopy().set(LINEAGE, record.get("sources"))
+        : row;
+  }
+
   /** Records must come in order of epoch. */
   public void add(JsonNode record) {
     List<JsonNode> identity = Streams.identity(stream).stream().map(record::path).toList();
     if (Streams.isView(stream)) {
       copies.merge(
-          record.path("row"), record.path("diff").asLong(), (a, b) -> a + b == 0 ? null : a + b);
+          ((ObjectNode) record).deepCopy().retain("row", "sources"),
+          record.path("diff").asLong(),
+          (a, b) -> a + b == 0 ? null : a + b);
     } else if (identity.isEmpty()) {
       all.add(record);
     } else if (record.path("kind").asText().equals("resolved")) {
@@ -61,7 +75,7 @@ public final class Content {
                     .createObjectNode()
                     .put("epoch", epoch)
                     .put("diff", row.getValue())
-                    .set("row", row.getKey()))
+                    .setAll(row.getKey()))
         .toList();
   }
 
@@ -69,7 +83,8 @@ public final class Content {
   public List<JsonNode> rows() {
     List<JsonNode> rows = new ArrayList<>(all);
     rows.addAll(latest.values());
-    copies.forEach((row, count) -> rows.addAll(Collections.nCopies(Math.toIntExact(count), row)));
+    copies.forEach(
+        (row, count) -> rows.addAll(Collections.nCopies(Math.toIntExact(count), row(row))));
     return rows;
   }
 }

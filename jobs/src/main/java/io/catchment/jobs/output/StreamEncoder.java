@@ -25,6 +25,7 @@ public final class StreamEncoder {
   private final String stream;
   private final boolean keyed;
   private final List<Column> columns;
+  private final @Nullable List<Column> lineage;
   private final Json json = new Json();
   private final @Nullable BinaryMessageEncoder<IndexedRecord> avro;
   private @Nullable Schema schema;
@@ -35,6 +36,12 @@ public final class StreamEncoder {
     this.stream = stream;
     this.keyed = output instanceof Output.Kafka;
     this.columns = Streams.isView(stream) ? plan.view(stream).columns() : List.of();
+    this.lineage =
+        Streams.isView(stream) && plan.view(stream).view().lineage()
+            ? plan.view(stream).mentions().stream()
+                .map(mention -> new Column(mention.alias(), ColumnType.STRING))
+                .toList()
+            : null;
     this.avro =
         output.format() == Output.Format.AVRO
             ? new BinaryMessageEncoder<>(StreamSchemas.model(), schema())
@@ -56,11 +63,14 @@ public final class StreamEncoder {
         avro == null ? json.write(out -> Json.writeValue(out, record)) : binary(avro, record));
   }
 
-  /** A change to a view. */
-  public Publication delta(long epoch, Row row, long diff) {
+  /**
+   * A change to a view. With lineage, {@code sources} has the name of the source at each mention.
+   */
+  public Publication delta(long epoch, Row row, Row sources, long diff) {
     byte[] key = keyed ? json.write(out -> Json.writeRow(out, columns, row)) : NO_KEY;
     if (avro != null) {
-      return new Publication(stream, epoch, key, binary(avro, avroDelta(epoch, row, diff)));
+      return new Publication(
+          stream, epoch, key, binary(avro, avroDelta(epoch, row, sources, diff)));
     }
     byte[] value =
         json.write(
@@ -70,12 +80,16 @@ public final class StreamEncoder {
               out.writeNumberField("diff", diff);
               out.writeFieldName("row");
               Json.writeRow(out, columns, row);
+              if (lineage != null) {
+                out.writeFieldName("sources");
+                Json.writeRow(out, lineage, sources);
+              }
               out.writeEndObject();
             });
     return new Publication(stream, epoch, key, value);
   }
 
-  private IndexedRecord avroDelta(long epoch, Row row, long diff) {
+  private IndexedRecord avroDelta(long epoch, Row row, Row sources, long diff) {
     GenericData.Record fields = new GenericData.Record(schema().getField("row").schema());
     RowReader reader = row.reader();
     for (int i = 0; i < columns.size(); i++) {
@@ -86,6 +100,9 @@ public final class StreamEncoder {
     delta.put("epoch", epoch);
     delta.put("diff", diff);
     delta.put("row", fields);
+    if (lineage != null) {
+      delta.put("sources", sources.reader().texts(lineage));
+    }
     return delta;
   }
 

@@ -67,7 +67,8 @@ public final class StreamSchemas {
         SchemaBuilder.record("Row").namespace(namespace).fields();
     for (Column column : view.columns()) {
       if (!AVRO_NAME.matcher(column.name()).matches()) {
-        throw view.place()
+        throw view.view()
+            .place()
             .mistake(
                 "Avro cannot name a field \""
                     + column.name()
@@ -75,18 +76,22 @@ public final class StreamSchemas {
       }
       row.name(column.name()).type().optional().type(of(column.type()));
     }
-    return SchemaBuilder.record("Delta")
-        .namespace(namespace)
-        .doc(
-            "A change to the view "
-                + view.name()
-                + ". The diffs of a row add up to its number of copies.")
-        .fields()
-        .requiredLong("epoch")
-        .requiredLong("diff")
-        .name("row")
-        .type(row.endRecord())
-        .noDefault()
+    SchemaBuilder.FieldAssembler<Schema> delta =
+        SchemaBuilder.record("Delta")
+            .namespace(namespace)
+            .doc(
+                "A change to the view "
+                    + view.name()
+                    + ". The diffs of a row add up to its number of copies.")
+            .fields()
+            .requiredLong("epoch")
+            .requiredLong("diff")
+            .name("row")
+            .type(row.endRecord())
+            .noDefault();
+    return (view.view().lineage()
+            ? delta.name("sources").type().map().values().stringType().noDefault()
+            : delta)
         .endRecord();
   }
 

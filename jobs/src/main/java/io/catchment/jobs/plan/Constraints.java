@@ -1,8 +1,11 @@
 package io.catchment.jobs.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
+import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
@@ -15,77 +18,147 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What a query's conditions say about each variable alone, whatever the data. Every answer errs
+ * What a query's conditions and its tables' promises allow, whatever the data. Every answer errs
  * towards "possible", so a source that it rules out can never change the view.
  */
 final class Constraints {
   private final Variables variables;
+  private final Map<Query.Mention, Query.Mention> owners;
   private final Map<Integer, Expr.Literal> constants = new HashMap<>();
   private final List<Expr> conditions = new ArrayList<>();
   private final Map<Integer, Domain.Answer> answers = new TreeMap<>();
+  private final Statics statics;
+  private final boolean contradictory;
 
-  Constraints(Variables variables, Scans scans) {
-    this.variables = variables;
+  Constraints(Promises.Bound bound, Scans scans, Place place) {
+    variables = new Variables(bound.query());
+    owners = bound.owners();
     variables.conditions().forEach(condition -> conditions.add(condition.expr()));
     conditions.addAll(variables.definitions());
-    for (Query.Mention mention : variables.query().mentions()) {
+    conditions.addAll(variables.ranges());
+    for (Query.Mention mention : bound.query().changing()) {
       Expr source = variables.rename(mention.source());
       conditions.add(Conditions.not(Expr.test(Op.IS_NULL, source)));
       scans.fixedSources(mention.table()).ifPresent(names -> conditions.add(oneOf(source, names)));
     }
     carryConstants();
+    statics = new Statics(variables, scans, conditions, place);
     conditions.stream()
         .flatMap(condition -> condition.refs().stream())
         .distinct()
+        .filter(this::isFree)
         .forEach(
             variable ->
                 answers.put(
                     variable, Domain.solve(on(variable), variables.column(variable).type())));
+    contradictory =
+        answers.containsValue(Domain.Answer.NONE)
+            || conditions.stream()
+                .anyMatch(c -> c.refs().isEmpty() && !Evaluator.test(c).test(null))
+            || statics.isEmpty();
   }
 
-  /** The constant that the variable must equal. */
-  Optional<Expr.Literal> constant(int variable) {
-    return Optional.ofNullable(constants.get(variable));
+  Variables variables() {
+    return variables;
+  }
+
+  Statics statics() {
+    return statics;
+  }
+
+  /** All conditions, over variables. */
+  List<Expr> conditions() {
+    return conditions;
+  }
+
+  /** The mention whose lookup this is; any other mention is its own. */
+  Query.Mention owner(Query.Mention mention) {
+    return owners.getOrDefault(mention, mention);
+  }
+
+  /** The one source that the mention's rows can have in a result row. */
+  Optional<Expr.Literal> onlySource(Query.Mention mention) {
+    return Optional.ofNullable(constants.get(variables.of(mention.source())));
   }
 
   /** Whether it is certain that the query gives no row, ever. */
   boolean isContradictory() {
-    return answers.containsValue(Domain.Answer.NONE)
-        || conditions.stream().anyMatch(c -> c.refs().isEmpty() && !Evaluator.test(c).test(null));
+    return contradictory;
   }
 
   /** Over one field: not TRUE for a source that has no level via the mention. */
   Expr hasLevel(Query.Mention mention) {
-    return isContradictory() ? Expr.Literal.FALSE : on(sourceOf(mention));
+    int source = variables.of(mention.source());
+    if (contradictory) {
+      return Expr.Literal.FALSE;
+    }
+    return statics.binds(source)
+        ? Conditions.all(
+            List.of(
+                on(source),
+                statics.allow(List.of(source), List.of(new Expr.Ref(0, mention.source().type())))))
+        : on(source);
   }
 
-  /** Whether every source that passes {@link #hasLevel} is known to have a level. */
-  boolean decides(Query.Mention mention) {
-    return conditions.stream().allMatch(condition -> condition.refs().size() <= 1)
-        && answers.entrySet().stream()
-            .allMatch(
-                answer ->
-                    answer.getKey() == sourceOf(mention)
-                        || answer.getValue() == Domain.Answer.SOME);
+  /** Why a potential row that seems to do might not. None if there is no such reason. */
+  List<String> doubts() {
+    List<String> doubts = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (condition.refs().size() > 1 && !isOnStaticTable(condition.refs())) {
+        doubts.add(
+            variables.text(condition)
+                + " relates columns by more than equality, so it is tested only on real rows that have them all");
+      }
+    }
+    // A condition on a source alone is decided for each source when it is seen.
+    Set<Integer> sources =
+        variables.query().changing().stream()
+            .map(mention -> variables.of(mention.source()))
+            .collect(toSet());
+    answers.forEach(
+        (variable, answer) -> {
+          if (answer == Domain.Answer.UNKNOWN && !sources.contains(variable)) {
+            doubts.add(
+                "no value was found that meets "
+                    + variables.text(on(variable).renumber(field -> variable)));
+          }
+        });
+    return doubts;
   }
 
-  int sourceOf(Query.Mention mention) {
-    return variables.rename(mention.source()).refs().first();
+  /** For people: each set of equal columns, and what is required of each variable. */
+  List<String> describe() {
+    List<String> lines = new ArrayList<>(variables.equalities());
+    for (Expr condition : conditions) {
+      if (!(condition.is(Op.NOT) && condition.args().get(0).is(Op.IS_NULL))) {
+        lines.add(variables.text(condition));
+      }
+    }
+    return lines.stream().distinct().toList();
   }
 
-  /** All that is required of one variable, over one field. */
+  /** Whether a potential row may choose the variable's value. */
+  private boolean isFree(int variable) {
+    return !isOnStaticTable(Set.of(variable));
+  }
+
+  private boolean isOnStaticTable(Set<Integer> read) {
+    return variables.query().mentions().stream()
+        .anyMatch(m -> m.table().isStatic() && variables.of(m).keySet().containsAll(read));
+  }
+
+  /** All that the conditions require of one variable, over one field. */
   private Expr on(int variable) {
     List<Expr> required = new ArrayList<>();
     if (variables.isEquated(variable)) {
-      required.add(
-          Conditions.not(
-              Expr.test(Op.IS_NULL, new Expr.Ref(variable, variables.column(variable).type()))));
+      required.add(Conditions.not(Expr.test(Op.IS_NULL, variables.ref(variable))));
     }
     for (Expr condition : conditions) {
       required.add(
           condition.refs().equals(Set.of(variable)) ? condition : relax(condition, variable));
     }
-    return Conditions.all(required).renumber(field -> 0);
+    return Conditions.all(
+        required.stream().map(condition -> condition.renumber(field -> 0)).toList());
   }
 
   /** A weaker condition that reads one variable only, and cannot fail. */

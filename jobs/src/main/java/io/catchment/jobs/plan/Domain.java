@@ -83,7 +83,7 @@ final class Domain {
   /** Whether the field is only ever compared, bare, with constants. */
   private static boolean isSimple(Expr condition) {
     if (!(condition instanceof Expr.Call call)) {
-      return !(condition instanceof Expr.Library);
+      return condition instanceof Expr.Ref || condition instanceof Expr.Literal;
     }
     List<Expr> args = call.args();
     return switch (call.op()) {

@@ -1,6 +1,7 @@
 package io.catchment.jobs.plan;
 
 import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Feature;
@@ -10,7 +11,6 @@ import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
-import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
@@ -25,7 +25,10 @@ final class FeaturePlanner {
   private final SqlReader sql;
   private final Scans scans;
 
-  FeaturePlanner(Pipeline pipeline, SqlReader sql, Scans scans) {
+  private final Promises promises;
+
+  FeaturePlanner(Pipeline pipeline, SqlReader sql, Promises promises, Scans scans) {
+    this.promises = promises;
     this.pipeline = pipeline;
     this.sql = sql;
     this.scans = scans;
@@ -61,22 +64,24 @@ final class FeaturePlanner {
     }
     List<HolderPlan> holders = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
-      holders.add(holder(feature.holders().get(i), values.get(i), common));
+      Holder holder = feature.holders().get(i);
+      holders.add(holder(holder, values.get(i), common));
+      scans.need(holder.table(), needs(holder));
     }
     return new FeaturePlan(feature, holders, common);
   }
 
   /** Over one field: not TRUE for a source none of whose rows can belong to the holder. */
-  Expr needs(Holder holder) {
+  private Expr needs(Holder holder) {
     Table table = pipeline.table(holder.table());
     Query.Mention mention = new Query.Mention(holder.name(), table, 0);
     Query query = new Query(List.of(mention), where(holder), List.of(), List.of());
-    return new Constraints(new Variables(query), scans).hasLevel(mention);
+    return new Constraints(promises.bind(query), scans, holder.place()).hasLevel(mention);
   }
 
   private HolderPlan holder(Holder holder, Expr value, ColumnType common) {
     Table table = pipeline.table(holder.table());
-    Step.Scan scan = Scans.whole(table);
+    Step scan = Scans.whole(table);
     List<Expr> outputs = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     BiConsumer<String, Expr> give =
@@ -102,7 +107,6 @@ final class FeaturePlanner {
     if (holder.where() == null) {
       return List.of();
     }
-    Expr condition = sql.condition(holder.where(), pipeline.table(holder.table()));
-    return condition.is(Op.AND) ? condition.args() : List.of(condition);
+    return Conditions.conjuncts(sql.condition(holder.where(), pipeline.table(holder.table())));
   }
 }

@@ -1,13 +1,8 @@
 package io.catchment.jobs.plan;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
 import io.catchment.jobs.plan.Variables.Condition;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.schemas.plan.Expr;
-import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.Column;
 import java.util.ArrayList;
@@ -15,10 +10,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -31,101 +24,68 @@ import java.util.stream.Stream;
  * <p>The order decides what is stored, so it depends on the query alone.
  */
 final class JoinOrder {
-  /**
-   * A part of the query whose projection is still open.
-   *
-   * @param values each variable that it has, over the fields of {@code step}
-   * @param keys sets of variables that are unique in it
-   */
-  private record Part(
-      Step step,
-      Set<Query.Mention> mentions,
-      NavigableMap<Integer, Expr> values,
-      List<Expr> conditions,
-      List<Set<Integer>> keys) {
-
-    boolean isUniqueOn(Set<Integer> variables) {
-      return keys.stream().anyMatch(variables::containsAll);
-    }
-
-    Expr express(Expr overVariables) {
-      return overVariables.substitute(
-          ref -> {
-            Expr value = requireNonNull(values.get(ref.index()));
-            return value instanceof Expr.Ref field
-                ? new Expr.Ref(field.index(), ref.type())
-                : value;
-          });
-    }
-  }
-
   private final Variables variables;
-  private final Scans scans;
   private final List<Expr> outputs;
   private final List<Condition> unplaced;
   private final List<Part> parts = new ArrayList<>();
   private int stages;
 
-  private JoinOrder(Variables variables, Scans scans, List<Expr> outputs) {
+  /** The outputs are over variables. */
+  JoinOrder(Variables variables, Scans scans, List<Expr> outputs) {
     this.variables = variables;
-    this.scans = scans;
     this.outputs = outputs;
     this.unplaced = new ArrayList<>(variables.conditions());
-  }
-
-  /** The step that gives {@code outputs}, which are over variables, as {@code columns}. */
-  static Step.Compute plan(
-      Variables variables, Scans scans, List<Expr> outputs, List<Column> columns) {
-    JoinOrder order = new JoinOrder(variables, scans, outputs);
-    variables.query().mentions().forEach(mention -> order.parts.add(order.scan(mention)));
-    order.place(order.parts);
-    while (order.parts.size() > 1) {
-      order.joinBest();
-    }
-    Part whole = order.parts.get(0);
-    return compute(whole, outputs.stream().map(whole::express).toList(), columns);
-  }
-
-  private Part scan(Query.Mention mention) {
-    NavigableMap<Integer, Expr> values = new TreeMap<>();
-    List<Expr> conditions = new ArrayList<>();
     variables
-        .of(mention)
-        .forEach(
-            (variable, fields) -> {
-              List<Expr> local =
-                  fields.stream()
-                      .map(f -> scans.read(mention.table(), f.renumber(i -> i - mention.offset())))
-                      .toList();
-              values.put(variable, local.get(0));
-              local.stream()
-                  .skip(1)
-                  .forEach(other -> conditions.add(Expr.test(Op.EQUALS, local.get(0), other)));
-              if (variables.isEquated(variable)) {
-                conditions.add(Conditions.not(Expr.test(Op.IS_NULL, local.get(0))));
-              }
-            });
-    Set<Integer> key =
-        mention.table().keyColumns().stream()
-            .map(column -> variables.rename(mention.column(column)).refs().first())
-            .collect(toSet());
-    return new Part(
-        Scans.whole(mention.table()), Set.of(mention), values, conditions, List.of(key));
+        .query()
+        .mentions()
+        .forEach(mention -> parts.add(Part.scan(variables, scans, mention)));
+    place(parts);
+  }
+
+  /** Makes each mention's insertions wait while their source is above level 1. */
+  void defer() {
+    List<Query.Mention> changing = variables.query().changing();
+    for (Query.Mention mention : changing) {
+      int at = variables.query().mentions().indexOf(mention);
+      Part part = parts.get(at);
+      Set<Integer> needed = neededBeyond(List.of(part));
+      List<Integer> layout =
+          Stream.concat(
+                  Stream.of(variables.of(mention.source())),
+                  part.values().keySet().stream().filter(needed::contains))
+              .distinct()
+              .toList();
+      parts.set(
+          at,
+          Part.of(
+              new Step.Defer(part.give(layout, variables), changing.indexOf(mention)),
+              layout,
+              part.mentions(),
+              part.keys()));
+    }
+  }
+
+  /** The step that gives the outputs as {@code columns}. */
+  Step.Compute plan(List<Column> columns) {
+    while (parts.size() > 1) {
+      joinBest();
+    }
+    return parts.get(0).compute(outputs, columns);
   }
 
   /** One that can fail goes only where it was written, so that it reports no innocent row. */
   private void place(List<Part> candidates) {
     Set<Condition> placed = new HashSet<>();
     for (Part part : candidates) {
-      List<Expr> fitting = new ArrayList<>();
-      for (Condition condition : unplaced) {
-        if (part.values().keySet().containsAll(condition.expr().refs())
-            && (!condition.expr().canFail() || part.mentions().containsAll(condition.mentions()))) {
-          fitting.add(part.express(condition.expr()));
-          placed.add(condition);
-        }
-      }
-      part.conditions().addAll(0, fitting);
+      List<Condition> fitting =
+          unplaced.stream()
+              .filter(
+                  c ->
+                      part.covers(c.expr())
+                          && (!c.expr().canFail() || part.mentions().containsAll(c.mentions())))
+              .toList();
+      part.require(fitting.stream().map(Condition::expr).toList());
+      placed.addAll(fitting);
     }
     unplaced.removeAll(placed);
   }
@@ -134,17 +94,16 @@ final class JoinOrder {
     List<Part> group = new ArrayList<>(bestPair());
     SortedSet<Integer> key = shared(group.get(0), group.get(1));
     for (Part other : parts) {
-      if (!group.contains(other)
+      if (!isAmong(other, group)
           && !key.isEmpty()
           && group.stream().allMatch(member -> shared(member, other).equals(key))) {
         group.add(other);
       }
     }
-    int at = parts.indexOf(group.get(0));
-    parts.removeAll(group);
     Part joined = join(group, key);
     place(List.of(joined));
-    parts.add(Math.min(at, parts.size()), joined);
+    parts.replaceAll(part -> isAmong(part, group.subList(0, 1)) ? joined : part);
+    parts.removeIf(part -> isAmong(part, group));
   }
 
   private List<Part> bestPair() {
@@ -163,11 +122,7 @@ final class JoinOrder {
   }
 
   private Part join(List<Part> group, SortedSet<Integer> key) {
-    Set<Integer> needed = new HashSet<>();
-    outputs.forEach(output -> needed.addAll(output.refs()));
-    unplaced.forEach(condition -> needed.addAll(condition.expr().refs()));
-    parts.forEach(part -> needed.addAll(part.values().keySet()));
-
+    Set<Integer> needed = neededBeyond(group);
     List<Integer> layout = new ArrayList<>(key);
     List<Step.Compute> sides = new ArrayList<>();
     Set<Query.Mention> mentions = new HashSet<>();
@@ -177,34 +132,35 @@ final class JoinOrder {
           part.values().keySet().stream()
               .filter(v -> needed.contains(v) && !key.contains(v))
               .toList();
-      List<Integer> given = Stream.concat(key.stream(), rest.stream()).toList();
-      sides.add(
-          compute(
-              part,
-              given.stream().map(part.values()::get).toList(),
-              given.stream().map(variables::column).toList()));
+      sides.add(part.give(Stream.concat(key.stream(), rest.stream()).toList(), variables));
       layout.addAll(rest);
       mentions.addAll(part.mentions());
-      if (group.stream().allMatch(other -> other.equals(part) || other.isUniqueOn(key))) {
+      if (group.stream()
+          .allMatch(other -> isAmong(other, List.of(part)) || other.isUniqueOn(key))) {
         keys.addAll(part.keys());
       }
     }
-    NavigableMap<Integer, Expr> values = new TreeMap<>();
-    layout.forEach(v -> values.put(v, new Expr.Ref(layout.indexOf(v), variables.column(v).type())));
-    return new Part(
-        new Step.Join(++stages, key.size(), sides), mentions, values, new ArrayList<>(), keys);
+    return Part.of(new Step.Join(++stages, key.size(), sides), layout, mentions, keys);
+  }
+
+  /** The variables that the rest of the query reads. */
+  private Set<Integer> neededBeyond(List<Part> group) {
+    Set<Integer> needed = new HashSet<>();
+    outputs.forEach(output -> needed.addAll(output.refs()));
+    unplaced.forEach(condition -> needed.addAll(condition.expr().refs()));
+    parts.stream()
+        .filter(part -> !isAmong(part, group))
+        .forEach(part -> needed.addAll(part.values().keySet()));
+    return needed;
+  }
+
+  private static boolean isAmong(Part part, List<Part> group) {
+    return group.stream().anyMatch(member -> member.mentions().equals(part.mentions()));
   }
 
   private static SortedSet<Integer> shared(Part a, Part b) {
     SortedSet<Integer> shared = new TreeSet<>(a.values().keySet());
     shared.retainAll(b.values().keySet());
     return shared;
-  }
-
-  /** Conditions that cannot fail come first, so that they guard those that can. */
-  private static Step.Compute compute(Part part, List<Expr> outputs, List<Column> columns) {
-    List<Expr> conditions =
-        part.conditions().stream().distinct().sorted(Comparator.comparing(Expr::canFail)).toList();
-    return new Step.Compute(part.step(), conditions, outputs, columns);
   }
 }

@@ -1,6 +1,5 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
@@ -8,35 +7,44 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Finds the columns of each table that are in use, and narrows the plan's scans to them. */
+/** Collects what views and features need of each table, and narrows the plan's scans to that. */
 final class Scans {
   private final Pipeline pipeline;
   private final Map<String, SortedSet<Integer>> used = new HashMap<>();
+  private final Map<String, Set<Expr>> needs = new HashMap<>();
 
   Scans(Pipeline pipeline) {
     this.pipeline = pipeline;
   }
 
-  /** A scan of the table's readable columns, and then its origin. */
-  static Step.Scan whole(Table table) {
-    return new Step.Scan(
-        table.name(), Stream.concat(table.readable().stream(), Stream.of(Table.ORIGIN)).toList());
+  /**
+   * A static table's rows; or a scan of any other table's readable columns, and then its origin.
+   */
+  static Step whole(Table table) {
+    return table.contents() != null
+        ? new Step.Constant(table.name(), table.contents(), table.columns())
+        : new Step.Scan(
+            table.name(),
+            Stream.concat(table.readable().stream(), Stream.of(Table.ORIGIN)).toList());
   }
 
-  /** The names that the inputs of a table without a source column give, if they are all fixed. */
+  /** All sources that the table's rows can have, if its inputs settle that. */
   Optional<List<String>> fixedSources(Table table) {
-    List<Input> inputs = pipeline.inputsOf(table.name());
-    return table.sourceColumn() == null
-            && inputs.stream().allMatch(input -> input.fixedSource().isPresent())
-        ? Optional.of(inputs.stream().map(Input::source).distinct().toList())
+    List<String> named = pipeline.namedSources(table);
+    return !named.isEmpty()
+            && pipeline.inputsOf(table.name()).stream()
+                .allMatch(input -> input.fixedSource().isPresent())
+        ? Optional.of(named)
         : Optional.empty();
   }
 
@@ -53,35 +61,69 @@ final class Scans {
                 : ref);
   }
 
-  /** Records what the step reads. Must be called for every step before the first is narrowed. */
-  void note(Step.Compute step) {
-    if (step.input() instanceof Step.Scan scan) {
-      Stream.concat(step.conditions().stream(), step.outputs().stream())
-          .forEach(expr -> usedOf(scan.table()).addAll(expr.refs()));
-    } else if (step.input() instanceof Step.Join join) {
-      join.sides().forEach(this::note);
-    }
+  /**
+   * Records that the changes of the sources that meet a condition, over one field, must be kept.
+   */
+  void need(String table, Expr sources) {
+    needs.computeIfAbsent(table, unused -> new LinkedHashSet<>()).add(sources);
+  }
+
+  List<Expr> needs(String table) {
+    return List.copyOf(needs.getOrDefault(table, Set.of()));
+  }
+
+  /**
+   * Records what the step reads, and gives it back. Every step is noted before the first is
+   * narrowed.
+   */
+  Step.Compute note(Step.Compute step) {
+    return mapScans(
+        step,
+        scanning -> {
+          Stream.concat(scanning.conditions().stream(), scanning.outputs().stream())
+              .forEach(expr -> usedOf(tableOf(scanning)).addAll(expr.refs()));
+          return scanning;
+        });
+  }
+
+  Step.Compute narrow(Step.Compute step) {
+    return mapScans(
+        step,
+        scanning -> {
+          String table = tableOf(scanning);
+          UnaryOperator<Expr> renumber =
+              expr -> expr.renumber(field -> usedOf(table).headSet(field).size());
+          return new Step.Compute(
+              new Step.Scan(table, columns(pipeline.table(table))),
+              scanning.conditions().stream().map(renumber).toList(),
+              scanning.outputs().stream().map(renumber).toList(),
+              scanning.columns());
+        });
   }
 
   List<Column> columns(Table table) {
     return usedOf(table.name()).stream().map(whole(table).columns()::get).toList();
   }
 
-  Step.Compute narrow(Step.Compute step) {
-    if (step.input() instanceof Step.Join join) {
-      Step narrowed =
+  /** Replaces each step that reads a scan. */
+  private static Step.Compute mapScans(Step.Compute step, UnaryOperator<Step.Compute> change) {
+    Step input = step.input();
+    if (input instanceof Step.Scan) {
+      return change.apply(step);
+    } else if (input instanceof Step.Join join) {
+      input =
           new Step.Join(
-              join.stage(), join.keyWidth(), join.sides().stream().map(this::narrow).toList());
-      return new Step.Compute(narrowed, step.conditions(), step.outputs(), step.columns());
+              join.stage(),
+              join.keyWidth(),
+              join.sides().stream().map(side -> mapScans(side, change)).toList());
+    } else if (input instanceof Step.Defer defer) {
+      input = new Step.Defer(mapScans(defer.input(), change), defer.mention());
     }
-    String table = ((Step.Scan) step.input()).table();
-    UnaryOperator<Expr> renumber =
-        expr -> expr.renumber(field -> usedOf(table).headSet(field).size());
-    return new Step.Compute(
-        new Step.Scan(table, columns(pipeline.table(table))),
-        step.conditions().stream().map(renumber).toList(),
-        step.outputs().stream().map(renumber).toList(),
-        step.columns());
+    return new Step.Compute(input, step.conditions(), step.outputs(), step.columns());
+  }
+
+  private static String tableOf(Step.Compute scanning) {
+    return ((Step.Scan) scanning.input()).table();
   }
 
   private SortedSet<Integer> usedOf(String table) {

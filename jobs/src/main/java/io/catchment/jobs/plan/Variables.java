@@ -3,17 +3,21 @@ package io.catchment.jobs.plan;
 import static java.util.stream.Collectors.toSet;
 
 import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.expr.ExprText;
 import io.catchment.jobs.sql.Query;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * A query read as atoms over variables. Columns that must be equal share a variable, so
@@ -65,6 +69,15 @@ final class Variables {
     return expr.renumber(this::variableOf);
   }
 
+  /** The variable of a column of the wide row. */
+  int of(Expr.Ref column) {
+    return variableOf(column.index());
+  }
+
+  Expr.Ref ref(int variable) {
+    return new Expr.Ref(variable, fields.get(variable).definition().type());
+  }
+
   /** The variables of a mention, each with the one or more fields that have it. */
   Map<Integer, List<Expr>> of(Query.Mention mention) {
     Map<Integer, List<Expr>> variables = new TreeMap<>();
@@ -88,11 +101,59 @@ final class Variables {
     List<Expr> definitions = new ArrayList<>();
     for (int field = query.width(); field < fields.size(); field++) {
       Expr definition = fields.get(field).definition();
-      definitions.add(
-          Expr.test(
-              Op.EQUALS, rename(definition), new Expr.Ref(variableOf(field), definition.type())));
+      definitions.add(Expr.test(Op.EQUALS, rename(definition), ref(variableOf(field))));
     }
     return definitions;
+  }
+
+  /** Where equal numbers have different types, that they must fit in each. */
+  List<Expr> ranges() {
+    List<Expr> ranges = new ArrayList<>();
+    for (int field = 0; field < fields.size(); field++) {
+      ColumnType own = ref(field).type();
+      Expr.Ref variable = ref(variableOf(field));
+      for (ColumnType type :
+          own.equals(variable.type()) ? List.<ColumnType>of() : List.of(own, variable.type())) {
+        if (type.equals(ColumnType.INT)) {
+          ranges.add(between(variable, (long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE, type));
+        } else if (type.kind() == ColumnType.Kind.DECIMAL) {
+          BigDecimal most =
+              new BigDecimal(
+                  BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE), type.scale());
+          ranges.add(between(variable, most.negate(), most, type));
+        }
+      }
+    }
+    return ranges.stream().distinct().toList();
+  }
+
+  private static Expr between(Expr value, Object least, Object most, ColumnType type) {
+    return Expr.test(
+        Op.AND,
+        Expr.test(Op.LESS_OR_EQUAL, Expr.Literal.of(least, type), value),
+        Expr.test(Op.LESS_OR_EQUAL, value, Expr.Literal.of(most, type)));
+  }
+
+  /** For people: each set of columns that share a variable. */
+  List<String> equalities() {
+    Map<Integer, List<String>> names = new TreeMap<>();
+    IntStream.range(0, fields.size())
+        .forEach(
+            field ->
+                names.computeIfAbsent(variableOf(field), v -> new ArrayList<>()).add(name(field)));
+    return names.values().stream()
+        .filter(equal -> equal.size() > 1)
+        .map(equal -> String.join(" = ", equal))
+        .toList();
+  }
+
+  /** For people: an expression over variables. */
+  String text(Expr expr) {
+    return ExprText.of(expr, this::name);
+  }
+
+  private String name(int field) {
+    return field < query.width() ? column(field).name() : text(fields.get(field).definition());
   }
 
   /** The variable as a column, named after the first that has it. */

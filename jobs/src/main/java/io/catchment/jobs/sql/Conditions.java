@@ -19,6 +19,13 @@ public final class Conditions {
     return Expr.connect(Op.AND, flat(Op.AND, conditions));
   }
 
+  /** The conditions that must all be TRUE for this one to be. */
+  public static List<Expr> conjuncts(Expr condition) {
+    return flat(Op.AND, List.of(condition)).stream()
+        .filter(part -> !part.equals(Expr.Literal.TRUE))
+        .toList();
+  }
+
   /** Turns a list of equalities with constants into one IN. */
   public static Expr any(List<Expr> conditions) {
     Expr any = Expr.connect(Op.OR, flat(Op.OR, conditions));

@@ -5,7 +5,6 @@ import static java.util.Locale.ROOT;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
-import io.catchment.schemas.plan.Op;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -79,10 +78,6 @@ final class Flattener {
   }
 
   private void require(Expr condition) {
-    if (condition.is(Op.AND)) {
-      condition.args().forEach(this::require);
-    } else if (!condition.equals(Expr.Literal.TRUE)) {
-      conditions.add(condition);
-    }
+    conditions.addAll(Conditions.conjuncts(condition));
   }
 }

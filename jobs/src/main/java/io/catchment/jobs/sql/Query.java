@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 public record Query(
     List<Mention> mentions, List<Expr> conditions, List<Expr> outputs, List<String> names) {
 
-  /** One use of a table, whose columns start at {@code offset} in the wide row. */
+  /** One use of a table, static or not, whose columns start at {@code offset} in the wide row. */
   public record Mention(String alias, Table table, int offset) {
     public int end() {
       return offset + table.readable().size();
@@ -28,6 +28,11 @@ public record Query(
     public Expr.Ref source() {
       return column(table.source());
     }
+  }
+
+  /** The mentions in the sense of levels: those of tables that can change. */
+  public List<Mention> changing() {
+    return mentions.stream().filter(mention -> !mention.table().isStatic()).toList();
   }
 
   public int width() {

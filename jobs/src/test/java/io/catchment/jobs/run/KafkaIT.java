@@ -86,8 +86,8 @@ class KafkaIT {
       boolean commit,
       List<ProducerRecord<String, String>> records) {
     producer.beginTransaction();
-    records.forEach(producer::send);
-    producer.flush();
+    assertThat(records.stream().map(producer::send).toList())
+        .allSatisfy(sent -> assertThat(sent.get().hasOffset()).isTrue());
     if (commit) {
       producer.commitTransaction();
     } else {

@@ -1,9 +1,12 @@
 package io.catchment.schemas.pipeline;
 
+import io.catchment.schemas.types.ValueText;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A whole pipeline file.
@@ -38,6 +41,38 @@ public record Pipeline(
 
   public List<Input> inputsOf(String table) {
     return inputs.stream().filter(input -> input.feed(table).isPresent()).toList();
+  }
+
+  /**
+   * The sources that are known via every table with a source column before any has sent a change.
+   */
+  public List<String> knownSources() {
+    Set<String> known = new LinkedHashSet<>(sources);
+    for (Table table : tables) {
+      for (Lookup lookup : table.lookups()) {
+        int position = lookup.columns().indexOf(table.source());
+        if (position >= 0) {
+          table(lookup.table())
+              .values(lookup.matches().get(position))
+              .map(ValueText::of)
+              .forEach(known::add);
+        }
+      }
+    }
+    return List.copyOf(known);
+  }
+
+  /**
+   * The sources that a table's inputs name whatever their events say. None if it has a source
+   * column.
+   */
+  public List<String> namedSources(Table table) {
+    return table.sourceColumn() != null
+        ? List.of()
+        : inputsOf(table.name()).stream()
+            .flatMap(input -> input.fixedSource().stream())
+            .distinct()
+            .toList();
   }
 
   public Pipeline withOutput(Output other) {

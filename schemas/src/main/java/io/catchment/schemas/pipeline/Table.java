@@ -1,5 +1,9 @@
 package io.catchment.schemas.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.rows.Fields;
+import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param sourceColumn the column that names a row's source; null if its input does
  * @param fixedSource whether a row never moves to another source
  * @param padded the columns declared as CHAR(n), whose trailing spaces are not data
+ * @param contents the rows of a static table; null for any other
  */
 public record Table(
     String name,
@@ -22,6 +27,9 @@ public record Table(
     @Nullable String sourceColumn,
     boolean fixedSource,
     Set<String> padded,
+    @Nullable Sql check,
+    List<Lookup> lookups,
+    @Nullable RowList contents,
     Place place)
     implements Serializable {
 
@@ -35,6 +43,19 @@ public record Table(
     columns = List.copyOf(columns);
     key = List.copyOf(key);
     padded = Set.copyOf(padded);
+    lookups = List.copyOf(lookups);
+  }
+
+  public boolean isStatic() {
+    return contents != null;
+  }
+
+  /** What a static table holds in one column, without NULLs. */
+  public Stream<Object> values(Column column) {
+    Fields fields = new Fields(columns.size());
+    int position = columns.indexOf(column);
+    return requireNonNull(contents).stream()
+        .flatMap(row -> Stream.ofNullable(fields.of(row).at(position).value(column.type())));
   }
 
   public Column column(String declaredName) {
@@ -51,7 +72,9 @@ public record Table(
 
   /** The columns that SQL can name. */
   public List<Column> readable() {
-    return Stream.concat(columns.stream(), Stream.of(source())).distinct().toList();
+    return isStatic()
+        ? columns
+        : Stream.concat(columns.stream(), Stream.of(source())).distinct().toList();
   }
 
   /** Whether a row's key or origin tells its source. Nothing else in an old row can be trusted. */

@@ -6,7 +6,10 @@ import java.io.Serializable;
  * A query to keep up to date.
  *
  * @param relevance the highest level to work out, or {@link #ALL_LEVELS}
+ * @param lineage whether each delta names the sources of its row
+ * @param defer whether insertions from sources above level 1 wait outside the join
  */
-public record View(String name, Sql sql, int relevance, Place place) implements Serializable {
+public record View(String name, Sql sql, int relevance, boolean lineage, boolean defer, Place place)
+    implements Serializable {
   public static final int ALL_LEVELS = Integer.MAX_VALUE;
 }

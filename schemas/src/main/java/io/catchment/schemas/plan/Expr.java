@@ -1,6 +1,7 @@
 package io.catchment.schemas.plan;
 
 import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
@@ -51,6 +52,18 @@ public sealed interface Expr extends Serializable {
     }
   }
 
+  /**
+   * Whether the arguments are one of the rows; never NULL.
+   *
+   * @param origin for people: the static tables that the rows come from
+   */
+  record Member(List<Expr> args, RowList rows, String origin) implements Expr {
+    @Override
+    public ColumnType type() {
+      return ColumnType.BOOLEAN;
+    }
+  }
+
   static Expr test(Op op, Expr... args) {
     return new Call(op, List.of(args), ColumnType.BOOLEAN);
   }
@@ -98,6 +111,9 @@ public sealed interface Expr extends Serializable {
     List<Expr> args = args().stream().map(arg -> arg.substitute(replacement)).toList();
     if (this instanceof Call call) {
       return new Call(call.op(), args, type());
+    }
+    if (this instanceof Member member) {
+      return new Member(args, member.rows(), member.origin());
     }
     return this instanceof Library f ? new Library(f.name(), f.code(), args, type()) : this;
   }

@@ -5,6 +5,7 @@ import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * How a feature's rows are found.
@@ -23,6 +24,15 @@ public record FeaturePlan(Feature feature, List<HolderPlan> holders, ColumnType 
    */
   public record HolderPlan(Feature.Holder holder, Step.Compute rows, List<Column> key)
       implements Serializable {}
+
+  public FeaturePlan mapSteps(UnaryOperator<Step.Compute> change) {
+    return new FeaturePlan(
+        feature,
+        holders.stream()
+            .map(h -> new HolderPlan(h.holder(), change.apply(h.rows()), h.key()))
+            .toList(),
+        valueType);
+  }
 
   public String name() {
     return feature.name();

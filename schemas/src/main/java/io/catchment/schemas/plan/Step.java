@@ -1,5 +1,6 @@
 package io.catchment.schemas.plan;
 
+import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -12,6 +13,20 @@ public sealed interface Step extends Serializable {
 
   /** The changes to a table, as its mirror gives them. */
   record Scan(String table, List<Column> columns) implements Step {}
+
+  /** Rows that are inserted once, in the first epoch. */
+  record Constant(String origin, RowList rows, List<Column> columns) implements Step {}
+
+  /**
+   * The rows of {@code input}, whose first field is their source. An insertion waits while the
+   * source is above level 1 via the view's mention with this number.
+   */
+  record Defer(Compute input, int mention) implements Step {
+    @Override
+    public List<Column> columns() {
+      return input.columns();
+    }
+  }
 
   /** The rows of {@code input} for which each condition in turn is TRUE, mapped to outputs. */
   record Compute(Step input, List<Expr> conditions, List<Expr> outputs, List<Column> columns)

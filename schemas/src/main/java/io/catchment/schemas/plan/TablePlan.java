@@ -10,9 +10,19 @@ import java.util.List;
  *
  * @param columns the columns in use, which are the fields of the mirror's rows
  * @param needed conditions over one field, a source; if none is TRUE, its changes are dropped
+ * @param rules what every row must meet
  */
-public record TablePlan(Table table, List<Column> columns, List<Expr> needed)
+public record TablePlan(Table table, List<Column> columns, List<Expr> needed, List<Rule> rules)
     implements Serializable {
+
+  /**
+   * A check or a lookup.
+   *
+   * @param test selects the rows that meet it, and gives the columns that it reads
+   * @param broken what to say of any other row
+   */
+  public record Rule(Step.Compute test, String broken) implements Serializable {}
+
   public String name() {
     return table.name();
   }

@@ -1,5 +1,7 @@
 package io.catchment.schemas.rows;
 
+import java.util.List;
+
 /** Access by position to the fields of one row after another. Decodes only what is asked for. */
 public final class Fields {
   private final int[] positions;
@@ -17,6 +19,12 @@ public final class Fields {
       reader.skip();
     }
     return this;
+  }
+
+  /** Appends the fields at these indexes to {@code target}, and gives it back. */
+  public RowWriter copy(List<Integer> indexes, RowWriter target) {
+    indexes.forEach(index -> at(index).copyTo(target));
+    return target;
   }
 
   /** A reader whose next field is the one at {@code index}. Valid until the next call. */

@@ -44,6 +44,13 @@ public final class Row implements Comparable<Row>, Serializable {
     return bytes.length;
   }
 
+  /** This row's fields, then those of {@code other}. */
+  public Row concat(Row other) {
+    byte[] both = Arrays.copyOf(bytes, bytes.length + other.bytes.length);
+    System.arraycopy(other.bytes, 0, both, bytes.length, other.bytes.length);
+    return new Row(both);
+  }
+
   public RowReader reader() {
     return new RowReader(bytes);
   }

@@ -8,7 +8,6 @@ import io.catchment.schemas.pipeline.Feature.Holder;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.schemas.rows.RowWriter;
 import io.catchment.state.batch.Change;
 import io.catchment.state.store.Store;
 import java.util.HashMap;
@@ -210,6 +209,6 @@ public final class Akdb {
   }
 
   private static Row identity(int holder, Row address) {
-    return new RowWriter().integer(holder).fields(address).build();
+    return Row.of(holder).concat(address);
   }
 }

@@ -33,15 +33,7 @@ final class Tuple {
     } else {
       rows.remove(address);
     }
-    Shelf values = shelves.shelf(Row.of(VALUES, holder));
-    Row group = value.encode();
-    Row before = values.get(group);
-    long count = (before == null ? 0 : before.reader().integer()) + sign;
-    if (count == 0) {
-      values.remove(group);
-    } else {
-      values.put(group, Row.of(count));
-    }
+    shelves.shelf(Row.of(VALUES, holder)).count(value.encode(), sign);
   }
 
   /** The holder's distinct values, NULL among them, read as they are asked for. */

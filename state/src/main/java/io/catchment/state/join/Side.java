@@ -89,14 +89,11 @@ final class Side {
   private void addToShelf(List<Change> changes) {
     Shelf shelf = store.shelf(key, shelfName);
     for (Change change : changes) {
-      Row held = shelf.get(change.row());
-      long count = Math.addExact(held == null ? 0 : held.reader().integer(), change.weight());
+      long count = shelf.count(change.row(), change.weight());
       if (count == 0) {
-        shelf.remove(change.row());
         distinct--;
-      } else {
-        shelf.put(change.row(), Row.of(count));
-        distinct += held == null ? 1 : 0;
+      } else if (count == change.weight()) {
+        distinct++;
       }
     }
     if (distinct == 0) {

@@ -27,6 +27,9 @@ public final class Mirror {
 
     /** A patch had no earlier version to take its fields from. */
     void unheld(Row complaint);
+
+    /** Whether a row that a patch has just made whole may enter the table. */
+    boolean admits(Row row, Row complaint);
   }
 
   private final Store store;
@@ -97,15 +100,15 @@ public final class Mirror {
     Entry earlier = get(patch.shard(), patch.handedOver() ? patch.key() : patch.earlierKey());
     Entry now;
     if (earlier instanceof Live live) {
-      now = new Live(fill(row, unchanged, live.row()));
+      now = admit(fill(row, unchanged, live.row()), patch.complaint());
     } else if (earlier instanceof Parked parked && patch.handedOver()) {
-      now = new Live(fill(row, unchanged, parked.row()));
+      now = admit(fill(row, unchanged, parked.row()), patch.complaint());
     } else if (earlier instanceof Waiting waiting && patch.key().equals(patch.earlierKey())) {
       Row filled = fill(row, unchanged, waiting.row());
       unchanged.and(waiting.missing());
       now =
           unchanged.isEmpty()
-              ? new Live(filled)
+              ? admit(filled, patch.complaint())
               : new Waiting(filled, unchanged, patch.complaint());
     } else if (patch.handedOver()) {
       now = new Waiting(row, unchanged, patch.complaint());
@@ -117,12 +120,20 @@ public final class Mirror {
     set(patch.shard(), patch.key(), now, size);
   }
 
+  private Entry admit(Row row, Row complaint) {
+    return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : Absent.ABSENT;
+  }
+
   private void handOver(Row shard, Row key, Row newKey) {
     Entry target = get(shard, newKey);
     if (get(shard, key) instanceof Live leaving) {
       Row row = leaving.row();
       if (target instanceof Waiting waiting) {
-        set(shard, newKey, new Live(fill(waiting.row(), waiting.missing(), row)), row.size());
+        set(
+            shard,
+            newKey,
+            admit(fill(waiting.row(), waiting.missing(), row), waiting.complaint()),
+            row.size());
       } else if (!(target instanceof Live)) {
         set(shard, newKey, new Parked(row), row.size());
       }

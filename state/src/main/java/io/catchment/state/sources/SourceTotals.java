@@ -1,5 +1,7 @@
 package io.catchment.state.sources;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.catchment.avro.SourcesRecord;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
@@ -8,68 +10,69 @@ import io.catchment.schemas.rows.RowWriter;
 import io.catchment.state.batch.Change;
 import io.catchment.state.store.Store;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up what each source has sent for each table. Holds one value for each such pair. */
+/**
+ * Adds up what each source has sent for each table. Holds one value for each such pair: the time of
+ * the last change, and then each total by name.
+ */
 public final class SourceTotals {
-  /** A running total. The order is that of the stored fields, so add only at the end. */
-  public enum Counter {
-    CHANGES,
-    DROPPED;
+  public static final String CHANGES = "changes";
+  public static final String DROPPED = "dropped";
 
-    /** What an epoch's changes add to this total. */
-    public long sum(List<Change> changes) {
-      return changes.stream()
-          .filter(change -> change.side() == side())
-          .mapToLong(Change::weight)
-          .sum();
-    }
-
-    @SuppressWarnings("EnumOrdinal") // the order is the format
-    private int side() {
-      return ordinal();
-    }
-  }
-
-  private static final int LAST_CHANGE = -1;
+  private static final int COUNT = 0;
+  private static final int LAST_CHANGE = 1;
 
   private final Store store;
+  private final List<String> views;
 
-  public SourceTotals(Store store) {
+  /** Rows that waited for a view that is not among these are gone with it. */
+  public SourceTotals(Store store, List<String> views) {
     this.store = store;
+    this.views = views;
   }
 
-  public static Delta count(@Nullable String source, String table, Counter counter, long more) {
-    return new Delta(counter.side(), Row.of(source, table), Row.EMPTY, more);
+  /** The name of the total of rows that wait outside one view. */
+  public static String deferred(String view) {
+    return "deferred by " + view;
+  }
+
+  public static Delta count(@Nullable String source, String table, String total, long more) {
+    return new Delta(COUNT, Row.of(source, table), Row.of(total), more);
   }
 
   public static Delta changedAt(@Nullable String source, String table, long epochMillis) {
     return new Delta(LAST_CHANGE, Row.of(source, table), Row.of(epochMillis), 1);
   }
 
+  /** What an epoch's changes add to one total. */
+  public static long sum(List<Change> changes, String total) {
+    return changes.stream()
+        .filter(c -> c.side() == COUNT && c.row().equals(Row.of(total)))
+        .mapToLong(Change::weight)
+        .sum();
+  }
+
   /** Applies an epoch's deltas to one key, and gives the totals. */
   public SourcesRecord apply(Row key, List<Change> changes, long epoch) {
-    long lastChange = Long.MIN_VALUE;
-    long[] totals = new long[Counter.values().length];
-    Row stored = store.get(key);
-    if (stored != null) {
-      RowReader reader = stored.reader();
-      lastChange = reader.integer();
-      for (int i = 0; reader.hasNext(); i++) {
-        totals[i] = reader.integer();
-      }
+    RowReader stored = requireNonNullElse(store.get(key), Row.of(0)).reader();
+    long lastChange = stored.integer();
+    Map<String, Long> totals = new TreeMap<>();
+    while (stored.hasNext()) {
+      totals.put(stored.text(), stored.integer());
     }
     for (Change change : changes) {
       if (change.side() == LAST_CHANGE) {
         lastChange = Math.max(lastChange, change.row().reader().integer());
       } else {
-        totals[change.side()] += change.weight();
+        totals.merge(change.row().reader().text(), change.weight(), Long::sum);
       }
     }
     RowWriter writer = new RowWriter().integer(lastChange);
-    Arrays.stream(totals).forEach(writer::integer);
+    totals.forEach((name, total) -> writer.value(name).integer(total));
     store.put(key, writer.build());
 
     RowReader identity = key.reader();
@@ -77,9 +80,11 @@ public final class SourceTotals {
     record.setEpoch(epoch);
     record.setSource(identity.textOrNull());
     record.setTable(identity.text());
-    record.setChanges(totals[Counter.CHANGES.side()]);
-    record.setDropped(totals[Counter.DROPPED.side()]);
-    record.setLastChange(lastChange == Long.MIN_VALUE ? null : Instant.ofEpochMilli(lastChange));
+    record.setChanges(totals.getOrDefault(CHANGES, 0L));
+    record.setDropped(totals.getOrDefault(DROPPED, 0L));
+    record.setDeferred(
+        views.stream().mapToLong(view -> totals.getOrDefault(deferred(view), 0L)).sum());
+    record.setLastChange(lastChange == 0 ? null : Instant.ofEpochMilli(lastChange));
     return record;
   }
 }

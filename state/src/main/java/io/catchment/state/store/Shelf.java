@@ -14,7 +14,15 @@ public interface Shelf extends Iterable<Map.Entry<Row, Row>> {
 
   void clear();
 
-  default boolean isEmpty() {
-    return !iterator().hasNext();
+  /** For a shelf of counts, in which none is 0: adds to a member's count, and gives the sum. */
+  default long count(Row member, long more) {
+    Row before = get(member);
+    long count = Math.addExact(before == null ? 0 : before.reader().integer(), more);
+    if (more != 0 && count == 0) {
+      remove(member);
+    } else if (more != 0) {
+      put(member, Row.of(count));
+    }
+    return count;
   }
 }

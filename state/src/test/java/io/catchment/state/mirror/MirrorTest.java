@@ -42,6 +42,21 @@ class MirrorTest implements Mirror.Listener {
     complaints.add(complaint);
   }
 
+  @Override
+  public boolean admits(Row row, Row complaint) {
+    return !row.equals(Row.of("forbidden", "pair"));
+  }
+
+  @Test
+  void dropsAPatchedRowThatIsNotAdmitted() {
+    apply(
+        COLUMNS,
+        new Put(SHARD, Row.of(1), Row.of("fine", "pair")),
+        keepNote(SHARD, 1, "forbidden", 1, false));
+
+    assertThat(table).isEmpty();
+  }
+
   private void apply(List<String> used, RowEvent... events) {
     var mirror = new Mirror(store, new Layout(COLUMNS, used), Budget.DEFAULT_BYTES, this);
     Stream.of(events).forEach(mirror::accept);

@@ -44,8 +44,10 @@ final class Database implements AutoCloseable {
     feeds.add(new Input.Feed(table, new Glob(physical), renamed));
     tables.add(
         new TablePlan(
-            new Table(table, List.of(columns), key, null, false, Set.of(), PLACE),
+            new Table(
+                table, List.of(columns), key, null, false, Set.of(), null, List.of(), null, PLACE),
             List.of(columns),
+            List.of(),
             List.of()));
   }
 

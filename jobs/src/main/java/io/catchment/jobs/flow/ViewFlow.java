@@ -1,0 +1,198 @@
+package io.catchment.jobs.flow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.catchment.jobs.flow.ComputeOperator.Owner;
+import io.catchment.jobs.wire.DeltaCodec;
+import io.catchment.jobs.wire.RowFormat;
+import io.catchment.schemas.plan.Network;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.state.store.Buckets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Wires one view: its network of levels, and its joins. Levels come first, since a join may defer.
+ */
+final class ViewFlow {
+  private final Dataflow flow;
+  private final ViewPlan view;
+  private final Owner owner;
+  private final int firstVia;
+
+  private ViewFlow(Dataflow flow, ViewPlan view, int firstVia) {
+    this.flow = flow;
+    this.view = view;
+    this.owner = new Owner("view", view.name());
+    this.firstVia = firstVia;
+  }
+
+  static void build(Dataflow flow, Plan plan) {
+    if (plan.views().isEmpty()) {
+      return;
+    }
+    List<ViewFlow> views = new ArrayList<>();
+    int vias = 0;
+    for (ViewPlan view : plan.views()) {
+      views.add(new ViewFlow(flow, view, vias));
+      vias += view.mentions().size();
+    }
+    List<DataStream<Delta>> witnesses = new ArrayList<>(List.of(flow.fromIntakes(Side.WITNESSES)));
+    List<DataStream<Delta>> totals = new ArrayList<>();
+    views.forEach(view -> view.network(witnesses, totals));
+    SingleOutputStreamOperator<Delta> distances =
+        levels(
+            "distances",
+            witnesses,
+            totals.isEmpty() ? List.of(flow.fromIntakes(Side.TOTALS)) : totals,
+            new DistanceOperator(plan));
+
+    List<DataStream<Delta>> results = new ArrayList<>();
+    List<DataStream<Delta>> relevance = new ArrayList<>(List.of(distances));
+    for (ViewFlow view : views) {
+      ComputeOperator last = new ResultOperator(view.view, results.size(), view.firstVia);
+      SingleOutputStreamOperator<Delta> result =
+          view.compute("result", view.view.result(), last, distances);
+      results.add(result);
+      relevance.add(result.getSideOutput(Side.RELEVANCE));
+    }
+    flow.publish("views", results, new ViewsPublisher(plan));
+    flow.publish(Streams.RELEVANCE, relevance, new RelevancePublisher(plan));
+  }
+
+  /** Adds the view's witnesses and its final totals to the two lists. */
+  private void network(List<DataStream<Delta>> witnesses, List<DataStream<Delta>> finalTotals) {
+    Network network = view.network();
+    Outbox.Address address = new Outbox.Address(view.name(), firstVia, network.meets());
+    Map<OutputTag<Delta>, List<DataStream<Delta>>> streams = new HashMap<>();
+    for (int i = 0; i < network.feeds().size(); i++) {
+      Network.Feed feed = network.feeds().get(i);
+      String name = owner.path("levels/feed/" + i);
+      connect(
+          Dataflow.named(
+              name, flow.rows(feed.rows().input(), name), new FeedOperator(feed, address)),
+          feed.routes().stream(),
+          streams);
+    }
+    for (int stage = 1; stage <= network.stages(); stage++) {
+      int number = stage;
+      List<DataStream<Delta>> totals =
+          requireNonNullElse(streams.remove(Side.TOTALS), List.of(flow.fromIntakes(Side.TOTALS)));
+      SingleOutputStreamOperator<Delta> meets =
+          levels(
+              owner.path("levels/stage/" + stage),
+              requireNonNull(streams.get(Side.stage(stage))),
+              totals,
+              new StageOperator(address, stage));
+      connect(
+          meets,
+          network.meets().stream()
+              .filter(meet -> meet.stage() == number)
+              .flatMap(meet -> meet.sums().stream())
+              .flatMap(sum -> sum.routes().stream()),
+          streams);
+      streams.put(
+          Side.TOTALS, List.of(meets.getSideOutput(Side.TOTALS))); // its own, and those it hands on
+    }
+    witnesses.addAll(streams.getOrDefault(Side.WITNESSES, List.of()));
+    finalTotals.addAll(streams.getOrDefault(Side.TOTALS, List.of()));
+  }
+
+  /** Adds the operator's side outputs that these routes use. */
+  private void connect(
+      SingleOutputStreamOperator<Delta> operator,
+      Stream<Network.Route> routes,
+      Map<OutputTag<Delta>, List<DataStream<Delta>>> streams) {
+    routes
+        .map(this::sideOf)
+        .distinct()
+        .forEach(
+            side ->
+                streams
+                    .computeIfAbsent(side, unused -> new ArrayList<>())
+                    .add(operator.getSideOutput(side)));
+  }
+
+  private OutputTag<Delta> sideOf(Network.Route route) {
+    if (route instanceof Network.ToMeet to) {
+      return Side.stage(view.network().meets().get(to.meet()).stage());
+    }
+    return route instanceof Network.ToTotal ? Side.TOTALS : Side.WITNESSES;
+  }
+
+  private static SingleOutputStreamOperator<Delta> levels(
+      String name,
+      List<DataStream<Delta>> keyed,
+      List<DataStream<Delta>> totals,
+      LevelOperator operator) {
+    return Dataflow.union(keyed)
+        .keyBy(delta -> Buckets.of(delta.key()), RowFormat.TYPE)
+        .connect(Dataflow.union(totals).broadcast())
+        .transform(name, DeltaCodec.TYPE, operator)
+        .uid(name);
+  }
+
+  private SingleOutputStreamOperator<Delta> compute(
+      String part,
+      Step.Compute step,
+      ComputeOperator operator,
+      SingleOutputStreamOperator<Delta> distances) {
+    DataStream<Delta> input;
+    if (step.input() instanceof Step.Join join) {
+      input = join(join, distances);
+    } else if (step.input() instanceof Step.Defer defer) {
+      input = defer(defer, distances);
+    } else {
+      input = flow.rows(step.input(), owner.path(part));
+    }
+    return flow.compute(owner.path(part), input, step, operator);
+  }
+
+  private DataStream<Delta> join(Step.Join join, SingleOutputStreamOperator<Delta> distances) {
+    String stage = "join/" + join.stage();
+    List<DataStream<Delta>> sides = new ArrayList<>();
+    for (Step.Compute side : join.sides()) {
+      int index = sides.size();
+      sides.add(
+          compute(
+              stage + "/side/" + index,
+              side,
+              new ComputeOperator(side, owner, index, join.keyWidth()),
+              distances));
+    }
+    return Dataflow.named(owner.path(stage), Dataflow.byKey(sides), new JoinOperator(sides.size()));
+  }
+
+  private DataStream<Delta> defer(Step.Defer defer, SingleOutputStreamOperator<Delta> distances) {
+    String gate = "defer/" + defer.mention();
+    ColumnType sourceType = defer.columns().get(0).type();
+    DataStream<Delta> rows =
+        compute(
+                gate + "/rows",
+                defer.input(),
+                new ComputeOperator(defer.input(), owner, 0, 0),
+                distances)
+            .map(delta -> DeferOperator.bySource(delta, sourceType), DeltaCodec.TYPE)
+            .uid(owner.path(gate + "/sources"));
+    SingleOutputStreamOperator<Delta> passed =
+        Dataflow.named(
+            owner.path(gate),
+            Dataflow.byKey(
+                List.of(rows, distances.getSideOutput(Side.distances(firstVia + defer.mention())))),
+            new DeferOperator(view.name(), view.mentions().get(defer.mention()).table()));
+    flow.count(passed.getSideOutput(Side.SOURCES));
+    return passed;
+  }
+}

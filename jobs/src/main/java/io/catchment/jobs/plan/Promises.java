@@ -1,0 +1,116 @@
+package io.catchment.jobs.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.sql.Query;
+import io.catchment.jobs.sql.SqlReader;
+import io.catchment.schemas.pipeline.Lookup;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.RowList;
+import io.catchment.schemas.types.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What tables promise of their rows: their checks and lookups. */
+final class Promises {
+  private final Pipeline pipeline;
+  private final Map<String, List<Expr>> checks = new HashMap<>();
+
+  /**
+   * A query with those promises as more of its conditions, and a mention for each lookup.
+   *
+   * @param owners for each such mention, the one whose lookup it is
+   */
+  record Bound(Query query, Map<Query.Mention, Query.Mention> owners) {}
+
+  Promises(Pipeline pipeline, SqlReader sql) {
+    this.pipeline = pipeline;
+    for (Table table : pipeline.tables()) {
+      Expr check = table.check() == null ? Expr.Literal.TRUE : sql.condition(table.check(), table);
+      checks.put(table.name(), Conditions.conjuncts(check));
+    }
+  }
+
+  Bound bind(Query query) {
+    List<Query.Mention> mentions = new ArrayList<>(query.mentions());
+    List<Expr> conditions = new ArrayList<>(query.conditions());
+    Map<Query.Mention, Query.Mention> owners = new HashMap<>();
+    for (Query.Mention mention : query.changing()) {
+      check(mention.table())
+          .forEach(part -> conditions.add(part.renumber(field -> field + mention.offset())));
+      for (Lookup lookup : mention.table().lookups()) {
+        Query.Mention looked =
+            new Query.Mention(
+                lookup.table(),
+                pipeline.table(lookup.table()),
+                mentions.get(mentions.size() - 1).end());
+        mentions.add(looked);
+        owners.put(looked, mention);
+        for (int i = 0; i < lookup.columns().size(); i++) {
+          conditions.add(
+              Expr.test(
+                  Op.EQUALS,
+                  mention.column(lookup.columns().get(i)),
+                  looked.column(lookup.matches().get(i))));
+        }
+      }
+    }
+    return new Bound(new Query(mentions, conditions, query.outputs(), query.names()), owners);
+  }
+
+  /** The tests that enforce a table's promises, over its whole scan. */
+  List<TablePlan.Rule> rules(Table table, Scans scans) {
+    List<TablePlan.Rule> rules = new ArrayList<>();
+    if (table.check() != null) {
+      rules.add(
+          rule(
+              table,
+              Conditions.all(check(table)),
+              "the check " + table.check().text().strip() + " is not TRUE",
+              scans));
+    }
+    Query.Mention row = new Query.Mention(table.name(), table, 0);
+    for (Lookup lookup : table.lookups()) {
+      Query.Mention target = new Query.Mention(lookup.table(), pipeline.table(lookup.table()), 0);
+      List<Expr> matches = lookup.matches().stream().<Expr>map(target::column).toList();
+      List<Expr> notNull =
+          matches.stream().map(match -> Conditions.not(Expr.test(Op.IS_NULL, match))).toList();
+      RowList rows =
+          RowList.of(
+              Statics.evaluate(
+                  new Step.Compute(
+                      Scans.whole(target.table()), notNull, matches, lookup.matches())));
+      Expr found =
+          new Expr.Member(
+              lookup.columns().stream().<Expr>map(row::column).toList(), rows, lookup.table());
+      rules.add(rule(table, found, "the lookup has no match in \"" + lookup.table() + "\"", scans));
+    }
+    return rules;
+  }
+
+  private static TablePlan.Rule rule(Table table, Expr condition, String broken, Scans scans) {
+    List<Column> read = condition.refs().stream().map(table.readable()::get).toList();
+    List<Expr> values =
+        read.stream()
+            .map(
+                column ->
+                    scans.read(
+                        table, new Expr.Ref(table.readable().indexOf(column), column.type())))
+            .toList();
+    return new TablePlan.Rule(
+        new Step.Compute(Scans.whole(table), List.of(scans.read(table, condition)), values, read),
+        broken);
+  }
+
+  private List<Expr> check(Table table) {
+    return requireNonNull(checks.get(table.name()));
+  }
+}

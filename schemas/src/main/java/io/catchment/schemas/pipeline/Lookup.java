@@ -1,0 +1,19 @@
+package io.catchment.schemas.pipeline;
+
+import io.catchment.schemas.types.Column;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The promise that every row of a table has a match in a static table.
+ *
+ * @param columns of the table that has the lookup
+ * @param matches the static table's column for each of them
+ */
+public record Lookup(String table, List<Column> columns, List<Column> matches)
+    implements Serializable {
+  public Lookup {
+    columns = List.copyOf(columns);
+    matches = List.copyOf(matches);
+  }
+}
