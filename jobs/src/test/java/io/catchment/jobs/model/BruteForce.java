@@ -1,0 +1,88 @@
+package io.catchment.jobs.model;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+/** A view and its levels, worked out from their definitions over all rows, with nothing dropped. */
+record BruteForce(ModelView view, Function<ModelTable, Collection<List<Object>>> realRows) {
+  /** Each way to take one real row of every table that meets the conditions. */
+  List<List<List<Object>>> derivations() {
+    List<List<List<Object>>> partial = List.of(List.of());
+    for (ModelTable table : view.from()) {
+      List<List<List<Object>>> longer = new ArrayList<>();
+      for (List<List<Object>> prefix : partial) {
+        for (List<Object> row : realRows.apply(table)) {
+          List<List<Object>> rows = Stream.concat(prefix.stream(), Stream.of(row)).toList();
+          if (holdsAt(prefix.size(), cell -> rows.get(cell.mention()).get(cell.column()))) {
+            longer.add(rows);
+          }
+        }
+      }
+      partial = longer;
+    }
+    return partial;
+  }
+
+  /** For each source that has a level via the mention: the fewest potential rows, its own among them. */
+  Map<Object, Integer> distances(int via) {
+    List<Integer> others = view.mentions().stream().filter(mention -> mention != via).toList();
+    Map<Object, Integer> distances = new HashMap<>();
+    for (int subset = 0; subset < 1 << others.size(); subset++) {
+      Set<Integer> potential = new HashSet<>(Set.of(via));
+      BitSet.valueOf(new long[] {subset}).stream().mapToObj(others::get).forEach(potential::add);
+      sourcesThatJoin(via, potential).forEach(source -> distances.merge(source, potential.size(), Math::min));
+    }
+    return distances;
+  }
+
+  /** Tries every row at every table. Of a partial result, it keeps the cells that are still to be read. */
+  private List<Object> sourcesThatJoin(int via, Set<Integer> potential) {
+    Cell source = new Cell(via, Cell.SOURCE);
+    List<Cell> held = List.of();
+    Set<List<Object>> partial = Set.of(List.of());
+    for (int i = 0; i < view.from().size(); i++) {
+      int at = i;
+      List<Cell> before = held;
+      held = cellsReadAfter(at, source).stream().filter(cell -> cell.mention() <= at).toList();
+      Set<List<Object>> longer = new HashSet<>();
+      for (List<Object> row : candidates(at, potential.contains(at), source)) {
+        for (List<Object> values : partial) {
+          Function<Cell, Object> read = cell -> cell.mention() == at ? row.get(cell.column()) : values.get(before.indexOf(cell));
+          if (holdsAt(at, read)) {
+            longer.add(held.stream().map(read).toList());
+          }
+        }
+      }
+      partial = longer;
+    }
+    return partial.stream().map(values -> values.get(0)).toList();
+  }
+
+  /** Rows that differ only in cells that nothing reads count once. */
+  private Collection<List<Object>> candidates(int at, boolean potential, Cell source) {
+    ModelTable table = view.from().get(at);
+    List<Cell> read = cellsReadAfter(-1, source).stream().filter(cell -> cell.mention() == at).toList();
+    Map<List<Object>, List<Object>> distinct = new HashMap<>();
+    (potential ? table.potentialRows() : realRows.apply(table)).forEach(row -> distinct.put(read.stream().map(c -> row.get(c.column())).toList(), row));
+    return distinct.values();
+  }
+
+  private List<Cell> cellsReadAfter(int at, Cell source) {
+    return Stream.concat(Stream.of(source), view.conditions().stream().filter(c -> last(c) > at).flatMap(c -> c.cells().stream())).distinct().toList();
+  }
+
+  private boolean holdsAt(int at, Function<Cell, Object> read) {
+    return view.conditions().stream().filter(c -> last(c) == at).allMatch(c -> c.isTrue().test(c.cells().stream().map(read).toList()));
+  }
+
+  private static int last(Condition condition) {
+    return Math.max(condition.cells().get(0).mention(), condition.cells().get(condition.cells().size() - 1).mention());
+  }
+}
