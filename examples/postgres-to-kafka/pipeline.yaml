@@ -25,7 +25,6 @@ views:
       SELECT f.id, f.carrier, f.dep_delay, p.model
       FROM flights f JOIN planes p ON p.tailnum = f.tailnum
       WHERE f.carrier IN ('UA', 'DL')
-    relevance: 0
 
 output:
   type: kafka

@@ -25,7 +25,6 @@ views:
       SELECT o.id, o.shop, o.amount, c.email
       FROM orders o JOIN customers c ON c.id = o.customer
       WHERE o.shop IN ('north', 'east') AND o.amount >= 100
-    relevance: 0
 
 features:
   email:

@@ -10,9 +10,7 @@ import java.io.Closeable;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
@@ -29,9 +27,8 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    Path folder = Files.createTempDirectory("catchment-demo-");
-    try {
-      ShopChain shops = new ShopChain(folder);
+    try (TemporaryFolder folder = new TemporaryFolder()) {
+      ShopChain shops = new ShopChain(folder.path());
       Job job = new Job(main.terminal().plan(shops.pipelineFile(), null));
       StateFolder state = StateFolder.beside(shops.pipelineFile(), job.plan().pipeline());
       try (Closeable lock = state.lock();
@@ -47,8 +44,6 @@ final class DemoCommand implements Callable<Integer> {
         main.terminal().say("Done: " + run.reporter().summary() + ".");
         main.terminal().say("To go on with data of your own, start from examples/shops.");
       }
-    } finally {
-      PathUtils.deleteDirectory(folder);
     }
     return 0;
   }

@@ -28,6 +28,8 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       RunCommand.class,
       CheckCommand.class,
+      ExplainCommand.class,
+      AskCommand.class,
       ShowCommand.class,
       SchemaCommand.class
     })
@@ -35,9 +37,7 @@ public final class Main {
   private static final int FAILED = 1;
   private static final int MISTAKE = 2;
   private static final List<String> UNAVAILABLE =
-      List.of(
-          "status", "explain", "sync", "ask", "why", "console", "wrapper", "repair", "token",
-          "init");
+      List.of("status", "sync", "why", "console", "wrapper", "repair", "token", "init");
 
   private final Terminal terminal;
 

@@ -18,7 +18,6 @@ import picocli.CommandLine.ParentCommand;
     name = "run",
     description = "Runs a pipeline on an embedded Flink, going on from its saved state.")
 final class RunCommand implements Callable<Integer> {
-  private static final int MOST_BY_DEFAULT = 4;
 
   @ParentCommand private Main main;
   @Mixin private PipelineOptions pipeline;
@@ -35,7 +34,7 @@ final class RunCommand implements Callable<Integer> {
       names = "--parallelism",
       paramLabel = "N",
       description = "Subtasks for each operator. Default: the cores, up to 4.")
-  private int parallelism = Math.min(MOST_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
+  private int parallelism = LocalRun.defaultParallelism();
 
   @Override
   public Integer call() throws Exception {

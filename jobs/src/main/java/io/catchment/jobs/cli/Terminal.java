@@ -43,17 +43,22 @@ final class Terminal {
 
   /** Reads and plans a pipeline file. A folder, if given, replaces its output. */
   Plan plan(Path file, @Nullable Path outFolder) {
+    Pipeline pipeline = read(file);
+    return Planner.plan(
+        outFolder == null
+            ? pipeline
+            : pipeline.withOutput(
+                new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+  }
+
+  Pipeline read(Path file) {
     Pipeline pipeline = PipelineFile.read(file, environment);
     // One that is also a name in the file is on show anyway, and masking it would garble messages.
     String names = pipeline.toString();
     pipeline.secrets().stream()
         .filter(s -> s.reveal().length() >= SHORTEST_MASKED && !names.contains(s.reveal()))
         .forEach(secrets::add);
-    return Planner.plan(
-        outFolder == null
-            ? pipeline
-            : pipeline.withOutput(
-                new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+    return pipeline;
   }
 
   /** For progress, warnings and errors. */

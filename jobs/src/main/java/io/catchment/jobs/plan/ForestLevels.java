@@ -65,7 +65,10 @@ final class ForestLevels {
     return forest;
   }
 
-  /** With the mention's atom gone, the forest falls into one tree for each of its keys. */
+  /**
+   * With the mention's atom gone, its tree falls into one for each of its keys. At most one has the
+   * source.
+   */
   Network.Ways ways(Query.Mention mention, int index, int source, Optional<Atom> tie) {
     Atom atom =
         atoms.stream()
@@ -76,12 +79,15 @@ final class ForestLevels {
         tie.map(t -> t.with(variable -> variable != source).variables()).orElse(List.of(source));
     Optional<List<Integer>> sourceKey =
         keysOf(atom).stream().filter(key -> key.containsAll(leads)).findFirst();
-    Cost elsewhere =
-        Cost.sum(
-            keysOf(atom).stream()
-                .filter(key -> !sourceKey.equals(Optional.of(key)))
-                .map(key -> least(key, atom))
-                .toList());
+    Stream<Cost> branches =
+        keysOf(atom).stream()
+            .filter(key -> !sourceKey.equals(Optional.of(key)))
+            .map(key -> least(gather(key, atom)));
+    Stream<Cost> otherTrees =
+        Components.of(atoms, Atom::variables).stream()
+            .filter(tree -> !tree.contains(atom))
+            .map(tree -> least(message(tree.get(0), List.of())));
+    Cost elsewhere = Cost.sum(Stream.concat(branches, otherTrees).toList());
     if (sourceKey.isEmpty()) {
       return new Network.Ways(List.of(), elsewhere);
     }
@@ -98,7 +104,9 @@ final class ForestLevels {
     return new Network.Ways(List.of(elsewhere), Cost.sum(List.of(elsewhere, tree.otherwise())));
   }
 
-  /** What completing an atom and all behind it costs, by the value of one of its keys. */
+  /**
+   * What completing an atom and all behind it costs, by the value of one of its keys, or of none.
+   */
   private Input message(Atom atom, List<Integer> towards) {
     Input known = messages.get(new Edge(atom, towards));
     if (known != null) {
@@ -117,7 +125,7 @@ final class ForestLevels {
                         Stream.of(Input.required(rows, List.copyOf(open))),
                         messagesTo(key, atom).stream())
                     .toList());
-        potential.add(atom.isStatic() ? NetworkBuilder.IMPOSSIBLE : least(key, atom));
+        potential.add(atom.isStatic() ? NetworkBuilder.IMPOSSIBLE : least(gather(key, atom)));
       }
     }
     Input message =
@@ -144,9 +152,8 @@ final class ForestLevels {
     return new Input(sums, List.of(), Cost.sum(others.stream().map(Input::otherwise).toList()));
   }
 
-  /** The same, at the best value. */
-  private Cost least(List<Integer> key, Atom without) {
-    Input tree = gather(key, without);
+  /** What a tree costs at the best value of its key. */
+  private Cost least(Input tree) {
     return Cost.least(List.of(network.total(tree.relation()), tree.otherwise()));
   }
 

@@ -1,11 +1,14 @@
 package io.catchment.jobs.run;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.flow.Dataflow;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
 import io.catchment.jobs.input.kafka.KafkaInlet;
 import io.catchment.jobs.input.postgres.PostgresInlet;
+import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
@@ -44,6 +47,15 @@ public record Job(Plan plan, Outlet outlet) {
     }
   }
 
+  /** What stands in a stream of the output, as of the last whole epoch. */
+  public List<JsonNode> read(String stream) throws InterruptedException {
+    try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
+      Content content = new Content(stream);
+      content.catchUp(epochs);
+      return content.rows();
+    }
+  }
+
   public void build(StreamExecutionEnvironment flink, boolean once) {
     Dataflow.build(flink, plan, this::inlet, outlet.open(), once);
   }
@@ -52,7 +64,7 @@ public record Job(Plan plan, Outlet outlet) {
     if (input.connector() instanceof Connector.Postgres server) {
       return new PostgresInlet(input, server, plan.tablesOf(input));
     } else if (input.connector() instanceof Connector.Kafka kafka) {
-      return new KafkaInlet(input, kafka, plan.streams().stream().map(plan::topic).toList());
+      return new KafkaInlet(input, kafka, plan.pipeline().name());
     }
     return new ChangelogInlet(input, (Connector.Changelog) input.connector());
   }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of a job on an embedded Flink, from its saved state to a savepoint. */
 public final class LocalRun implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
+  private static final int MOST_SUBTASKS_BY_DEFAULT = 4;
 
   private final Job job;
   private final StateFolder state;
@@ -68,6 +69,10 @@ public final class LocalRun implements AutoCloseable {
     Watches.add(id, reporter);
     flink = EmbeddedFlink.start(settings, graph);
     result = flink.submitJob(graph).thenCompose(submitted -> flink.requestJobResult(id));
+  }
+
+  public static int defaultParallelism() {
+    return Math.min(MOST_SUBTASKS_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
   }
 
   /** Asks {@link #await} to save the state and return. Any thread may call it. */

@@ -13,7 +13,6 @@ views:
     sql: >-
       SELECT o.id, o.shop, o.amount, c.email FROM orders o JOIN customers c ON c.id = o.customer
       WHERE o.shop IN ('north', 'east') AND o.amount >= 1000
-    relevance: 0
 features:
   email:
     settle: 1s

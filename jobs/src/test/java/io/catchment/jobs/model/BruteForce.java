@@ -3,13 +3,17 @@ package io.catchment.jobs.model;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** A view and its levels, worked out from their definitions over all rows, with nothing dropped. */
 record BruteForce(ModelView view, Function<ModelTable, Collection<List<Object>>> realRows) {
   /** Each way to take one real row of every table that meets the conditions. */
@@ -30,21 +34,38 @@ record BruteForce(ModelView view, Function<ModelTable, Collection<List<Object>>>
     return partial;
   }
 
-  /** For each source that has a level via the mention: the fewest potential rows, its own among them. */
+  Map<Object, Long> derivationsBySource(int via) {
+    return derivations().stream()
+        .collect(
+            Collectors.groupingBy(rows -> rows.get(via).get(Cell.SOURCE), Collectors.counting()));
+  }
+
+  /**
+   * For each source that has a level via the mention: the fewest potential rows, its own among
+   * them.
+   */
   Map<Object, Integer> distances(int via) {
     List<Integer> others = view.mentions().stream().filter(mention -> mention != via).toList();
     Map<Object, Integer> distances = new HashMap<>();
+    Cell own = new Cell(via, Cell.SOURCE);
+    List<Collection<List<Object>>> real =
+        IntStream.range(0, view.from().size()).mapToObj(at -> candidates(at, false, own)).toList();
+    List<Collection<List<Object>>> possible =
+        IntStream.range(0, view.from().size()).mapToObj(at -> candidates(at, true, own)).toList();
     for (int subset = 0; subset < 1 << others.size(); subset++) {
       Set<Integer> potential = new HashSet<>(Set.of(via));
       BitSet.valueOf(new long[] {subset}).stream().mapToObj(others::get).forEach(potential::add);
-      sourcesThatJoin(via, potential).forEach(source -> distances.merge(source, potential.size(), Math::min));
+      sourcesThatJoin(own, at -> (potential.contains(at) ? possible : real).get(at))
+          .forEach(source -> distances.merge(source, potential.size(), Math::min));
     }
     return distances;
   }
 
-  /** Tries every row at every table. Of a partial result, it keeps the cells that are still to be read. */
-  private List<Object> sourcesThatJoin(int via, Set<Integer> potential) {
-    Cell source = new Cell(via, Cell.SOURCE);
+  /**
+   * Tries every row at every table. Of a partial result, it keeps the cells that are still to be
+   * read.
+   */
+  private List<Object> sourcesThatJoin(Cell source, IntFunction<Collection<List<Object>>> rows) {
     List<Cell> held = List.of();
     Set<List<Object>> partial = Set.of(List.of());
     for (int i = 0; i < view.from().size(); i++) {
@@ -52,9 +73,11 @@ record BruteForce(ModelView view, Function<ModelTable, Collection<List<Object>>>
       List<Cell> before = held;
       held = cellsReadAfter(at, source).stream().filter(cell -> cell.mention() <= at).toList();
       Set<List<Object>> longer = new HashSet<>();
-      for (List<Object> row : candidates(at, potential.contains(at), source)) {
+      for (List<Object> row : rows.apply(at)) {
         for (List<Object> values : partial) {
-          Function<Cell, Object> read = cell -> cell.mention() == at ? row.get(cell.column()) : values.get(before.indexOf(cell));
+          Function<Cell, Object> read =
+              cell ->
+                  cell.mention() == at ? row.get(cell.column()) : values.get(before.indexOf(cell));
           if (holdsAt(at, read)) {
             longer.add(held.stream().map(read).toList());
           }
@@ -68,21 +91,35 @@ record BruteForce(ModelView view, Function<ModelTable, Collection<List<Object>>>
   /** Rows that differ only in cells that nothing reads count once. */
   private Collection<List<Object>> candidates(int at, boolean potential, Cell source) {
     ModelTable table = view.from().get(at);
-    List<Cell> read = cellsReadAfter(-1, source).stream().filter(cell -> cell.mention() == at).toList();
+    List<Cell> read =
+        cellsReadAfter(-1, source).stream().filter(cell -> cell.mention() == at).toList();
     Map<List<Object>, List<Object>> distinct = new HashMap<>();
-    (potential ? table.potentialRows() : realRows.apply(table)).forEach(row -> distinct.put(read.stream().map(c -> row.get(c.column())).toList(), row));
+    (potential ? table.potentialRows() : realRows.apply(table))
+        .forEach(row -> distinct.put(read.stream().map(c -> row.get(c.column())).toList(), row));
     return distinct.values();
   }
 
   private List<Cell> cellsReadAfter(int at, Cell source) {
-    return Stream.concat(Stream.of(source), view.conditions().stream().filter(c -> last(c) > at).flatMap(c -> c.cells().stream())).distinct().toList();
+    return Stream.concat(
+            Stream.of(source),
+            view.conditions().stream().filter(c -> last(c) > at).flatMap(c -> c.cells().stream()))
+        .distinct()
+        .toList();
   }
 
   private boolean holdsAt(int at, Function<Cell, Object> read) {
-    return view.conditions().stream().filter(c -> last(c) == at).allMatch(c -> c.isTrue().test(c.cells().stream().map(read).toList()));
+    for (Condition condition : view.conditions()) {
+      if (last(condition) == at
+          && !condition.isTrue().test(condition.cells().stream().map(read).toList())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static int last(Condition condition) {
-    return Math.max(condition.cells().get(0).mention(), condition.cells().get(condition.cells().size() - 1).mention());
+    return Math.max(
+        condition.cells().get(0).mention(),
+        condition.cells().get(condition.cells().size() - 1).mention());
   }
 }

@@ -2,6 +2,7 @@ package io.catchment.jobs.model;
 
 import java.util.List;
 import java.util.function.Predicate;
+
 /**
  * A condition as SQL, and the same in Java.
  *

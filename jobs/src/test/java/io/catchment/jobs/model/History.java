@@ -1,22 +1,29 @@
 package io.catchment.jobs.model;
 
+import io.catchment.jobs.testing.Workspace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import io.catchment.jobs.testing.Workspace;
+import java.util.function.Function;
+
 /** Random changes to the model's tables, and what the tables hold after each number of them. */
 final class History {
   /** The rows of each table by key, and the sources that have been seen or declared. */
   record Moment(Map<String, Map<List<Object>, List<Object>>> tables, Set<Object> known) {
     Collection<List<Object>> rows(ModelTable table) {
-      return table.isStatic() ? table.contents() : tables.getOrDefault(table.name(), Map.of()).values();
+      return table.isStatic()
+          ? table.contents()
+          : tables.getOrDefault(table.name(), Map.of()).values();
+    }
+
+    Set<Object> known(ModelTable via) {
+      return via.hasSourceColumn() ? known : Set.of(ModelTable.INPUT);
     }
 
     private Moment copy() {
@@ -48,14 +55,19 @@ final class History {
     return moments.get((int) changes);
   }
 
-  /** One more event: an upsert, a change of key, or a delete whose old row is as PostgreSQL invents it. */
+  /**
+   * One more event: an upsert, a change of key, or a delete whose old row is as PostgreSQL invents
+   * it.
+   */
   String next(double deletes) {
     Moment now = after(size()).copy();
     moments.add(now);
     ModelTable table = tables.get(random.nextInt(3));
-    Map<List<Object>, List<Object>> rows = now.tables().computeIfAbsent(table.name(), name -> new HashMap<>());
+    Map<List<Object>, List<Object>> rows =
+        now.tables().computeIfAbsent(table.name(), name -> new HashMap<>());
     boolean sourceInKey = table.yaml().contains("[src, id]");
-    String source = table.hasSourceColumn() ? ModelTable.SENDERS.get(random.nextInt(3)) : ModelTable.INPUT;
+    String source =
+        table.hasSourceColumn() ? ModelTable.SENDERS.get(random.nextInt(3)) : ModelTable.INPUT;
     int id = random.nextInt(sourceInKey ? 2 : 4);
     Function<Integer, List<Object>> key = n -> List.of(sourceInKey ? source : "", n);
     String before = "{'id':%d,'src':'%s','a':0,'b':0}".formatted(id, sourceInKey ? source : "");
@@ -72,6 +84,12 @@ final class History {
     rows.compute(key.apply(newId), (k, old) -> table.admits().test(row) ? row : null);
     return Workspace.json(
         "{'op':'u','before':%s,'after':{'id':%d,'src':'%s','a':%s,'b':%s},'source':{'table':'%s'}}"
-            .formatted(newId == id ? null : before, newId, source, row.get(Cell.A), row.get(Cell.B), table.name()));
+            .formatted(
+                newId == id ? null : before,
+                newId,
+                source,
+                row.get(Cell.A),
+                row.get(Cell.B),
+                table.name()));
   }
 }

@@ -1,15 +1,20 @@
 package io.catchment.jobs.model;
 
-import java.util.ArrayList;
-import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Random;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-/** A random select-project-join view. It shows the last table's source, and a sum over the first and last. */
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A random select-project-join view. It shows the last table's source, and a sum over the first and
+ * last.
+ */
 record ModelView(List<ModelTable> from, List<Condition> conditions, int relevance, boolean forest) {
   static final int ALL = 99;
 
@@ -27,12 +32,18 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
     }
     Shape shape = Shape.values()[random.nextInt(4)];
     boolean large = size > 8;
-    var view = new ModelView(from, new ArrayList<>(), large || random.nextInt(4) > 0 ? ALL : random.nextInt(3), shape != Shape.CYCLE);
+    var view =
+        new ModelView(
+            from,
+            new ArrayList<>(),
+            large || random.nextInt(4) > 0 ? ALL : random.nextInt(3),
+            shape != Shape.CYCLE);
     for (int i = 1; i < size; i++) {
       int other = shape == Shape.STAR ? 0 : shape == Shape.TREE ? random.nextInt(i) : i - 1;
       boolean alternate = shape == Shape.CHAIN || shape == Shape.CYCLE;
       if (large || random.nextInt(12) > 0) {
-        view.equate(new Cell(other, alternate ? Cell.B : 1 + random.nextInt(2)), new Cell(i, Cell.A));
+        view.equate(
+            new Cell(other, alternate ? Cell.B : 1 + random.nextInt(2)), new Cell(i, Cell.A));
       }
       if (!large && random.nextInt(4) == 0) {
         view.equate(new Cell(other, Cell.SOURCE), new Cell(i, Cell.SOURCE));
@@ -48,7 +59,12 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
   }
 
   private void equate(Cell left, Cell right) {
-    conditions.add(new Condition(name(left) + " = " + name(right), List.of(left, right), v -> v.get(0) != null && v.get(0).equals(v.get(1)), true));
+    conditions.add(
+        new Condition(
+            name(left) + " = " + name(right),
+            List.of(left, right),
+            v -> v.get(0) != null && v.get(0).equals(v.get(1)),
+            true));
   }
 
   private void restrict(Random random, boolean onlyDecidable) {
@@ -59,8 +75,13 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
     switch (random.nextInt(onlyDecidable ? 7 : 9)) {
       case 0 -> on(cell, "%s = " + n, v -> v != null && (int) v == n);
       case 1 -> on(cell, "NOT (%s < " + n + ")", v -> v != null && (int) v >= n);
-      case 2 -> on(cell, "%s NOT IN (" + n + ", 3)", v -> v != null && (int) v != n && (int) v != 3);
-      case 3 -> on(cell, "(%1$s IS NULL OR %1$s BETWEEN 1 AND 2)", v -> v == null || ((int) v >= 1 && (int) v <= 2));
+      case 2 ->
+          on(cell, "%s NOT IN (" + n + ", 3)", v -> v != null && (int) v != n && (int) v != 3);
+      case 3 ->
+          on(
+              cell,
+              "(%1$s IS NULL OR %1$s BETWEEN 1 AND 2)",
+              v -> v == null || ((int) v >= 1 && (int) v <= 2));
       case 4 -> on(source, "%s IN ('p', 'q', 'feed')", v -> List.of("p", "q", "feed").contains(v));
       case 5 -> on(source, "%s NOT LIKE 'q%%'", v -> !v.equals("q"));
       case 6 -> on(source, "upper(%s) <> 'P'", v -> !v.equals("p"));
@@ -70,7 +91,9 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
   }
 
   private void on(Cell cell, String sql, Predicate<Object> isTrue) {
-    conditions.add(new Condition(sql.formatted(name(cell)), List.of(cell), values -> isTrue.test(values.get(0)), true));
+    conditions.add(
+        new Condition(
+            sql.formatted(name(cell)), List.of(cell), values -> isTrue.test(values.get(0)), true));
   }
 
   private void between(Cell left, Cell right, String sql, BiPredicate<Integer, Integer> isTrue) {
@@ -78,7 +101,10 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
         new Condition(
             sql.formatted(name(left), name(right)),
             List.of(left, right),
-            v -> v.get(0) != null && v.get(1) != null && isTrue.test((Integer) v.get(0), (Integer) v.get(1)),
+            v ->
+                v.get(0) != null
+                    && v.get(1) != null
+                    && isTrue.test((Integer) v.get(0), (Integer) v.get(1)),
             false));
   }
 
@@ -89,7 +115,10 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
   /** Whether the specification asks for exact levels. Lookups on two columns can close a cycle. */
   boolean mustBeExact() {
     return conditions.stream().allMatch(Condition::decidable)
-        && (mentions().size() <= 8 || (forest && from.stream().noneMatch(table -> table.yaml().matches(".*\\{\\w+: \\w+, \\w: \\w}}.*"))));
+        && (mentions().size() <= 8
+            || (forest
+                && from.stream()
+                    .noneMatch(table -> table.yaml().matches(".*\\{\\w+: \\w+, \\w: \\w}}.*"))));
   }
 
   String sql() {
@@ -98,15 +127,20 @@ record ModelView(List<ModelTable> from, List<Condition> conditions, int relevanc
         .formatted(
             name(new Cell(last, Cell.SOURCE)),
             last,
-            IntStream.rangeClosed(0, last).mapToObj(i -> from.get(i).name() + " m" + i).collect(joining(", ")),
-            Stream.concat(Stream.of("TRUE"), conditions.stream().map(Condition::sql)).collect(joining(" AND ")));
+            IntStream.rangeClosed(0, last)
+                .mapToObj(i -> from.get(i).name() + " m" + i)
+                .collect(joining(", ")),
+            Stream.concat(Stream.of("TRUE"), conditions.stream().map(Condition::sql))
+                .collect(joining(" AND ")));
   }
 
   /** The view's row for one row of each table. */
   static String output(List<List<Object>> rows) {
     List<Object> last = rows.get(rows.size() - 1);
     Object a = rows.get(0).get(Cell.A);
-    return last.get(Cell.SOURCE) + " " + (a == null ? null : (Object) ((int) a + (int) requireNonNullElse(last.get(Cell.B), 7)));
+    return last.get(Cell.SOURCE)
+        + " "
+        + (a == null ? null : (Object) ((int) a + (int) requireNonNullElse(last.get(Cell.B), 7)));
   }
 
   private String name(Cell cell) {

@@ -1,35 +1,33 @@
 package io.catchment.jobs.model;
 
-import java.util.stream.Collectors;
-import io.catchment.jobs.output.Content;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import io.catchment.jobs.output.Content;
 import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.plan.Streams;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.util.NavigableMap;
-import java.util.Objects;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.catchment.schemas.plan.Streams;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import io.catchment.jobs.testing.Workspace;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs random views over random changes through the real job, at parallelism 1 to 3 and with a crash and
- * a rescaling halfway, and compares every epoch with brute force. For more seeds: {@code -Dseeds=100}.
+ * Runs random views over random changes through the real job, at parallelism 1 to 3 and with a
+ * crash and a rescaling halfway, and compares every epoch with brute force. For more seeds: {@code
+ * -Dseeds=100}.
  */
 @ParameterizedClass(name = "seed {0}")
 @MethodSource("seeds")
@@ -51,20 +49,21 @@ class RandomViewsTest {
   static void run(int seed) throws Exception {
     var random = new Random(seed * 7919L);
     List<ModelTable> tables = ModelTable.draw(random);
-    views = IntStream.of(1, 2, 3, 3, 4, seed % 3 == 0 ? 9 : 5).mapToObj(size -> ModelView.draw(random, tables, size)).toList();
-    workspace = new Workspace(folder.resolve("seed" + seed), pipeline(tables));
-    workspace.write(
-        "s.csv",
-        tables.get(3).contents().stream()
-            .map(row -> row.stream().map(value -> Objects.toString(value, "")).collect(joining(",")))
-            .collect(joining("\n", "src,a,b\n", "")));
+    views =
+        IntStream.of(1, 2, 3, 3, 4, seed % 3 == 0 ? 9 : 5)
+            .mapToObj(size -> ModelView.draw(random, tables, size))
+            .toList();
+    workspace = ModelTable.workspace(folder.resolve("seed" + seed), tables, viewsAsYaml());
 
     var history = new History(random, tables);
     for (int half = 0; half < 2; half++) {
       try (LocalRun run = workspace.start(1 + (seed + half) % 3)) {
         for (int round = 0; round < ROUNDS / 2; round++) {
           double deletes = half == 0 ? 0.1 : 0.75;
-          workspace.append(Stream.generate(() -> history.next(deletes)).limit(1 + random.nextInt(9)).toArray(String[]::new));
+          workspace.append(
+              Stream.generate(() -> history.next(deletes))
+                  .limit(1 + random.nextInt(9))
+                  .toArray(String[]::new));
           Workspace.awaitRead(run, history.size());
         }
         if (half == 1) {
@@ -80,20 +79,26 @@ class RandomViewsTest {
         .forEach(
             (epoch, records) -> {
               records.forEach(sources::add);
-              epochs.put(epoch, history.after(sources.rows().stream().mapToLong(source -> source.get("changes").asLong()).sum()));
+              epochs.put(
+                  epoch,
+                  history.after(
+                      sources.rows().stream()
+                          .mapToLong(source -> source.get("changes").asLong())
+                          .sum()));
             });
     assertThat(epochs.size()).isGreaterThanOrEqualTo(ROUNDS);
   }
 
-  private static String pipeline(List<ModelTable> tables) {
-    var yaml = new StringBuilder("name: model\nepoch: 50ms\nsources: " + ModelTable.DECLARED + "\ninputs: {feed: {type: changelog, path: changes}}\ntables:\n");
-    tables.forEach(table -> yaml.append("  " + table.name() + ": " + table.yaml() + "\n"));
-    yaml.append("views:\n");
+  private static String viewsAsYaml() {
+    var yaml = new StringBuilder();
     for (int i = 0; i < views.size(); i++) {
       String view = "  %s%d: {sql: \"%s\", relevance: %d, defer: %b, lineage: %b}\n";
-      yaml.append(view.formatted("v", i, views.get(i).sql(), views.get(i).relevance(), false, true));
+      yaml.append(
+          view.formatted("v", i, views.get(i).sql(), views.get(i).relevance(), false, true));
       if (defers(i)) {
-        yaml.append(view.formatted("deferred", i, views.get(i).sql(), i % 2 == 0 ? 0 : ModelView.ALL, true, false));
+        yaml.append(
+            view.formatted(
+                "deferred", i, views.get(i).sql(), i % 2 == 0 ? 0 : ModelView.ALL, true, false));
       }
     }
     return yaml.toString();
@@ -108,7 +113,12 @@ class RandomViewsTest {
   void viewsAndTheirLineageEqualRecomputation() throws Exception {
     for (int i = 0; i < views.size(); i++) {
       ModelView view = views.get(i);
-      assertEachEpoch("v" + i, view, rows -> ModelView.output(rows) + view.mentions().stream().map(m -> rows.get(m).get(Cell.SOURCE)).toList());
+      assertEachEpoch(
+          "v" + i,
+          view,
+          rows ->
+              ModelView.output(rows)
+                  + view.mentions().stream().map(m -> rows.get(m).get(Cell.SOURCE)).toList());
     }
   }
 
@@ -119,19 +129,25 @@ class RandomViewsTest {
     }
   }
 
-  private void assertEachEpoch(String name, ModelView view, Function<List<List<Object>>, String> expected) throws Exception {
+  private void assertEachEpoch(
+      String name, ModelView view, Function<List<List<Object>>, String> expected) throws Exception {
     var content = new Content(Streams.view(name));
     for (var epoch : workspace.history(Streams.view(name)).entrySet()) {
       assertThat(epoch.getValue()).extracting(Content::row).doesNotHaveDuplicates();
       epoch.getValue().forEach(content::add);
       assertThat(content.rows().stream().map(RandomViewsTest::text).sorted().toList())
           .as("seed %d, epoch %d, %s", seed, epoch.getKey(), view.sql())
-          .isEqualTo(new BruteForce(view, epochs.get(epoch.getKey())::rows).derivations().stream().map(expected).sorted().toList());
+          .isEqualTo(
+              new BruteForce(view, epochs.get(epoch.getKey())::rows)
+                  .derivations().stream().map(expected).sorted().toList());
     }
   }
 
   private static String text(JsonNode row) {
-    return row.get("who").asText() + " " + row.get("total") + row.path(Content.LINEAGE).valueStream().map(JsonNode::asText).toList();
+    return row.get("who").asText()
+        + " "
+        + row.get("total")
+        + row.path(Content.LINEAGE).valueStream().map(JsonNode::asText).toList();
   }
 
   @Test
@@ -142,43 +158,24 @@ class RandomViewsTest {
       for (int i = 0; i < views.size(); i++) {
         String name = "v" + i;
         // Each subset of nine mentions is too much to try at every epoch.
-        boolean affordable = views.get(i).from().size() < 9 || epochs.headMap(epoch.getKey()).size() % 5 == 2;
+        boolean affordable =
+            views.get(i).from().size() < 9 || epochs.headMap(epoch.getKey()).size() % 5 == 2;
         for (int via : affordable ? views.get(i).mentions() : List.<Integer>of()) {
           Map<Object, JsonNode> reported = new HashMap<>();
           content.rows().stream()
-              .filter(record -> record.get("view").asText().equals(name) && record.get("via").asText().equals("m" + via))
+              .filter(
+                  record ->
+                      record.get("view").asText().equals(name)
+                          && record.get("via").asText().equals("m" + via))
               .forEach(record -> reported.put(record.get("source").asText(), record));
-          assertLevels(views.get(i), via, epoch.getKey(), reported);
+          TrueLevels.check(
+              views.get(i),
+              via,
+              epochs.get(epoch.getKey()),
+              reported,
+              "seed " + seed + ", epoch " + epoch.getKey());
         }
       }
     }
-  }
-
-  private void assertLevels(ModelView view, int via, long epoch, Map<Object, JsonNode> reported) {
-    History.Moment now = epochs.get(epoch);
-    var truth = new BruteForce(view, now::rows);
-    Map<Object, Long> derivations = truth.derivations().stream().collect(Collectors.groupingBy(rows -> rows.get(via).get(Cell.SOURCE), Collectors.counting()));
-    Map<Object, Integer> levels = truth.distances(via);
-    boolean canHoldARow = !levels.isEmpty();
-    derivations.keySet().forEach(source -> levels.put(source, 0));
-    levels.keySet().retainAll(view.from().get(via).hasSourceColumn() ? now.known() : Set.of(ModelTable.INPUT));
-
-    String where = "seed %d, epoch %d, via m%d of %s over %s: %s".formatted(seed, epoch, via, view.sql(), now, levels);
-    assertThat(reported.keySet()).as(where).containsAll(levels.keySet());
-    reported.forEach(
-        (source, record) -> {
-          int level = record.get("level").asInt();
-          int trueLevel = levels.getOrDefault(source, Integer.MAX_VALUE);
-          assertThat(record.get("derivations").asLong()).as("%s, %s", where, record).isEqualTo(derivations.getOrDefault(source, 0L));
-          assertThat(level).as("%s, %s", where, record).isLessThanOrEqualTo(trueLevel);
-          if (record.get("exact").asBoolean() || level == 0) {
-            assertThat(level).as("%s, %s", where, record).isEqualTo(trueLevel);
-          }
-          if (view.mustBeExact() && canHoldARow) {
-            assertThat(levels).as(where).containsKey(source);
-            assertThat(level).as("%s, %s", where, record).isEqualTo(Math.min(trueLevel, view.relevance() + 1));
-            assertThat(record.get("exact").asBoolean()).as("%s, %s", where, record).isEqualTo(level <= view.relevance() || level == view.mentions().size());
-          }
-        });
   }
 }

@@ -60,6 +60,10 @@ class PostgresToKafkaIT {
                   () ->
                       run.reporter().progress().epoch() > 0
                           && run.reporter().progress().loading().isEmpty());
+          assertThat(
+                  airport.cli("ask", "SELECT tail FROM planes WHERE tail < 'N10'").succeeds().out())
+              .startsWith("tail\nN0\nN1\n\n")
+              .contains("db via planes: level 0");
           copy(db);
           // The job is now somewhere in the COPY's rows.
           Workspace.stop(run);
@@ -82,6 +86,44 @@ class PostgresToKafkaIT {
     }
   }
 
+  @Test
+  void theExampleRunsAndAskLeavesNoSlotBehind() throws Exception {
+    Path example = Path.of("../examples/postgres-to-kafka");
+    try (var postgres = PostgresServer.start();
+        var kafka = new KafkaBroker()) {
+      String database = postgres.createDatabase();
+      var airport =
+          new Workspace(folder, Files.readString(example.resolve("pipeline.yaml")))
+              .set("PGHOST", PostgresServer.HOST)
+              .set("PGPORT", String.valueOf(postgres.port()))
+              .set("PGDATABASE", database)
+              .set("PGUSER", PostgresServer.USER)
+              .set("PGPASSWORD", PostgresServer.PASSWORD)
+              .set("KAFKA_SERVERS", kafka.servers());
+      try (Connection db = postgres.connect(database);
+          var statement = db.createStatement()) {
+        execute(db, Files.readString(example.resolve("setup.sql")));
+        assertThat(
+                airport
+                    .cli("ask", "SELECT id FROM flights WHERE id = 4", "--format", "json")
+                    .succeeds()
+                    .out())
+            .startsWith("{\"rows\":[{\"id\":4}]");
+        assertThat(
+                statement
+                    .executeQuery(
+                        "SELECT 1 FROM pg_replication_slots UNION SELECT 1 FROM pg_publication")
+                    .next())
+            .isFalse();
+      }
+
+      assertThat(airport.once(2).succeeds().err()).contains("1,020 changes read, 500 dropped");
+      assertThat(airport.show("delays"))
+          .hasSize(
+              (int) IntStream.rangeClosed(1, 1000).filter(n -> n % 4 < 2 && n % 23 < 20).count());
+    }
+  }
+
   private Workspace pipeline(PostgresServer postgres, String database, KafkaBroker kafka) {
     return new Workspace(
             folder,
@@ -94,7 +136,7 @@ class PostgresToKafkaIT {
         inputs:
           db: {type: postgres, host: 127.0.0.1, port: %d, database: %s, user: %s, password: "${PW}"}
         views:
-          delays: {sql: "%s", relevance: 0}
+          delays: {sql: "%s"}
         output: {type: kafka, servers: "%s"}
         """
                 .formatted(postgres.port(), database, PostgresServer.USER, VIEW, kafka.servers()))

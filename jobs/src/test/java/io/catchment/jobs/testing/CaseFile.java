@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -13,10 +12,15 @@ import org.junit.jupiter.api.DynamicTest;
  * titles.
  */
 public final class CaseFile {
+  /** Asserts one case. */
+  public interface Check {
+    void accept(String given, String expected) throws Exception;
+  }
+
   private CaseFile() {}
 
-  public static Stream<DynamicTest> tests(
-      Class<?> owner, String name, BiConsumer<String, String> check) throws IOException {
+  public static Stream<DynamicTest> tests(Class<?> owner, String name, Check check)
+      throws IOException {
     try (InputStream in = owner.getResourceAsStream(name)) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()

@@ -45,6 +45,11 @@ public record Input(
     }
   }
 
+  /** The same input, reached in another way. */
+  public Input through(Connector other) {
+    return new Input(name, other, feeds, source, wholeRows, base64Decimals, place);
+  }
+
   public Optional<Feed> feed(String table) {
     return feeds.stream().filter(feed -> feed.table().equals(table)).findFirst();
   }

@@ -9,6 +9,7 @@ import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.plan.Streams;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -33,14 +34,19 @@ public final class KafkaInlet implements Inlet {
   private final Broker broker;
   private final Pattern topics;
 
-  /** Never reads {@code ownTopics}, the job's output, whatever the globs say. */
-  public KafkaInlet(Input input, Connector.Kafka kafka, List<String> ownTopics) {
+  /** Never reads a stream of the pipeline with this name, whatever the globs say. */
+  public KafkaInlet(Input input, Connector.Kafka kafka, String pipeline) {
     this.input = input;
     this.kafka = kafka;
     this.broker = new Broker(kafka.servers(), kafka.properties(), input.place());
     this.topics =
         Pattern.compile(
-            ownTopics.stream().map(Pattern::quote).collect(joining("|", "(?!(?:", ")$)"))
+            Streams.FIXED.stream()
+                    .collect(
+                        joining(
+                            "|",
+                            "(?!" + Pattern.quote(pipeline) + "\\.(?:entities|view\\.[^.]+|",
+                            ")$)"))
                 + kafka.topics().stream().map(Glob::regex).collect(joining("|", "(?:", ")")));
   }
 

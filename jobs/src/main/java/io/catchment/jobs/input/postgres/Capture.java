@@ -28,15 +28,20 @@ record Capture(Relation relation, List<Field> fields, List<Integer> order) {
     }
   }
 
-  /** Selects one row, given its {@link #placeOf place}. */
-  String lookup() {
-    return "SELECT %s FROM ONLY %s WHERE %s"
+  /** Selects all rows. */
+  String select() {
+    return "SELECT %s FROM ONLY %s"
         .formatted(
             fields.stream().map(field -> Session.quote(field.name())).collect(joining(", ")),
-            relation.sql(),
-            order.stream()
-                .map(i -> Session.quote(fields.get(i).name()) + " = ?")
-                .collect(joining(" AND ")));
+            relation.sql());
+  }
+
+  /** Selects one row, given its {@link #placeOf place}. */
+  String lookup() {
+    return select()
+        + order.stream()
+            .map(i -> Session.quote(fields.get(i).name()) + " = ?")
+            .collect(joining(" AND ", " WHERE ", ""));
   }
 
   /** Flink CDC bounds a chunk by one column. */

@@ -79,7 +79,7 @@ record Change(
             .formatted(table.relation(), event.length, Arrival.MAX_EVENT_BYTES));
   }
 
-  private byte[] json(Stamp stamp) {
+  byte[] json(Stamp stamp) {
     var bytes = new ByteArrayBuilder();
     try (JsonGenerator json = JSON.createGenerator(bytes)) {
       json.writeStartObject();

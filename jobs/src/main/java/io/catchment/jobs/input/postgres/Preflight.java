@@ -62,7 +62,7 @@ record Preflight(Selection selection) {
     }
   }
 
-  private Session connect() {
+  Session connect() {
     try {
       return Session.open(server());
     } catch (SQLException e) {

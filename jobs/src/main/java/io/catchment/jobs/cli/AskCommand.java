@@ -1,0 +1,123 @@
+package io.catchment.jobs.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.run.Job;
+import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.run.Question;
+import io.catchment.jobs.run.StateFolder;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Streams;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "ask",
+    description =
+        "Answers one query over the inputs as they are now, with the levels of its sources. Disturbs no running job.")
+final class AskCommand implements Callable<Integer> {
+  private static final int MOST_REASONS = 5;
+
+  /** JSON is one object with the lists {@code rows} and {@code relevance}. */
+  enum Format {
+    TABLE,
+    JSON
+  }
+
+  @ParentCommand private Main main;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "PIPELINE",
+      description = "The pipeline file, for its tables and inputs.")
+  private Path file;
+
+  @Parameters(index = "1", paramLabel = "SQL", description = "A query that a view could have.")
+  private String sql;
+
+  @Option(
+      names = "--relevance",
+      paramLabel = "K",
+      description = "Work out no level above this. Default: all.")
+  private int relevance = View.ALL_LEVELS;
+
+  @Option(names = "--format", paramLabel = "table|json", description = "Default: table.")
+  private Format format = Format.TABLE;
+
+  @Override
+  public Integer call() throws Exception {
+    if (relevance < 0) {
+      throw new Mistake("--relevance is a whole number from 0, not " + relevance + ".");
+    }
+    Terminal terminal = main.terminal();
+    try (TemporaryFolder folder = new TemporaryFolder()) {
+      Job job = Question.job(terminal.read(file), sql, relevance, folder.path());
+      terminal.warn(job.check(false));
+      StateFolder state = new StateFolder(folder.path().resolve("state"));
+      try (LocalRun run =
+          new LocalRun(job, state, LocalRun.defaultParallelism(), true, terminal::say)) {
+        run.await();
+        terminal.say("Answered: " + run.reporter().summary() + ".");
+      }
+      terminal.warn(
+          job.read(Streams.REJECTED).stream()
+              .limit(MOST_REASONS)
+              .map(r -> "rejected: " + r.path("reason").asText())
+              .toList());
+      print(job, terminal.out());
+    }
+    return 0;
+  }
+
+  private void print(Job job, PrintWriter out) throws InterruptedException {
+    String answer = Streams.view(Question.VIEW);
+    List<JsonNode> rows = job.read(answer);
+    List<JsonNode> levels =
+        job.read(Streams.RELEVANCE).stream()
+            .sorted(
+                Comparator.comparing((JsonNode r) -> r.path("level").asInt())
+                    .thenComparing(r -> r.path("via").asText())
+                    .thenComparing(r -> r.path("source").asText()))
+            .<JsonNode>map(record -> ((ObjectNode) record).without(List.of("epoch", "view")))
+            .toList();
+    if (format == Format.JSON) {
+      ObjectNode both = Json.MAPPER.createObjectNode();
+      both.putArray("rows").addAll(rows);
+      both.putArray(Streams.RELEVANCE).addAll(levels);
+      out.println(both);
+      return;
+    }
+    new Printer(out, Printer.Format.TABLE, job.plan(), answer).content(rows);
+    out.println();
+    out.println("Sources that can change this answer, nearest first:");
+    for (JsonNode record : levels) {
+      String level =
+          (record.path("exact").asBoolean() ? "level " : "level at least ") + record.path("level");
+      String feeds =
+          record.path("derivations").asLong() > 0
+              ? ", derivations " + record.path("derivations")
+              : "";
+      out.println(
+          Terminal.printable(
+              "  "
+                  + record.path("source").asText()
+                  + " via "
+                  + record.path("via").asText()
+                  + ": "
+                  + level
+                  + feeds));
+    }
+    if (levels.isEmpty()) {
+      out.println("  none that is known");
+    }
+  }
+}

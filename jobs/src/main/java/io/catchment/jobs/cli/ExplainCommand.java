@@ -1,0 +1,83 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.plan.Explanation;
+import io.catchment.jobs.run.Job;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.plan.ViewPlan;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "explain",
+    description =
+        "Prints each view's plan, the constraints derived for it, and which sources can matter to it.")
+final class ExplainCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+  @Mixin private PipelineOptions pipeline;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "VIEW",
+      description = "Default: all views, and what is dropped from each table.")
+  private @Nullable String view;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Terminal terminal = main.terminal();
+    Job job = pipeline.job(terminal);
+    Plan plan = job.plan();
+    terminal.warn(plan.warnings());
+    Explanation explanation = new Explanation(plan, seenSources(job));
+    List<String> lines = new ArrayList<>();
+    if (view == null) {
+      plan.views().forEach(each -> lines.addAll(explanation.view(each)));
+      lines.addAll(explanation.dropping());
+    } else {
+      lines.addAll(explanation.view(plan.view(Streams.view(name(view, plan)))));
+    }
+    lines.forEach(line -> terminal.out().println(Terminal.printable(line)));
+    return 0;
+  }
+
+  private static String name(String given, Plan plan) {
+    List<String> names = plan.views().stream().map(ViewPlan::name).toList();
+    return Names.find(given.replaceFirst("^view\\.", ""), names)
+        .orElseThrow(
+            () ->
+                new Mistake("there is no view \"" + given + "\". " + Names.suggest(given, names)));
+  }
+
+  /** By table, the sources that earlier runs have seen. A plan can be explained without them. */
+  private Map<String, List<String>> seenSources(Job job) throws InterruptedException {
+    if (job.plan().pipeline().output() instanceof Output.Kafka
+        && !Files.exists(pipeline.state(job).root())) {
+      return Map.of();
+    }
+    try {
+      return job.read(Streams.SOURCES).stream()
+          .filter(record -> record.hasNonNull("source"))
+          .collect(
+              Collectors.groupingBy(
+                  r -> r.path("table").asText(),
+                  Collectors.mapping(r -> r.path("source").asText(), Collectors.toList())));
+    } catch (Mistake e) {
+      main.terminal()
+          .warn(List.of("the sources that have been seen are left out: " + e.getMessage()));
+      return Map.of();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.catchment.jobs.run;
+
+import io.catchment.jobs.input.postgres.PostgresInlet;
+import io.catchment.jobs.plan.Planner;
+import io.catchment.schemas.pipeline.ClientProperties;
+import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.Sql;
+import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Plan;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One query over a pipeline's inputs as they are now, as a job that shares nothing with the
+ * pipeline's own.
+ */
+public final class Question {
+  public static final String VIEW = "answer";
+
+  private Question() {}
+
+  /** The job's output, and copies of its databases' tables, go into {@code folder}. */
+  public static Job job(Pipeline pipeline, String sql, int relevance, Path folder)
+      throws IOException {
+    Place place = new Place("the query", 1, "");
+    View view = new View(VIEW, new Sql(sql, place), relevance, false, false, place);
+    Plan plan =
+        Planner.plan(
+            new Pipeline(
+                pipeline.name(),
+                pipeline.sources(),
+                pipeline.epoch(),
+                pipeline.tables(),
+                pipeline.inputs(),
+                List.of(view),
+                List.of(),
+                new Output.Folder(folder.resolve("out").toString()),
+                new ClientProperties(Map.of())));
+    List<Input> inputs = new ArrayList<>();
+    for (Input input : plan.inputs()) {
+      inputs.add(
+          input.through(
+              unobtrusive(input, plan, folder.resolve("input-" + inputs.size() + ".jsonl"))));
+    }
+    // That a query leaves some inputs unopened is no news; that it can hold no row is.
+    List<String> warnings =
+        plan.warnings().stream().filter(warning -> warning.startsWith(place.file())).toList();
+    return new Job(
+        new Plan(plan.pipeline(), inputs, plan.tables(), plan.views(), List.of(), warnings));
+  }
+
+  private static Connector unobtrusive(Input input, Plan plan, Path copy) throws IOException {
+    if (input.connector() instanceof Connector.Postgres server) {
+      try (OutputStream changelog = new BufferedOutputStream(Files.newOutputStream(copy))) {
+        new PostgresInlet(input, server, plan.tablesOf(input)).dump(changelog);
+      }
+      return new Connector.Changelog(copy.toString());
+    }
+    if (input.connector() instanceof Connector.Kafka kafka) {
+      Map<String, String> properties = new HashMap<>(kafka.properties().reveal());
+      properties.keySet().removeAll(Set.of("group.id", "commit.offsets.on.checkpoint"));
+
+      return new Connector.Kafka(kafka.servers(), kafka.topics(), new ClientProperties(properties));
+    }
+    return input.connector();
+  }
+}
