@@ -90,6 +90,11 @@ final class Printer {
                 .toList());
   }
 
+  /** Lines that were worked out from the stream, in their given order. */
+  void report(List<String> columns, List<JsonNode> lines) {
+    print(columns, lines, line -> columns.stream().map(line::path).toList());
+  }
+
   private List<JsonNode> cells(JsonNode row) {
     return fields.stream().map(row::path).toList();
   }
@@ -147,7 +152,7 @@ final class Printer {
   }
 
   /** Numbers by value, decimals among them, and before all other text. */
-  private static int compare(JsonNode a, JsonNode b) {
+  static int compare(JsonNode a, JsonNode b) {
     String left = a.isContainerNode() ? a.toString() : a.asText();
     String right = b.isContainerNode() ? b.toString() : b.asText();
     boolean leftIsNumber =

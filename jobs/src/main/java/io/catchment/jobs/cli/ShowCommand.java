@@ -1,12 +1,15 @@
 package io.catchment.jobs.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -20,7 +23,8 @@ import picocli.CommandLine.ParentCommand;
     name = "show",
     description = "Prints a stream folded to its present content, as of the last whole epoch.")
 final class ShowCommand implements Callable<Integer> {
-  static final String STREAMS = "view.<name>, relevance, incoherence, sources, rejected or epochs.";
+  static final String STREAMS =
+      "view.<name>, relevance, incoherence, entities, sources, rejected or epochs.";
 
   private static final long PAUSE_MILLIS = 200;
 
@@ -36,6 +40,12 @@ final class ShowCommand implements Callable<Integer> {
   private boolean follow;
 
   @Option(
+      names = "--summary",
+      description =
+          "For incoherence: per source, changes sent, messages received and open, and time to resolve.")
+  private boolean summary;
+
+  @Option(
       names = "--out",
       paramLabel = "DIR",
       description = "Read this folder in place of the pipeline's output.")
@@ -49,10 +59,16 @@ final class ShowCommand implements Callable<Integer> {
     Terminal terminal = main.terminal();
     Plan plan = terminal.plan(file, out);
     String stream = PipelineOptions.stream(plan, name);
+    boolean messages = stream.equals(Streams.INCOHERENCE);
+    if (summary && (!messages || follow)) {
+      throw new Mistake("--summary sums up the stream incoherence, and does not go with --follow.");
+    }
     Outlet outlet = Outlet.of(plan);
     try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
       Content content = new Content(stream);
-      Optional<WholeEpochs.Epoch> last = content.catchUp(epochs);
+      List<JsonNode> history = new ArrayList<>();
+      Optional<WholeEpochs.Epoch> last =
+          content.catchUp(epochs, summary ? history::add : record -> {});
       if (last.isEmpty() && !follow) {
         throw new Mistake(
             "nothing has been published to "
@@ -70,13 +86,33 @@ final class ShowCommand implements Callable<Integer> {
                               + ".")));
       Printer printer = new Printer(terminal.out(), format, plan, stream);
       if (follow) {
-        printer.changes(content.asChanges(last.map(WholeEpochs.Epoch::number).orElse(0L)));
+        List<JsonNode> present = content.asChanges(last.map(WholeEpochs.Epoch::number).orElse(0L));
+        printer.changes(messages ? TodoList.oldestFirst(present) : present);
         follow(epochs, printer, terminal.out());
+      } else if (summary) {
+        printer.report(SourceSummary.COLUMNS, summarize(outlet, history, content.rows()));
+      } else if (messages && format == Printer.Format.TABLE) {
+        printer.report(TodoList.COLUMNS, TodoList.lines(content.rows(), EpochTimes.read(outlet)));
+      } else if (messages) {
+        printer.changes(TodoList.oldestFirst(content.rows()));
       } else {
         printer.content(content.rows());
       }
     }
     return 0;
+  }
+
+  private static List<JsonNode> summarize(
+      Outlet outlet, List<JsonNode> history, List<JsonNode> open) throws InterruptedException {
+    Content sources = new Content(Streams.SOURCES);
+    try (WholeEpochs epochs = new WholeEpochs(outlet, Streams.SOURCES)) {
+      sources.catchUp(epochs);
+    }
+    SourceSummary bySource = new SourceSummary(EpochTimes.read(outlet));
+    sources.rows().forEach(bySource::addTotals);
+    history.forEach(bySource::addMessage);
+    open.forEach(bySource::addOpen);
+    return bySource.lines();
   }
 
   /** Ends when nobody reads the output any more. */

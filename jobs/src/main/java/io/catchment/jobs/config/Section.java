@@ -65,13 +65,6 @@ final class Section {
     return optional(key).map(Setting::truth).orElse(false);
   }
 
-  /** Refuses a switch that this version cannot turn on. */
-  void mustBeOff(String key) {
-    if (flag(key)) {
-      throw required(key).place().unavailable("\"" + key + ": true\"", "Remove it.");
-    }
-  }
-
   ClientProperties properties(String key) {
     Map<String, String> properties = new HashMap<>();
     entries(key).forEach(entry -> properties.put(entry.key(), entry.text()));

@@ -1,8 +1,10 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.avro.EntityRecord;
 import io.catchment.avro.IncoherenceRecord;
 import io.catchment.jobs.output.Publication;
 import io.catchment.jobs.wire.RowFormat;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
@@ -25,7 +27,10 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * raises no alarm that its own end would have cancelled.
  */
 final class IncoherencePublisher extends Publisher
-    implements TwoInputStreamOperator<Delta, Signal, Publication>, Triggerable<Row, Row>, Alarms {
+    implements TwoInputStreamOperator<Delta, Signal, Publication>,
+        Triggerable<Row, Row>,
+        Alarms,
+        Akdb.Outputs {
   private static final long serialVersionUID = 1L;
 
   private final FeaturePlan feature;
@@ -37,7 +42,8 @@ final class IncoherencePublisher extends Publisher
   private long opened;
 
   /**
-   * If {@code once}, nothing more will come that could settle a message, so none waits for that.
+   * If {@code once}, messages wait for all inputs, and then for nothing: no more will come that
+   * could settle one.
    */
   IncoherencePublisher(Plan plan, FeaturePlan feature, boolean once) {
     super(plan);
@@ -48,7 +54,7 @@ final class IncoherencePublisher extends Publisher
   @Override
   public void open() {
     super.open();
-    akdb = new Akdb(feature, store, this);
+    akdb = new Akdb(feature, store, this, this);
     timers = getInternalTimerService("alarms", RowFormat.TYPE.serializer(), this);
     loads = new Loads();
   }
@@ -70,14 +76,7 @@ final class IncoherencePublisher extends Publisher
 
   @Override
   void applied(long epoch) throws Exception {
-    boolean loaded =
-        plan.inputs().stream()
-            .filter(
-                input ->
-                    feature.feature().holders().stream()
-                        .anyMatch(holder -> input.feed(holder.table()).isPresent()))
-            .allMatch(loads::isCaughtUp);
-    if (loaded) {
+    if (plan.inputs().stream().filter(this::isAwaited).allMatch(loads::isCaughtUp)) {
       sendingEpoch = epoch;
       getTimeServiceManager()
           .orElseThrow()
@@ -87,9 +86,23 @@ final class IncoherencePublisher extends Publisher
     }
   }
 
+  private boolean isAwaited(Input input) {
+    return once
+        || feature.feature().tables().stream().anyMatch(table -> input.feed(table).isPresent());
+  }
+
   @Override
   public void onEventTime(InternalTimer<Row, Row> alarm) {
-    IncoherenceRecord message = akdb.send(alarm.getKey(), alarm.getNamespace(), sendingEpoch);
+    akdb.ring(alarm.getKey(), alarm.getNamespace(), sendingEpoch);
+  }
+
+  @Override
+  public void entity(EntityRecord entity) {
+    publish(encoder(Streams.ENTITIES).record(sendingEpoch, entity));
+  }
+
+  @Override
+  public void message(IncoherenceRecord message) {
     opened += message.getReason() != null ? -1 : message.getSince() == sendingEpoch ? 1 : 0;
     publish(encoder(Streams.INCOHERENCE).record(sendingEpoch, message));
   }
@@ -100,15 +113,15 @@ final class IncoherencePublisher extends Publisher
   }
 
   @Override
-  public void set(Row entity, Row identity, long epochMillis) {
+  public void set(Row entity, Row subject, long epochMillis) {
     setCurrentKey(entity);
-    timers.registerEventTimeTimer(identity, epochMillis);
+    timers.registerEventTimeTimer(subject, epochMillis);
   }
 
   @Override
-  public void cancel(Row entity, Row identity, long epochMillis) {
+  public void cancel(Row entity, Row subject, long epochMillis) {
     setCurrentKey(entity);
-    timers.deleteEventTimeTimer(identity, epochMillis);
+    timers.deleteEventTimeTimer(subject, epochMillis);
   }
 
   private long now() {

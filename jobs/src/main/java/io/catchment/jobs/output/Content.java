@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * A stream folded to what stands now: a view's rows, the last record of each identity, or all
@@ -30,9 +31,15 @@ public final class Content {
 
   /** Adds every epoch that is whole now, and gives the last of them. */
   public Optional<WholeEpochs.Epoch> catchUp(WholeEpochs epochs) throws InterruptedException {
+    return catchUp(epochs, record -> {});
+  }
+
+  /** As above, and shows each record to an observer on the way. */
+  public Optional<WholeEpochs.Epoch> catchUp(WholeEpochs epochs, Consumer<JsonNode> observer)
+      throws InterruptedException {
     Optional<WholeEpochs.Epoch> last = Optional.empty();
     for (Optional<WholeEpochs.Epoch> next = epochs.next(); next.isPresent(); next = epochs.next()) {
-      next.get().records().forEach(this::add);
+      next.get().records().forEach(observer.andThen(this::add));
       last = next;
     }
     return last;
@@ -56,11 +63,17 @@ public final class Content {
           (a, b) -> a + b == 0 ? null : a + b);
     } else if (identity.isEmpty()) {
       all.add(record);
-    } else if (record.path("kind").asText().equals("resolved")) {
+    } else if (endsItsIdentity(record)) {
       latest.remove(identity);
     } else {
       latest.put(identity, record);
     }
+  }
+
+  private boolean endsItsIdentity(JsonNode record) {
+    return stream.equals(Streams.ENTITIES)
+        ? !record.hasNonNull("status")
+        : record.path("kind").asText().equals("resolved");
   }
 
   /** The records that would bring an empty reader to this content at one epoch. */

@@ -1,5 +1,6 @@
 package io.catchment.jobs.output;
 
+import io.catchment.avro.EntityRecord;
 import io.catchment.avro.EpochRecord;
 import io.catchment.avro.IncoherenceRecord;
 import io.catchment.avro.RejectedRecord;
@@ -33,6 +34,7 @@ public final class StreamSchemas {
     return switch (stream) {
       case Streams.RELEVANCE -> RelevanceRecord.getClassSchema();
       case Streams.INCOHERENCE -> IncoherenceRecord.getClassSchema();
+      case Streams.ENTITIES -> EntityRecord.getClassSchema();
       case Streams.SOURCES -> SourcesRecord.getClassSchema();
       case Streams.REJECTED -> RejectedRecord.getClassSchema();
       case Streams.EPOCHS -> EpochRecord.getClassSchema();

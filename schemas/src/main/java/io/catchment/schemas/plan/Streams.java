@@ -6,13 +6,14 @@ import java.util.List;
 public final class Streams {
   public static final String RELEVANCE = "relevance";
   public static final String INCOHERENCE = "incoherence";
+  public static final String ENTITIES = "entities";
   public static final String SOURCES = "sources";
   public static final String REJECTED = "rejected";
   public static final String EPOCHS = "epochs";
 
   /** The streams that every pipeline has. */
   public static final List<String> FIXED =
-      List.of(RELEVANCE, INCOHERENCE, SOURCES, REJECTED, EPOCHS);
+      List.of(RELEVANCE, INCOHERENCE, ENTITIES, SOURCES, REJECTED, EPOCHS);
 
   private static final String VIEW_PREFIX = "view.";
 
@@ -31,6 +32,7 @@ public final class Streams {
     return switch (stream) {
       case RELEVANCE -> List.of("view", "via", "source");
       case INCOHERENCE -> List.of("feature", "entity", "holder", "source", "origin", "key");
+      case ENTITIES -> List.of("feature", "entity");
       case SOURCES -> List.of("source", "table");
       default -> List.of();
     };

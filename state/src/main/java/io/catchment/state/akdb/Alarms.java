@@ -2,9 +2,9 @@ package io.catchment.state.akdb;
 
 import io.catchment.schemas.rows.Row;
 
-/** Stored reminders to call {@link Akdb#send} once a held message is due. */
+/** A stored set of reminders to call {@link Akdb#ring} once a held record is due. */
 public interface Alarms {
-  void set(Row entity, Row identity, long epochMillis);
+  void set(Row entity, Row subject, long epochMillis);
 
-  void cancel(Row entity, Row identity, long epochMillis);
+  void cancel(Row entity, Row subject, long epochMillis);
 }

@@ -16,7 +16,11 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the rows that a holder's plan gives into deltas for {@link Akdb}, keyed by entity. */
+/**
+ * Turns the rows that a holder's plan gives into deltas for {@link Akdb}. A delta has the holder's
+ * position as its side, the entity's name as its key, and as its row the {@link Value} or NULL, and
+ * then the row's source, origin and key.
+ */
 public final class HolderRows {
   private final int holder;
   private final List<Column> entityParts;
@@ -31,7 +35,7 @@ public final class HolderRows {
     this.holder = holder;
     this.entityParts = columns.subList(0, parts);
     this.valueType = columns.get(parts).type();
-    this.sourceType = columns.get(parts + 2).type();
+    this.sourceType = columns.get(parts + 3).type();
   }
 
   /** Null if the row represents no entity. */
@@ -47,9 +51,19 @@ public final class HolderRows {
       entity.add(text.replace("\\", "\\\\").replace("|", "\\|"));
     }
     Object held = reader.value(valueType);
-    reader.copyTo(writer);
-    writer.fields(new Value(writer.build(), held == null ? null : ValueText.of(held)).encode());
+    Row common = nextField(reader);
+    boolean isCompared = !reader.nextIsNull();
+    Row compared = nextField(reader);
+    writer.value(
+        held == null
+            ? null
+            : new Value(ValueText.of(held), common, isCompared ? compared : null).encode());
     writer.value(ValueText.of(requireNonNull(reader.value(sourceType)))).fields(reader.rest());
     return new Delta(holder, Row.of(entity.toString()), writer.build(), weight);
+  }
+
+  private Row nextField(RowReader reader) {
+    reader.copyTo(writer);
+    return writer.build();
   }
 }

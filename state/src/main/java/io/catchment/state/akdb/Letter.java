@@ -6,7 +6,7 @@ import io.catchment.state.store.Shelf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The correspondence with one identity.
+ * The correspondence with one identity. Stored as its four fields.
  *
  * @param sent the open message
  * @param since the epoch in which the identity was opened

@@ -4,23 +4,32 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import org.jspecify.annotations.Nullable;
 
-/** What a message says, apart from its identity. */
+/** What a message says, apart from its identity. Stored as its four fields. */
 record Message(
     String kind, @Nullable String found, @Nullable String expected, @Nullable String reason) {
+  private static final String MISMATCH = "mismatch";
   private static final String RESOLVED = "resolved";
 
   static final Message MISSING = new Message("missing", null, null, null);
 
   static Message mismatch(Value found, Value expected) {
-    return new Message("mismatch", found.text(), expected.text(), null);
+    return new Message(MISMATCH, found.text(), expected.text(), null);
   }
 
   static Message conflict(Value found) {
     return new Message("conflict", found.text(), null, null);
   }
 
+  static Message absent(Value expected) {
+    return new Message("absent", null, expected.text(), null);
+  }
+
   static Message resolved(String reason) {
     return new Message(RESOLVED, null, null, reason);
+  }
+
+  boolean isMismatch() {
+    return kind.equals(MISMATCH);
   }
 
   boolean isResolved() {

@@ -1,71 +1,56 @@
 package io.catchment.state.akdb;
 
+import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
-import io.catchment.state.store.Store;
-import java.util.function.Function;
-import java.util.stream.StreamSupport;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * The rows that represent one entity, grouped by holder and value. The tests read only the distinct
- * values, and a change of verdict visits only the groups whose message it changes.
+ * What is known of one entity: each holder's rows, and the mismatches that are accepted. Those are
+ * stored on {@link Shelves#ACCEPTED}, as (holder, found, expected) with a count.
  */
 final class Tuple {
-  private static final int VALUES = 0;
-  private static final int ROWS = 1;
-  private static final int LETTERS = 2;
-
   private final PackedShelves shelves;
+  private final Comparison comparison;
+  private final List<Holding> holdings;
 
-  Tuple(Store store, Row entity) {
-    shelves = new PackedShelves(store, entity);
+  Tuple(FeaturePlan plan, PackedShelves shelves) {
+    this.shelves = shelves;
+    this.comparison = new Comparison(plan.valueType(), plan.feature().tolerance());
+    this.holdings =
+        IntStream.range(0, plan.holders().size())
+            .mapToObj(holder -> new Holding(shelves, holder, comparison))
+            .toList();
   }
 
-  /** Adds the row with this address if {@code sign} is 1, and takes it out if it is -1. */
-  void change(int holder, Value value, Row address, long sign) {
-    Shelf rows = group(holder, value);
-    if (Math.abs(sign) != 1 || (rows.get(address) == null) != (sign > 0)) {
-      throw new IllegalStateException("holder " + holder + " got " + sign + " of row " + address);
-    }
-    if (sign > 0) {
-      rows.put(address, Row.EMPTY);
-    } else {
-      rows.remove(address);
-    }
-    shelves.shelf(Row.of(VALUES, holder)).count(value.encode(), sign);
+  Comparison comparison() {
+    return comparison;
   }
 
-  /** The holder's distinct values, NULL among them, read as they are asked for. */
-  Iterable<Value> values(int holder) {
-    return keys(shelves.shelf(Row.of(VALUES, holder)), stored -> Value.read(stored.reader()));
+  /** In the order of the feature's holders. */
+  List<Holding> holdings() {
+    return holdings;
   }
 
-  boolean hasRows(int holder) {
-    return values(holder).iterator().hasNext();
+  Holding holding(int holder) {
+    return holdings.get(holder);
   }
 
-  Iterable<Row> addresses(int holder, Value value) {
-    return keys(group(holder, value), address -> address);
+  /** Counts rows that accept a mismatch, and says whether the first came or the last went. */
+  boolean countAcceptance(Row acceptance, long rows) {
+    long count = shelves.shelf(Shelves.ACCEPTED).count(acceptance, rows);
+    return count == 0 || count == rows;
   }
 
-  /** What has been sent or is held, by identity. */
-  Shelf letters() {
-    return shelves.shelf(Row.of(LETTERS));
+  boolean accepts(int holder, Message message) {
+    return message.isMismatch()
+        && shelves.shelf(Shelves.ACCEPTED).get(Row.of(holder, message.found(), message.expected()))
+            != null;
   }
 
+  /** Writes the changes to the shelves, which their owner must save in turn. */
   void save() {
-    shelves.save();
-  }
-
-  private Shelf group(int holder, Value value) {
-    return shelves.shelf(Row.of(ROWS, holder, value.encode()));
-  }
-
-  private static <T> Iterable<T> keys(Shelf shelf, Function<Row, T> decode) {
-    return () ->
-        StreamSupport.stream(shelf.spliterator(), false)
-            .map(entry -> decode.apply(entry.getKey()))
-            .iterator();
+    holdings.forEach(Holding::save);
   }
 }

@@ -5,21 +5,25 @@ import io.catchment.schemas.rows.RowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row holds for a feature.
+ * A value, other than NULL, that a row holds for a feature. Stored as its three fields.
  *
+ * @param text the text of the value as it is held, which tells it from the holder's other values
  * @param common the value in the feature's common type, as a row of one field
- * @param text the text of the value as it is held; null for NULL
+ * @param compared likewise, the outcome of the feature's comparing expression; null if there is
+ *     none or it is NULL
  */
-record Value(Row common, @Nullable String text) {
-  static Value read(RowReader reader) {
-    return new Value(reader.row(), reader.textOrNull());
+record Value(String text, Row common, @Nullable Row compared) {
+  static Value decode(Row stored) {
+    RowReader reader = stored.reader();
+    return new Value(reader.text(), reader.row(), reader.rowOrNull());
   }
 
   Row encode() {
-    return Row.of(common, text);
+    return Row.of(text, common, compared);
   }
 
-  boolean isNull() {
-    return text == null;
+  /** The same for two values exactly if they are equal under {@code compare}. */
+  Row form() {
+    return compared == null ? Row.of(false, common) : Row.of(true, compared);
   }
 }

@@ -1,77 +1,95 @@
 package io.catchment.state.akdb;
 
-import io.catchment.schemas.pipeline.Feature.Role;
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Feature.Coherence;
+import io.catchment.schemas.pipeline.Feature.OnConflict;
+import io.catchment.schemas.pipeline.Feature.Paradigm;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of an entity's tests, from which each row's message follows by its value alone. */
-sealed interface Verdict {
-  /** Whether a holder with this role can get any message. */
-  boolean concerns(Role role);
+/**
+ * The outcome of an entity's paradigm test and coherence test.
+ *
+ * @param agreed the value, if the status is {@link Status#AGREED}
+ * @param inSynchronization whether the relation is synchronization rather than identity
+ * @param rulings in the order of the feature's holders
+ */
+record Verdict(
+    Status status,
+    @Nullable Value agreed,
+    boolean inSynchronization,
+    boolean incoherent,
+    List<Ruling> rulings) {
 
-  /** The message for a row of a holder that this verdict concerns. */
-  @Nullable Message toRow(Value value);
-
-  /** The message for such a holder if it has no row. */
-  default @Nullable Message toAbsentHolder() {
-    return null;
+  enum Status {
+    EMPTY,
+    AGREED,
+    UNSUPPLIED,
+    DISPUTED
   }
 
-  /** There is nothing to compare with, and that is no fault. */
-  record Quiet() implements Verdict {
-    @Override
-    public boolean concerns(Role role) {
-      return false;
+  static Verdict of(Feature feature, Tuple tuple) {
+    List<Holding> holdings = tuple.holdings();
+    long rowsWithValue = holdings.stream().mapToLong(Holding::rowsWithValue).sum();
+    for (int supplier = 0; supplier < feature.supplierCount(); supplier++) {
+      if (holdings.get(supplier).rowsWithValue() > 0) {
+        return supplied(feature, holdings, supplier, rowsWithValue);
+      }
     }
-
-    @Override
-    public @Nullable Message toRow(Value value) {
-      return null;
-    }
+    boolean tested = rowsWithValue > 0 && feature.paradigm() == Paradigm.ACTIVE;
+    boolean incoherent = tested && feature.coherence() == Coherence.STRONG;
+    return new Verdict(
+        rowsWithValue == 0 ? Status.EMPTY : Status.UNSUPPLIED,
+        null,
+        tested,
+        incoherent,
+        rulings(
+            feature,
+            holder ->
+                incoherent && holder < feature.supplierCount()
+                    ? new Ruling.Missing()
+                    : new Ruling.Quiet()));
   }
 
-  /** Users hold a value that the supplier should have. */
-  record Unsupplied() implements Verdict {
-    @Override
-    public boolean concerns(Role role) {
-      return role == Role.SUPPLIER;
+  /** The winner is the first supplier that has a value. */
+  private static Verdict supplied(
+      Feature feature, List<Holding> holdings, int winner, long rowsWithValue) {
+    Value reference = requireNonNull(holdings.get(winner).values().least());
+    int firstToDispute = winner;
+    while (firstToDispute < holdings.size() && !holdings.get(firstToDispute).disputes(reference)) {
+      firstToDispute++;
     }
-
-    @Override
-    public Message toRow(Value value) {
-      return Message.MISSING;
+    boolean disputed = firstToDispute < holdings.size();
+    // The holders before this one must agree among themselves for there to be a value to expect.
+    int deciders =
+        feature.onConflict() == OnConflict.PRIORITY ? winner + 1 : feature.supplierCount();
+    IntFunction<Ruling> ruling;
+    if (firstToDispute < deciders) {
+      ruling = holder -> holder < deciders ? new Ruling.Conflict() : new Ruling.Quiet();
+    } else {
+      ruling =
+          holder ->
+              feature.holders().get(holder).required() && holdings.get(holder).rowsWithValue() == 0
+                  ? new Ruling.Absent(reference)
+                  : new Ruling.Expect(reference);
     }
-
-    @Override
-    public Message toAbsentHolder() {
-      return Message.MISSING;
-    }
+    return new Verdict(
+        disputed ? Status.DISPUTED : Status.AGREED,
+        disputed ? null : reference,
+        feature.paradigm() == Paradigm.ACTIVE || rowsWithValue >= 2,
+        disputed,
+        rulings(feature, ruling));
   }
 
-  /** The supplier's own rows disagree. */
-  record Conflict() implements Verdict {
-    @Override
-    public boolean concerns(Role role) {
-      return role == Role.SUPPLIER;
-    }
-
-    @Override
-    public @Nullable Message toRow(Value value) {
-      return value.isNull() ? null : Message.conflict(value);
-    }
+  private static List<Ruling> rulings(Feature feature, IntFunction<Ruling> ofHolder) {
+    return IntStream.range(0, feature.holders().size()).mapToObj(ofHolder).toList();
   }
 
-  /** Every row with a value should hold this one. */
-  record Expect(Value reference) implements Verdict {
-    @Override
-    public boolean concerns(Role role) {
-      return true;
-    }
-
-    @Override
-    public @Nullable Message toRow(Value value) {
-      return value.isNull() || value.common().equals(reference.common())
-          ? null
-          : Message.mismatch(value, reference);
-    }
+  Ruling on(int holder) {
+    return rulings.get(holder);
   }
 }

@@ -1,0 +1,108 @@
+package io.catchment.state.akdb;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.types.Values;
+import io.catchment.state.batch.Batch;
+import io.catchment.state.batch.Change;
+import io.catchment.state.store.PackedShelves;
+import io.catchment.state.store.Shelf;
+import io.catchment.state.store.Store;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Gives each holder's row the entity that its name is linked to, or else leaves it its name: the
+ * deltas of rows ⟕ links. A change to a row costs one read and one write, and a change to a link
+ * the rows that it moves.
+ *
+ * <p>Under each name, a holder has two shelves of counts: (0, holder) for its rows, and (1, holder)
+ * for the entities that links give it. Counts may be negative for a while, since a retraction can
+ * overtake its insertion within an epoch. The same holds for the deltas that this emits.
+ */
+public final class Linker {
+  private static final int ROWS = 0;
+  private static final int LINKS = 1;
+
+  private final int linkSide;
+  private final Store store;
+  private final Batch batch;
+  private final Consumer<Delta> output;
+
+  public Linker(Feature feature, Store store, long bufferBytes, Consumer<Delta> output) {
+    this.linkSide = DecisionRows.side(feature);
+    this.store = store;
+    this.batch = new Batch(bufferBytes);
+    this.output = output;
+  }
+
+  /** Takes a delta of {@link HolderRows}, or one of {@link DecisionRows} for a link. */
+  public void accept(Delta delta) {
+    batch.add(delta);
+    if (batch.isFull()) {
+      flush();
+    }
+  }
+
+  /** Stores all deltas so far and emits their effect. */
+  public void flush() {
+    batch.drain(this::apply);
+  }
+
+  private void apply(Row name, List<Change> changes) {
+    PackedShelves shelves = new PackedShelves(store, name);
+    for (int holder = 0; holder < linkSide; holder++) {
+      Shelf rows = shelves.shelf(Row.of(ROWS, holder));
+      Shelf links = shelves.shelf(Row.of(LINKS, holder));
+      Row from = entity(name, links);
+      Row to = relink(holder, links, changes) ? entity(name, links) : from;
+      if (!from.equals(to)) {
+        move(holder, rows, from, to);
+      }
+      for (Change change : changes) {
+        if (change.side() == holder) {
+          rows.count(change.row(), change.weight());
+          output.accept(new Delta(holder, to, change.row(), change.weight()));
+        }
+      }
+    }
+    shelves.save();
+  }
+
+  /** Applies the changes to the holder's links, and says whether there were any. */
+  private boolean relink(int holder, Shelf links, List<Change> changes) {
+    boolean any = false;
+    for (Change change : changes) {
+      RowReader link = change.row().reader();
+      if (change.side() == linkSide && link.smallInteger() == holder) {
+        links.count(link.rest(), change.weight());
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private void move(int holder, Shelf rows, Row from, Row to) {
+    for (Map.Entry<Row, Row> row : rows) {
+      long count = row.getValue().reader().integer();
+      output.accept(new Delta(holder, from, row.getKey(), -count));
+      output.accept(new Delta(holder, to, row.getKey(), count));
+    }
+  }
+
+  /** A key is unique only within an origin, so two links can disagree. The least entity wins. */
+  private static Row entity(Row name, Shelf links) {
+    String least = null;
+    for (Map.Entry<Row, Row> link : links) {
+      String entity = link.getKey().reader().text();
+      if (link.getValue().reader().integer() > 0
+          && (least == null || Values.compare(entity, least) < 0)) {
+        least = entity;
+      }
+    }
+    return least == null ? name : Row.of(least);
+  }
+}

@@ -1,0 +1,158 @@
+package io.catchment.state.akdb;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.state.batch.Change;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One epoch's work on one entity: applies its changes, tests it before and after, and visits the
+ * rows that changed and those whose message did. No other row is read.
+ */
+final class Review {
+  private final Feature feature;
+  private final Tuple tuple;
+  private final Mailbox mailbox;
+  private final long now;
+
+  Review(Feature feature, Tuple tuple, Mailbox mailbox, long now) {
+    this.feature = feature;
+    this.tuple = tuple;
+    this.mailbox = mailbox;
+    this.now = now;
+  }
+
+  /** The changes are those that {@link HolderRows} and {@link DecisionRows} give, netted. */
+  void apply(List<Change> changes) {
+    Verdict before = Verdict.of(feature, tuple);
+    List<RowChange> rows = new ArrayList<>();
+    List<Row> acceptances = new ArrayList<>();
+    for (Change change : changes) {
+      if (change.side() != DecisionRows.side(feature)) {
+        RowChange row = RowChange.of(change);
+        tuple.holding(row.holder()).change(row.value(), row.address(), row.sign());
+        rows.add(row);
+      } else if (tuple.countAcceptance(change.row(), change.weight())) {
+        acceptances.add(change.row());
+      }
+    }
+    Verdict after = Verdict.of(feature, tuple);
+    reviewRows(rows, after);
+    acceptances.forEach(acceptance -> reviewAcceptance(acceptance, before, after));
+    for (int holder = 0; holder < feature.holders().size(); holder++) {
+      reviewBlanks(holder, before.on(holder), after.on(holder));
+      reviewValues(holder, before.on(holder), after.on(holder));
+    }
+    tuple.save();
+  }
+
+  private void reviewRows(List<RowChange> rows, Verdict verdict) {
+    Set<Identity> present = new HashSet<>();
+    for (RowChange row : rows) {
+      if (row.sign() > 0) {
+        present.add(row.identity());
+        Standing standing = standing(row.holder(), row.value(), verdict.on(row.holder()));
+        mailbox.hold(row.identity(), standing, now);
+      }
+    }
+    for (RowChange row : rows) {
+      if (!present.contains(row.identity())) {
+        mailbox.hold(row.identity(), new Standing.Removed(), now);
+      }
+    }
+  }
+
+  private void reviewAcceptance(Row acceptance, Verdict before, Verdict after) {
+    RowReader reader = acceptance.reader();
+    int holder = reader.smallInteger();
+    Value value = tuple.holding(holder).values().find(reader.text());
+    String expected = reader.text();
+    if (value != null
+        && (expects(before.on(holder), value, expected)
+            || expects(after.on(holder), value, expected))) {
+      reviewGroup(holder, value, after.on(holder));
+    }
+  }
+
+  private boolean expects(Ruling ruling, Value value, String expected) {
+    Message message = ruling.toValue(value, tuple.comparison());
+    return message != null && expected.equals(message.expected());
+  }
+
+  private void reviewBlanks(int holder, Ruling before, Ruling after) {
+    if (before.toBlank() != null || after.toBlank() != null) {
+      Standing toHolder =
+          tuple.holding(holder).rows() == 0
+              ? standing(holder, null, after)
+              : new Standing.Clear(null, false);
+      mailbox.hold(Identity.ofHolder(holder), toHolder, now);
+    }
+    if (!Objects.equals(before.toBlank(), after.toBlank())) {
+      reviewGroup(holder, null, after);
+    }
+  }
+
+  private void reviewValues(int holder, Ruling before, Ruling after) {
+    if (before.equals(after)) {
+      return;
+    }
+    ValueTree values = tuple.holding(holder).values();
+    before.visitAddressed(
+        values,
+        value -> {
+          if (!standing(holder, value, before).equals(standing(holder, value, after))) {
+            reviewGroup(holder, value, after);
+          }
+          return true;
+        });
+    after.visitAddressed(
+        values,
+        value -> {
+          if (before.toValue(value, tuple.comparison()) == null) {
+            reviewGroup(holder, value, after);
+          }
+          return true;
+        });
+  }
+
+  private void reviewGroup(int holder, @Nullable Value value, Ruling ruling) {
+    Standing standing = standing(holder, value, ruling);
+    tuple
+        .holding(holder)
+        .visitAddresses(
+            value,
+            address -> {
+              mailbox.hold(new Identity(holder, address), standing, now);
+              return true;
+            });
+  }
+
+  private Standing standing(int holder, @Nullable Value value, Ruling ruling) {
+    Message message = value == null ? ruling.toBlank() : ruling.toValue(value, tuple.comparison());
+    return message == null || tuple.accepts(holder, message)
+        ? new Standing.Clear(value == null ? null : value.text(), message != null)
+        : new Standing.Faulted(message);
+  }
+
+  private record RowChange(int holder, @Nullable Value value, Row address, long sign) {
+    static RowChange of(Change change) {
+      RowReader reader = change.row().reader();
+      Row value = reader.rowOrNull();
+      return new RowChange(
+          change.side(),
+          value == null ? null : Value.decode(value),
+          reader.rest(),
+          change.weight());
+    }
+
+    Identity identity() {
+      return new Identity(holder, address);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.catchment.state.akdb;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How things stand with one {@link Identity} now. */
+sealed interface Standing {
+  /** What it must be told, given its open message; null if nothing. */
+  @Nullable Message after(@Nullable Message open);
+
+  /** A message holds for it. */
+  record Faulted(Message message) implements Standing {
+    @Override
+    public @Nullable Message after(@Nullable Message open) {
+      return message.equals(open) ? null : message;
+    }
+  }
+
+  /**
+   * No message holds for it.
+   *
+   * @param found the text of the row's value
+   * @param accepted whether that is only because its mismatch is accepted
+   */
+  record Clear(@Nullable String found, boolean accepted) implements Standing {
+    @Override
+    public @Nullable Message after(@Nullable Message open) {
+      if (open == null) {
+        return null;
+      }
+      if (!Objects.equals(open.found(), found)) {
+        return Message.resolved("corrected");
+      }
+      return Message.resolved(accepted ? "accepted" : "superseded");
+    }
+  }
+
+  /** The row has left the entity. */
+  record Removed() implements Standing {
+    @Override
+    public @Nullable Message after(@Nullable Message open) {
+      return open == null ? null : Message.resolved("removed");
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package io.catchment.state.akdb;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.state.store.Shelf;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One holder's distinct values of an entity, in order. A shelf has no order of its own, so this is
+ * a treap on one, balanced by a hash of each value. Among n values, a change and the least cost log
+ * n, and so does each value that differs from a reference, however many others do not.
+ *
+ * <p>A node is stored under its value's text as: the {@link Value}, the number of rows that hold
+ * it, the texts of its two children, and the {@link Value#form} that all values of its subtree
+ * share, or NULL. The owner keeps the {@link #root}.
+ */
+final class ValueTree {
+  private final Shelf shelf;
+  private final Comparison comparison;
+
+  /** The nodes that changes have passed, so that many changes write each of them once. */
+  private final Map<String, Node> touched = new HashMap<>();
+
+  private @Nullable String root;
+
+  ValueTree(Shelf shelf, Comparison comparison, @Nullable String root) {
+    this.shelf = shelf;
+    this.comparison = comparison;
+    this.root = root;
+  }
+
+  @Nullable String root() {
+    return root;
+  }
+
+  /** Counts rows that hold the value, or with a negative number no longer do. */
+  void count(Value value, long rows) {
+    root = count(root, value, rows);
+  }
+
+  @Nullable Value find(String text) {
+    Node node = lookUp(text);
+    return node == null || node.rows == 0 ? null : node.value;
+  }
+
+  @Nullable Value least() {
+    Value least = null;
+    for (String at = root; at != null; ) {
+      Node node = read(at);
+      least = node.value;
+      at = node.left;
+    }
+    return least;
+  }
+
+  /** Visits the values in order while the visitor says true, and says whether it always did. */
+  boolean visitAll(Predicate<Value> visitor) {
+    return visitAll(root, visitor);
+  }
+
+  /** As {@link #visitAll}, for the values that do not count as the reference. */
+  boolean visitOthers(Value reference, Predicate<Value> visitor) {
+    return visitOthers(root, reference, false, false, visitor);
+  }
+
+  void save() {
+    touched.forEach(
+        (text, node) -> {
+          Row encoded = node.encode();
+          if (node.rows == 0) {
+            shelf.remove(Row.of(text));
+          } else if (!encoded.equals(node.stored)) {
+            shelf.put(Row.of(text), encoded);
+          }
+        });
+  }
+
+  private boolean visitAll(@Nullable String at, Predicate<Value> visitor) {
+    if (at == null) {
+      return true;
+    }
+    Node node = read(at);
+    return visitAll(node.left, visitor)
+        && visitor.test(node.value)
+        && visitAll(node.right, visitor);
+  }
+
+  /** The flags say whether the ancestors just below and just above the subtree are near. */
+  private boolean visitOthers(
+      @Nullable String at,
+      Value reference,
+      boolean nearBelow,
+      boolean nearAbove,
+      Predicate<Value> visitor) {
+    if (at == null || (nearBelow && nearAbove)) {
+      return true;
+    }
+    Node node = read(at);
+    if (reference.form().equals(node.sharedForm)) {
+      return true;
+    }
+    boolean near = comparison.isNear(node.value, reference);
+    return visitOthers(node.left, reference, nearBelow, near, visitor)
+        && (comparison.countsAs(node.value, reference) || visitor.test(node.value))
+        && visitOthers(node.right, reference, near, nearAbove, visitor);
+  }
+
+  /** Like the methods below, gives the new top of the subtree that it changes. */
+  private @Nullable String count(@Nullable String at, Value value, long rows) {
+    if (at == null) {
+      Node leaf = new Node(value, rows);
+      touched.put(value.text(), leaf);
+      return attach(leaf, null, null);
+    }
+    Node node = touch(at);
+    int order = comparison.order(value, node.value);
+    if (order == 0) {
+      node.rows += rows;
+      return node.rows == 0 ? merge(node.left, node.right) : at;
+    }
+    String below = count(order < 0 ? node.left : node.right, value, rows);
+    if (below == null || touch(below).rank <= node.rank) {
+      return order < 0 ? attach(node, below, node.right) : attach(node, node.left, below);
+    }
+    Node risen = touch(below);
+    return order < 0
+        ? attach(risen, risen.left, attach(node, risen.right, node.right))
+        : attach(risen, attach(node, node.left, risen.left), risen.right);
+  }
+
+  private @Nullable String merge(@Nullable String lower, @Nullable String higher) {
+    if (lower == null || higher == null) {
+      return lower == null ? higher : lower;
+    }
+    Node low = touch(lower);
+    Node high = touch(higher);
+    return low.rank > high.rank
+        ? attach(low, low.left, merge(low.right, higher))
+        : attach(high, merge(lower, high.left), high.right);
+  }
+
+  private String attach(Node node, @Nullable String left, @Nullable String right) {
+    node.left = left;
+    node.right = right;
+    node.sharedForm = allHave(left, node.form) && allHave(right, node.form) ? node.form : null;
+    return node.value.text();
+  }
+
+  private boolean allHave(@Nullable String at, Row form) {
+    return at == null || form.equals(touch(at).sharedForm);
+  }
+
+  private Node touch(String text) {
+    Node node = read(text);
+    touched.putIfAbsent(text, node);
+    return node;
+  }
+
+  private Node read(String text) {
+    return requireNonNull(lookUp(text), "a node's child is not stored");
+  }
+
+  private @Nullable Node lookUp(String text) {
+    Node node = touched.get(text);
+    if (node != null) {
+      return node;
+    }
+    Row stored = shelf.get(Row.of(text));
+    return stored == null ? null : Node.decode(stored);
+  }
+
+  private static final class Node {
+    final Value value;
+    final Row form;
+    final long rank;
+    long rows;
+    @Nullable String left;
+    @Nullable String right;
+    @Nullable Row sharedForm;
+    @Nullable Row stored;
+
+    Node(Value value, long rows) {
+      this.value = value;
+      this.form = value.form();
+      // A row's hash is linear in its bytes, too regular to balance consecutive numbers.
+      this.rank = new SplittableRandom(Row.of(value.text()).hashCode()).nextLong();
+      this.rows = rows;
+    }
+
+    static Node decode(Row stored) {
+      RowReader reader = stored.reader();
+      Node node = new Node(Value.decode(reader.row()), reader.integer());
+      node.left = reader.textOrNull();
+      node.right = reader.textOrNull();
+      node.sharedForm = reader.rowOrNull();
+      node.stored = stored;
+      return node;
+    }
+
+    Row encode() {
+      return Row.of(value.encode(), rows, left, right, sharedForm);
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package io.catchment.state.akdb;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.avro.EntityRecord;
+import io.catchment.avro.IncoherenceRecord;
+import io.catchment.schemas.pipeline.Feature.Coherence;
+import io.catchment.schemas.pipeline.Feature.OnConflict;
+import io.catchment.schemas.pipeline.Feature.Paradigm;
+import io.catchment.schemas.pipeline.Feature.Role;
+import io.catchment.state.akdb.BruteForce.Addressee;
+import io.catchment.state.akdb.BruteForce.Content;
+import io.catchment.state.akdb.BruteForce.State;
+import io.catchment.state.akdb.Settings.Compare;
+import io.catchment.state.akdb.Settings.Party;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Random histories under every combination of settings, against {@link BruteForce}. */
+class AkdbPropertyTest {
+  private static final int SEEDS_PER_COMBINATION = 10;
+  private static final int EPOCHS = 50;
+
+  private final Set<String> seen = new HashSet<>();
+
+  @Test
+  void publishesExactlyTheDifferencesInTheBruteForce() {
+    long seed = 0;
+    for (Coherence coherence : Coherence.values()) {
+      for (Paradigm paradigm : Paradigm.values()) {
+        for (OnConflict onConflict : OnConflict.values()) {
+          for (Compare compare : Compare.values()) {
+            for (int i = 0; i < 2 * SEEDS_PER_COMBINATION; i++) {
+              var random = new Random(++seed * 1_000_003);
+              int tolerance = i % 2 == 0 ? 0 : 1 + random.nextInt(1 + i / 2);
+              var settings =
+                  new Settings(
+                      coherence, paradigm, onConflict, compare, tolerance, true, holders(random));
+              new History(seed, random, settings).run();
+            }
+          }
+        }
+      }
+    }
+    assertThat(seen)
+        .contains("mismatch", "conflict", "missing", "absent")
+        .contains("corrected", "removed", "accepted", "superseded")
+        .contains("empty", "agreed", "unsupplied", "disputed", "gone", "outgrown");
+  }
+
+  private static List<Party> holders(Random random) {
+    List<Party> holders = new ArrayList<>();
+    int suppliers = 1 + random.nextInt(3);
+    int all = suppliers + random.nextInt(3);
+    for (int i = 0; i < all; i++) {
+      Role role = i < suppliers ? Role.SUPPLIER : Role.USER;
+      boolean required = role == Role.USER && random.nextBoolean();
+      long settle = random.nextBoolean() ? 0 : random.nextInt(4);
+      holders.add(new Party("h" + i, role, random.nextInt(3), required, settle));
+    }
+    return holders;
+  }
+
+  private record Sent(Addressee to, Content content, String reason, long since, long epoch) {}
+
+  private record Held(Content content, long from) {}
+
+  private final class History {
+    private final String label;
+    private final Random random;
+    private final Settings settings;
+    private final Rig rig;
+    private final int values;
+    private final int rowsPerUser;
+    private final int rowsPerSupplier;
+    private final String padding;
+
+    private final Map<Object, Fact> facts = new HashMap<>();
+    private final Map<Addressee, Sent> open = new HashMap<>();
+    private final Map<Addressee, Held> held = new HashMap<>();
+    private final Map<String, State> published = new HashMap<>();
+    private long now;
+
+    History(long seed, Random random, Settings settings) {
+      this.label = "seed " + seed + ", " + settings;
+      this.random = random;
+      this.settings = settings;
+      this.rig = new Rig(settings, random.nextBoolean() ? 1 : 2000);
+      boolean crowded = random.nextInt(4) == 0;
+      this.values = crowded ? 30 : 2 + random.nextInt(4);
+      this.rowsPerUser = crowded ? 40 : 3;
+      this.rowsPerSupplier = crowded && random.nextBoolean() ? 10 : 2;
+      // Long keys make an entity outgrow its packed form.
+      this.padding = crowded && random.nextBoolean() ? "-".repeat(600) : "";
+    }
+
+    void run() {
+      for (int i = 0; i < EPOCHS; i++) {
+        change();
+        now += random.nextInt(3);
+        endEpoch(random.nextInt(5) > 0);
+        if (rig.store.hasShelves()) {
+          seen.add("outgrown");
+        }
+      }
+      facts.values().forEach(fact -> rig.change(fact, -1));
+      facts.clear();
+      endEpoch(true);
+      assertThat(rig.holdsNothing()).as(label).isTrue();
+    }
+
+    /** The deltas are shuffled, so that retractions overtake their insertions. */
+    private void change() {
+      List<Runnable> deltas = new ArrayList<>();
+      for (int i = random.nextInt(2 + rowsPerUser / 2); i >= 0; i--) {
+        Map.Entry<Object, Fact> next = someRow();
+        Fact after =
+            random.nextInt(next.getValue() instanceof Fact.Copy ? 5 : 2) == 0
+                ? null
+                : next.getValue();
+        Fact before = after == null ? facts.remove(next.getKey()) : facts.put(next.getKey(), after);
+        if (before != null) {
+          deltas.add(() -> rig.change(before, -1));
+        }
+        if (after != null) {
+          deltas.add(() -> rig.change(after, 1));
+        }
+      }
+      Collections.shuffle(deltas, random);
+      deltas.forEach(Runnable::run);
+    }
+
+    /** With its key. That of a decision includes an origin, so two can be about the same thing. */
+    private Map.Entry<Object, Fact> someRow() {
+      Party holder = pick(settings.holders());
+      String name = random.nextInt(20) == 0 ? "stranger" : holder.name();
+      int origin = random.nextInt(2);
+      switch (random.nextInt(8)) {
+        case 0 -> {
+          var link = new Fact.Link(name, entity(), random.nextInt(10) == 0 ? null : entity());
+          return Map.entry(List.of("link", origin, name, link.knownAs()), link);
+        }
+        case 1, 2 -> {
+          String expected = pick(settings.holders()).text(value());
+          var gap = new Fact.Acceptance(name, entity(), holder.text(value()), expected);
+          return Map.entry(List.of("accepted", origin, name, gap.entity()), someOpen(gap));
+        }
+        default -> {
+          String id = random.nextInt(holder.supplies() ? rowsPerSupplier : rowsPerUser) + padding;
+          String entity = random.nextInt(20) == 0 ? null : entity();
+          return Map.entry(List.of(holder, id), new Fact.Copy(holder, id, entity, value()));
+        }
+      }
+    }
+
+    /** Accepts a mismatch that is open if there is one, which chance alone would seldom do. */
+    private Fact someOpen(Fact.Acceptance otherwise) {
+      return open.values().stream()
+          .filter(sent -> sent.to().holder().name().equals(otherwise.holder()))
+          .filter(sent -> sent.to().entity().equals(otherwise.entity()))
+          .filter(sent -> sent.content().kind().equals("mismatch"))
+          .map(
+              sent ->
+                  new Fact.Acceptance(
+                      otherwise.holder(),
+                      otherwise.entity(),
+                      sent.content().found(),
+                      sent.content().expected()))
+          .min(Comparator.comparing(Fact.Acceptance::toString))
+          .orElse(otherwise);
+    }
+
+    private String entity() {
+      return pick(List.of("a", "a", "b", "c"));
+    }
+
+    private Integer value() {
+      return random.nextInt(6) == 0 ? null : random.nextInt(values) - values / 3;
+    }
+
+    private <T> T pick(List<T> items) {
+      return items.get(random.nextInt(items.size()));
+    }
+
+    private void endEpoch(boolean loaded) {
+      long epoch = rig.endEpoch(now, loaded);
+      var truth = new BruteForce(settings, facts.values());
+      held.entrySet().removeIf(e -> !e.getValue().content().equals(truth.messages.get(e.getKey())));
+      truth.messages.forEach((to, content) -> held.putIfAbsent(to, new Held(content, now)));
+
+      List<Sent> sent = rig.messages.stream().map(this::sent).toList();
+      assertThat(sent)
+          .as("%s, epoch %d", label, epoch)
+          .containsExactlyInAnyOrderElementsOf(loaded ? due(truth, epoch) : List.of());
+      sent.forEach(this::receive);
+
+      assertThat(rig.entities.stream().map(EntityRecord::getEntity))
+          .as(label)
+          .doesNotHaveDuplicates();
+      rig.entities.forEach(this::receive);
+      if (loaded) {
+        assertThat(published).as("%s, epoch %d", label, epoch).isEqualTo(truth.tuples);
+      } else {
+        assertThat(rig.entities).as(label).isEmpty();
+      }
+    }
+
+    private List<Sent> due(BruteForce truth, long epoch) {
+      List<Sent> due = new ArrayList<>();
+      held.forEach(
+          (to, message) -> {
+            Sent last = open.get(to);
+            if (now - message.from() >= to.holder().settle()
+                && (last == null || !last.content().equals(message.content()))) {
+              due.add(
+                  new Sent(
+                      to, message.content(), null, last == null ? epoch : last.since(), epoch));
+            }
+          });
+      open.forEach(
+          (to, last) -> {
+            if (!truth.messages.containsKey(to)) {
+              var resolved = new Content("resolved", null, null);
+              due.add(
+                  new Sent(to, resolved, truth.reason(to, last.content()), last.since(), epoch));
+            }
+          });
+      return due;
+    }
+
+    private void receive(Sent sent) {
+      Sent last = sent.reason() == null ? open.put(sent.to(), sent) : open.remove(sent.to());
+      assertThat(last == null ? null : last.content())
+          .as("%s: a message is not sent twice", label)
+          .isNotEqualTo(sent.content());
+      seen.add(sent.reason() == null ? sent.content().kind() : sent.reason());
+    }
+
+    private void receive(EntityRecord record) {
+      if (record.getStatus() == null) {
+        assertThat(published.remove(record.getEntity())).as(label).isNotNull();
+        seen.add("gone");
+        return;
+      }
+      var state =
+          new State(
+              record.getRelation(),
+              record.getStatus(),
+              record.getValue(),
+              record.getIncoherent(),
+              record.getRows().stream()
+                  .map(row -> row.getHolder() + " " + row.getKey().get("id") + " " + row.getValue())
+                  .collect(toSet()));
+      assertThat(published.put(record.getEntity(), state))
+          .as("%s: a tuple is not sent twice", label)
+          .isNotEqualTo(state);
+      seen.add(record.getStatus());
+    }
+
+    private Sent sent(IncoherenceRecord record) {
+      Party holder =
+          settings.holders().stream()
+              .filter(party -> party.name().equals(record.getHolder()))
+              .findFirst()
+              .orElseThrow();
+      String id = record.getKey() == null ? null : record.getKey().get("id");
+      return new Sent(
+          new Addressee(record.getEntity(), holder, id),
+          new Content(record.getKind(), record.getFound(), record.getExpected()),
+          record.getReason(),
+          record.getSince(),
+          record.getEpoch());
+    }
+  }
+}
