@@ -10,6 +10,7 @@ import io.catchment.schemas.rows.RowReader;
 import io.catchment.state.store.PackedShelves;
 import io.catchment.state.store.Shelf;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of one entity that are open or held. {@link Shelves#LETTERS} maps each {@link
@@ -18,12 +19,14 @@ import java.util.Objects;
 final class Mailbox {
   private final FeaturePlan plan;
   private final Row entity;
+  private final PackedShelves shelves;
   private final Shelf letters;
   private final Alarms alarms;
 
   Mailbox(FeaturePlan plan, Row entity, PackedShelves shelves, Alarms alarms) {
     this.plan = plan;
     this.entity = entity;
+    this.shelves = shelves;
     this.letters = shelves.shelf(Shelves.LETTERS);
     this.alarms = alarms;
   }
@@ -52,6 +55,9 @@ final class Mailbox {
   IncoherenceRecord send(Identity identity, long epoch) {
     Letter letter = Letter.read(letters, identity.encode());
     Message message = requireNonNull(letter.held(), "an alarm for a message that is not held");
+    if (message.equals(Message.SUPERSEDED) && isAccepted(identity.holder(), letter.sent())) {
+      message = Message.ACCEPTED;
+    }
     long since = letter.sent() == null ? epoch : letter.since();
     new Letter(message.isResolved() ? null : message, since, null, 0)
         .write(letters, identity.encode());
@@ -73,6 +79,19 @@ final class Mailbox {
     record.setSince(since);
     record.setReason(message.reason());
     return record;
+  }
+
+  /**
+   * Whether a row that kept its value is clear only by an acceptance. Asked as the message leaves,
+   * since keeping it up to date would mean visiting rows that have no message.
+   */
+  private boolean isAccepted(int holder, @Nullable Message open) {
+    if (plan.feature().accepted() == null || open == null || open.found() == null) {
+      return false;
+    }
+    Tuple tuple = new Tuple(plan, shelves);
+    Value value = requireNonNull(tuple.holding(holder).values().find(open.found()));
+    return Verdict.of(plan.feature(), tuple).on(holder).toValue(value, tuple.comparison()) != null;
   }
 
   private HolderPlan holder(Identity identity) {

@@ -11,6 +11,10 @@ record Message(
   private static final String RESOLVED = "resolved";
 
   static final Message MISSING = new Message("missing", null, null, null);
+  static final Message CORRECTED = resolved("corrected");
+  static final Message REMOVED = resolved("removed");
+  static final Message ACCEPTED = resolved("accepted");
+  static final Message SUPERSEDED = resolved("superseded");
 
   static Message mismatch(Value found, Value expected) {
     return new Message(MISMATCH, found.text(), expected.text(), null);
@@ -24,8 +28,13 @@ record Message(
     return new Message("absent", null, expected.text(), null);
   }
 
-  static Message resolved(String reason) {
+  private static Message resolved(String reason) {
     return new Message(RESOLVED, null, null, reason);
+  }
+
+  /** What {@link DecisionRows} gives for a row that accepts this message to the holder. */
+  Row acceptance(int holder) {
+    return Row.of(holder, found, expected);
   }
 
   boolean isMismatch() {

@@ -21,6 +21,9 @@ final class Review {
   private final Mailbox mailbox;
   private final long now;
 
+  /** The acceptances that this epoch has added or taken away. */
+  private final Set<Row> flipped = new HashSet<>();
+
   Review(Feature feature, Tuple tuple, Mailbox mailbox, long now) {
     this.feature = feature;
     this.tuple = tuple;
@@ -32,19 +35,18 @@ final class Review {
   void apply(List<Change> changes) {
     Verdict before = Verdict.of(feature, tuple);
     List<RowChange> rows = new ArrayList<>();
-    List<Row> acceptances = new ArrayList<>();
     for (Change change : changes) {
       if (change.side() != DecisionRows.side(feature)) {
         RowChange row = RowChange.of(change);
         tuple.holding(row.holder()).change(row.value(), row.address(), row.sign());
         rows.add(row);
       } else if (tuple.countAcceptance(change.row(), change.weight())) {
-        acceptances.add(change.row());
+        flipped.add(change.row());
       }
     }
     Verdict after = Verdict.of(feature, tuple);
     reviewRows(rows, after);
-    acceptances.forEach(acceptance -> reviewAcceptance(acceptance, before, after));
+    flipped.forEach(acceptance -> reviewAcceptance(acceptance, before, after));
     for (int holder = 0; holder < feature.holders().size(); holder++) {
       reviewBlanks(holder, before.on(holder), after.on(holder));
       reviewValues(holder, before.on(holder), after.on(holder));
@@ -72,17 +74,9 @@ final class Review {
     RowReader reader = acceptance.reader();
     int holder = reader.smallInteger();
     Value value = tuple.holding(holder).values().find(reader.text());
-    String expected = reader.text();
-    if (value != null
-        && (expects(before.on(holder), value, expected)
-            || expects(after.on(holder), value, expected))) {
-      reviewGroup(holder, value, after.on(holder));
+    if (value != null) {
+      reviewValue(holder, value, before.on(holder), after.on(holder));
     }
-  }
-
-  private boolean expects(Ruling ruling, Value value, String expected) {
-    Message message = ruling.toValue(value, tuple.comparison());
-    return message != null && expected.equals(message.expected());
   }
 
   private void reviewBlanks(int holder, Ruling before, Ruling after) {
@@ -90,7 +84,7 @@ final class Review {
       Standing toHolder =
           tuple.holding(holder).rows() == 0
               ? standing(holder, null, after)
-              : new Standing.Clear(null, false);
+              : new Standing.Clear(null);
       mailbox.hold(Identity.ofHolder(holder), toHolder, now);
     }
     if (!Objects.equals(before.toBlank(), after.toBlank())) {
@@ -106,19 +100,27 @@ final class Review {
     before.visitAddressed(
         values,
         value -> {
-          if (!standing(holder, value, before).equals(standing(holder, value, after))) {
-            reviewGroup(holder, value, after);
-          }
+          reviewValue(holder, value, before, after);
           return true;
         });
     after.visitAddressed(
         values,
         value -> {
           if (before.toValue(value, tuple.comparison()) == null) {
-            reviewGroup(holder, value, after);
+            reviewValue(holder, value, before, after);
           }
           return true;
         });
+  }
+
+  private void reviewValue(int holder, Value value, Ruling before, Ruling after) {
+    Message old = before.toValue(value, tuple.comparison());
+    // The tuple has the acceptances as they are now, so one that has flipped was the opposite.
+    boolean stood =
+        old != null && tuple.accepts(holder, old) == flipped.contains(old.acceptance(holder));
+    if (!Objects.equals(stood ? old : null, message(holder, value, after))) {
+      reviewGroup(holder, value, after);
+    }
   }
 
   private void reviewGroup(int holder, @Nullable Value value, Ruling ruling) {
@@ -134,10 +136,15 @@ final class Review {
   }
 
   private Standing standing(int holder, @Nullable Value value, Ruling ruling) {
-    Message message = value == null ? ruling.toBlank() : ruling.toValue(value, tuple.comparison());
-    return message == null || tuple.accepts(holder, message)
-        ? new Standing.Clear(value == null ? null : value.text(), message != null)
+    Message message = value == null ? ruling.toBlank() : message(holder, value, ruling);
+    return message == null
+        ? new Standing.Clear(value == null ? null : value.text())
         : new Standing.Faulted(message);
+  }
+
+  private @Nullable Message message(int holder, Value value, Ruling ruling) {
+    Message message = ruling.toValue(value, tuple.comparison());
+    return message == null || tuple.accepts(holder, message) ? null : message;
   }
 
   private record RowChange(int holder, @Nullable Value value, Row address, long sign) {

@@ -16,22 +16,14 @@ sealed interface Standing {
     }
   }
 
-  /**
-   * No message holds for it.
-   *
-   * @param found the text of the row's value
-   * @param accepted whether that is only because its mismatch is accepted
-   */
-  record Clear(@Nullable String found, boolean accepted) implements Standing {
+  /** No message holds for it. {@code found} is the text of the row's value. */
+  record Clear(@Nullable String found) implements Standing {
     @Override
     public @Nullable Message after(@Nullable Message open) {
       if (open == null) {
         return null;
       }
-      if (!Objects.equals(open.found(), found)) {
-        return Message.resolved("corrected");
-      }
-      return Message.resolved(accepted ? "accepted" : "superseded");
+      return Objects.equals(open.found(), found) ? Message.SUPERSEDED : Message.CORRECTED;
     }
   }
 
@@ -39,7 +31,7 @@ sealed interface Standing {
   record Removed() implements Standing {
     @Override
     public @Nullable Message after(@Nullable Message open) {
-      return open == null ? null : Message.resolved("removed");
+      return open == null ? null : Message.REMOVED;
     }
   }
 }

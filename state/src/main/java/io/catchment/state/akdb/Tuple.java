@@ -45,8 +45,7 @@ final class Tuple {
 
   boolean accepts(int holder, Message message) {
     return message.isMismatch()
-        && shelves.shelf(Shelves.ACCEPTED).get(Row.of(holder, message.found(), message.expected()))
-            != null;
+        && shelves.shelf(Shelves.ACCEPTED).get(message.acceptance(holder)) != null;
   }
 
   /** Writes the changes to the shelves, which their owner must save in turn. */
