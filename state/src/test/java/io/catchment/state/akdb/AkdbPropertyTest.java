@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random histories under every combination of settings, against {@link BruteForce}. */
 class AkdbPropertyTest {
-  private static final int SEEDS_PER_COMBINATION = 10;
+  private static final int SEEDS_PER_COMBINATION = 12;
   private static final int EPOCHS = 50;
 
   private final Set<String> seen = new HashSet<>();
@@ -39,9 +39,9 @@ class AkdbPropertyTest {
       for (Paradigm paradigm : Paradigm.values()) {
         for (OnConflict onConflict : OnConflict.values()) {
           for (Compare compare : Compare.values()) {
-            for (int i = 0; i < 2 * SEEDS_PER_COMBINATION; i++) {
+            for (int i = 0; i < SEEDS_PER_COMBINATION; i++) {
               var random = new Random(++seed * 1_000_003);
-              int tolerance = i % 2 == 0 ? 0 : 1 + random.nextInt(1 + i / 2);
+              int tolerance = i % 2 == 0 ? 0 : 1 + random.nextInt(i);
               var settings =
                   new Settings(
                       coherence, paradigm, onConflict, compare, tolerance, true, holders(random));

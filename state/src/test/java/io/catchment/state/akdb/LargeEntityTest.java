@@ -41,6 +41,17 @@ class LargeEntityTest {
   }
 
   @Test
+  void equalValuesWhoseMismatchIsAccepted() {
+    load(Compare.NONE, 0, false, 7, i -> copy(USER, i, 7));
+    var gap = new Acceptance("user", "e", "7", "8");
+
+    assertCheap(null, gap, 0);
+    assertCheap(copy(FIRST, 0, 7), copy(FIRST, 0, 8), 0);
+    rig.change(gap, -1);
+    assertCheap(copy(FIRST, 0, 8), copy(FIRST, 0, 7), 0);
+  }
+
+  @Test
   void distinctValuesThatAllMismatch() {
     load(Compare.NONE, 0, false, -1, i -> copy(USER, i, i));
     assertThat(rig.messages).hasSize(ROWS);

@@ -67,8 +67,8 @@ record Settings(
             onConflict,
             null,
             BigDecimal.valueOf(tolerance),
-            null,
-            null,
+            new Feature.Decisions("links", List.of()),
+            new Feature.Decisions("accepted", List.of()),
             publishEntities,
             plans.stream().map(HolderPlan::holder).toList(),
             PLACE);

@@ -1,0 +1,48 @@
+package io.catchment.jobs.coherence;
+
+import io.catchment.jobs.testing.CaseFile;
+import io.catchment.jobs.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class FeatureMistakesTest {
+  private static final String PIPELINE =
+      """
+      name: accounts
+      tables:
+        crm: {columns: {id: INT, name: STRING}, key: [id]}
+        billing: {columns: {id: INT, title: STRING}, key: [id]}
+        keyless: {columns: {id: INT, title: STRING}, static: keyless.csv}
+        links: {columns: {holder: STRING, known_as: STRING, entity: STRING}, key: [known_as]}
+        gaps: {columns: {holder: STRING, entity: INT, found: DOUBLE, expected: STRING}, key: [entity]}
+      inputs:
+        feed: {type: changelog, path: changes}
+      features:
+        f:
+          settle: 1s
+          suppliers: {crm: {entity: id, value: name}}
+          users:
+            billing: { entity: id, value: title}
+      """;
+
+  @TempDir Path folder;
+
+  /** A case replaces {@code old -> new}. */
+  @TestFactory
+  Stream<DynamicTest> mistakes() throws IOException {
+    return CaseFile.tests(
+        FeatureMistakesTest.class,
+        "mistakes.txt",
+        (edit, message) -> {
+          String[] parts = edit.split(" -> ", 2);
+          new Workspace(folder, PIPELINE.replace(parts[0], parts[1]))
+              .write("keyless.csv", "id,title\n")
+              .once(1)
+              .refuses("pipeline.yaml:" + message);
+        });
+  }
+}
