@@ -24,6 +24,11 @@
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-cdc-runtime</artifactId>
         </exclusion>
+        <!-- Serves the sources and sinks of Flink 1, and replaces Flink's own Sink interface. -->
+        <exclusion>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-cdc-flink2-compat</artifactId>
+        </exclusion>
         <!-- Flink needs another version of this artifact; see unpack-guava31 below. -->
         <exclusion>
           <groupId>org.apache.flink</groupId>
@@ -145,12 +150,6 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-base</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-files</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -1,6 +1,5 @@
 package io.catchment.jobs.output;
 
-import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,32 +8,20 @@ import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.Streams;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.calcite.plan.Context;
-import org.apache.flink.api.common.serialization.Encoder;
 import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.connector.file.sink.FileSink;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
-import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.SimpleVersionedStringSerializer;
-import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
 
-/** Files of JSON lines at {@code <root>/<stream>/<first epoch of a thousand>/}. */
+/** A folder that a {@link FolderSink} writes. */
 record FolderOutlet(Path root) implements Outlet {
-  private static final int EPOCHS_A_FOLDER = 1000;
 
   @Override
   public void check() {
@@ -66,12 +53,7 @@ record FolderOutlet(Path root) implements Outlet {
 
   @Override
   public Sink<Publication> open() {
-    return FileSink.forRowFormat(
-            new org.apache.flink.core.fs.Path("file", null, root.toString()), new Lines())
-        .withBucketAssigner(new Folders())
-        .withRollingPolicy(OnCheckpointRollingPolicy.build())
-        .withOutputFileConfig(OutputFileConfig.builder().withPartSuffix(".jsonl").build())
-        .build();
+    return new FolderSink(root.toString());
   }
 
   @Override
@@ -130,38 +112,5 @@ record FolderOutlet(Path root) implements Outlet {
       }
     }
     return records;
-  }
-
-  private static final class Lines implements Encoder<Publication> {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    public void encode(Publication record, OutputStream file) throws IOException {
-      file.write(record.value());
-      file.write('\n');
-    }
-  }
-
-  private static final class Folders implements BucketAssigner<Publication, String> {
-    private static final long serialVersionUID = 1L;
-
-    private final Map<String, String> byStream = new HashMap<>();
-    private long firstEpoch;
-
-    @Override
-    public String getBucketId(Publication record, Context context) {
-      long first = record.epoch() / EPOCHS_A_FOLDER * EPOCHS_A_FOLDER;
-      if (first != firstEpoch) {
-        firstEpoch = first;
-        byStream.clear();
-      }
-      return byStream.computeIfAbsent(
-          record.stream(), stream -> String.format(ROOT, "%s/%012d", stream, first));
-    }
-
-    @Override
-    public SimpleVersionedSerializer<String> getSerializer() {
-      return SimpleVersionedStringSerializer.INSTANCE;
-    }
   }
 }

@@ -65,7 +65,8 @@ public final class Row implements Comparable<Row>, Serializable {
     if (hash == 0) {
       CRC32C checksum = new CRC32C();
       checksum.update(bytes, 0, bytes.length);
-      hash = (int) checksum.getValue();
+      // A CRC is linear, so without this, runs of small numbers would crowd into a few buckets.
+      hash = (int) checksum.getValue() * 0x9e3779b1;
     }
     return hash;
   }

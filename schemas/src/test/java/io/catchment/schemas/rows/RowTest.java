@@ -52,10 +52,13 @@ class RowTest {
     assertThat(new Row(HexFormat.of().parseHex(hex)).reader().value(type)).isEqualTo(value);
   }
 
-  /** The hash places stored keys in key groups. This is the published check value of CRC-32C. */
+  /**
+   * The hash places stored keys in key groups. The first factor is CRC-32C's published check value.
+   */
   @Test
   void keepsItsHash() {
-    assertThat(new Row("123456789".getBytes(UTF_8)).hashCode()).isEqualTo(0xe3069283);
+    assertThat(new Row("123456789".getBytes(UTF_8)).hashCode())
+        .isEqualTo((int) (0xe3069283L * 0x9e3779b1));
   }
 
   @Test

@@ -44,9 +44,7 @@ public final class KafkaInlet implements Inlet {
             Streams.FIXED.stream()
                     .collect(
                         joining(
-                            "|",
-                            "(?!" + Pattern.quote(pipeline) + "\\.(?:entities|view\\.[^.]+|",
-                            ")$)"))
+                            "|", "(?!" + Pattern.quote(pipeline) + "\\.(?:view\\.[^.]+|", ")$)"))
                 + kafka.topics().stream().map(Glob::regex).collect(joining("|", "(?:", ")")));
   }
 
