@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.KafkaBroker;
+import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
 import java.io.File;
 import java.io.IOException;
@@ -79,8 +80,7 @@ class LauncherIT {
                 .show("pairs")
                 .equals(IntStream.range(0, ROWS).mapToObj(id -> id + ",R" + round).toList()))
         .isTrue();
-    assertThat(workspace.show("sources", "changes"))
-        .containsExactly(String.valueOf(round * (ROWS + 1)));
+    assertThat(changesRead(workspace, round)).isTrue();
   }
 
   @Test
@@ -112,7 +112,55 @@ class LauncherIT {
 
   @Test
   void theJarRunsOnAClusterThatHasOnlyFlink() throws Exception {
-    var workspace = new Workspace(folder, PIPELINE);
+    try (var postgres = PostgresServer.start()) {
+      String database = postgres.createDatabase();
+      try (var db = postgres.connect(database);
+          var statement = db.createStatement()) {
+        statement.execute("CREATE TABLE notes (id int PRIMARY KEY); INSERT INTO notes VALUES (1)");
+        var workspace = new Workspace(folder, PIPELINE);
+        workspace.edit("tables: {", "tables: {notes: {columns: {id: INT}, key: id}, ");
+        workspace.edit("views: {", "views: {notes: {sql: SELECT id FROM notes}, ");
+        workspace.edit(
+            "changes}",
+            "changes, tables: items}, db: {type: postgres, host: 127.0.0.1, port: %d, database: %s, user: %s, password: %s, tables: notes}"
+                .formatted(
+                    postgres.port(), database, PostgresServer.USER, PostgresServer.PASSWORD));
+        startCluster(workspace);
+        round(workspace, 1);
+
+        String jar = Path.of("target/catchment-job.jar").toAbsolutePath().toString();
+        String submitted =
+            finish(
+                flink(
+                    "client", "client.cli.CliFrontend", "run", "--detached", jar, "pipeline.yaml"),
+                "client");
+        Workspace.eventually().until(() -> workspace.cli("show", "notes").out().equals("id\n1\n"));
+        statement.execute("UPDATE notes SET id = 2");
+        round(workspace, 2);
+        Workspace.eventually()
+            .until(() -> workspace.show("notes").equals(List.of("2")) && changesRead(workspace, 2));
+        String job = submitted.replaceFirst("(?s).*submitted with JobID (\\w+).*", "$1");
+        finish(
+            flink(
+                "client",
+                "client.cli.CliFrontend",
+                "stop",
+                "--drain",
+                "--savepointPath",
+                "file:" + folder,
+                job),
+            "client");
+
+        assertEndsAt(workspace, 2);
+      }
+    }
+  }
+
+  private static boolean changesRead(Workspace workspace, int rounds) {
+    return workspace.show("sources", "table", "changes").contains("items " + rounds * (ROWS + 1));
+  }
+
+  private void startCluster(Workspace workspace) throws IOException {
     workspace.write(
         "config.yaml",
         """
@@ -142,41 +190,15 @@ class LauncherIT {
         folder.toString());
     flink(
         "taskmanager", "runtime.taskexecutor.TaskManagerRunner", "--configDir", folder.toString());
-    round(workspace, 1);
-
-    String jar = Path.of("target/catchment-job.jar").toAbsolutePath().toString();
-    String submitted =
-        finish(
-            flink("client", "client.cli.CliFrontend", "run", "--detached", jar, "pipeline.yaml"),
-            "client");
-    awaitRound(workspace, 1);
-    round(workspace, 2);
-    Workspace.eventually()
-        .until(
-            () ->
-                workspace
-                    .show("sources", "changes")
-                    .equals(List.of(String.valueOf(2 * (ROWS + 1)))));
-    String job = submitted.replaceFirst("(?s).*submitted with JobID (\\w+).*", "$1");
-    finish(
-        flink(
-            "client",
-            "client.cli.CliFrontend",
-            "stop",
-            "--drain",
-            "--savepointPath",
-            "file:" + folder,
-            job),
-        "client");
-
-    assertEndsAt(workspace, 2);
   }
 
   /** Flink, and the libraries of its own that target/lib leaves to the job's jar. */
   private static String distribution() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .filter(
-            jar -> jar.matches(".*/(commons-(lang3|io|text|compress)|snappy-java|lz4-java)-[^/]*"))
+            jar ->
+                jar.matches(
+                    ".*/(commons-(lang3|io|text|compress|math3)|snappy-java|lz4-java)-[^/]*"))
         .collect(
             joining(
                 File.pathSeparator,

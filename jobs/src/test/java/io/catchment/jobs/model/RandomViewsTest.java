@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -38,6 +39,9 @@ class RandomViewsTest {
   private static Workspace workspace;
   private static List<ModelView> views;
   private static NavigableMap<Long, History.Moment> epochs;
+
+  private static boolean everDropped;
+  private static boolean everDeferred;
 
   @Parameter int seed;
 
@@ -79,6 +83,10 @@ class RandomViewsTest {
         .forEach(
             (epoch, records) -> {
               records.forEach(sources::add);
+              everDropped |=
+                  records.stream().anyMatch(source -> source.get("dropped").asLong() > 0);
+              everDeferred |=
+                  records.stream().anyMatch(source -> source.get("deferred").asLong() > 0);
               epochs.put(
                   epoch,
                   history.after(
@@ -87,6 +95,13 @@ class RandomViewsTest {
                           .sum()));
             });
     assertThat(epochs.size()).isGreaterThanOrEqualTo(ROUNDS);
+  }
+
+  /** Else the two tests that say so would show nothing. */
+  @AfterAll
+  static void someChangesWereDroppedAndSomeDeferred() {
+    assertThat(everDropped).as("a change was dropped").isTrue();
+    assertThat(everDeferred).as("a row was deferred").isTrue();
   }
 
   private static String viewsAsYaml() {
@@ -108,9 +123,9 @@ class RandomViewsTest {
     return view == 1 || view == 2;
   }
 
-  /** The brute force drops nothing, so this also shows that dropping never changes a view. */
+  /** Views and their lineage equal a recomputation that drops nothing. */
   @Test
-  void viewsAndTheirLineageEqualRecomputation() throws Exception {
+  void droppingNeverChangesAView() throws Exception {
     for (int i = 0; i < views.size(); i++) {
       ModelView view = views.get(i);
       assertEachEpoch(
