@@ -14,6 +14,11 @@ record Workload(String name, String pipeline, Consumer<Events> load, Consumer<Ev
   private static final int ACTIVE_TENANTS = 100;
   private static final int KINDS = 5;
 
+  /**
+   * The same for any number of tenants, so that only the number of sources differs, not of rows.
+   */
+  private static final int RULES = 150_000;
+
   static List<Workload> all() {
     return List.of(
         chain("chain", "0"), chain("chain-levels", "all"), tenants(150), tenants(150_000));
@@ -88,11 +93,13 @@ record Workload(String name, String pipeline, Consumer<Events> load, Consumer<Ev
         """,
         events -> {
           events.put("teams", "\"id\":1");
-          for (int tenant = 0; tenant < tenants; tenant++) {
-            events.put("rules", "\"tenant\":" + tenant + ",\"kind\":0,\"team\":1");
-            if (tenant < ACTIVE_TENANTS) {
-              events.put("events", "\"tenant\":" + tenant + ",\"id\":-1,\"kind\":0");
-            }
+          for (int rule = 0; rule < RULES; rule++) {
+            int kind = rule < tenants ? 0 : KINDS + rule / tenants;
+            events.put(
+                "rules", "\"tenant\":" + rule % tenants + ",\"kind\":" + kind + ",\"team\":1");
+          }
+          for (int tenant = 0; tenant < ACTIVE_TENANTS; tenant++) {
+            events.put("events", "\"tenant\":" + tenant + ",\"id\":-1,\"kind\":0");
           }
         },
         events ->
