@@ -256,6 +256,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/catchment-job.jar</outputFile>
               <filters>
                 <filter>

@@ -1,13 +1,13 @@
 package io.catchment.jobs.config;
 
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Input.Feed;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Names;
-import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.pipeline.Table;
-import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +20,8 @@ import java.util.regex.Matcher;
 
 /** Reads the entries of {@code inputs}. */
 final class InputSection {
-  private static final int LONGEST_SLOT_NAME = 63;
+  private static final List<String> TYPES =
+      List.of("postgres", "mysql", "kafka", "changelog", "file", "jdbc");
   private static final String FED = "non-static table";
 
   private final String pipeline;
@@ -36,13 +37,18 @@ final class InputSection {
   Input read(Setting setting) {
     String type = type(setting);
     Section section = new Section(setting, type, "order_by", "schema_registry");
-    section.optional("format").ifPresent(InputSection::checkFormat);
+    if (!type.equals("file")) {
+      section.optional("format").ifPresent(InputSection::checkFormat);
+    }
     Connector connector =
         switch (type) {
           case "changelog" ->
-              new Connector.Changelog(PipelineFile.path(section.required("path"), folder));
+              new ChangelogConnector(PipelineFile.path(section.required("path"), folder));
           case "kafka" -> kafka(section);
-          default -> postgres(section, setting.key());
+          case "file" -> FileSection.read(section, folder);
+          case "jdbc" -> JdbcSection.read(section, folder);
+          case "mysql" -> MySqlSection.read(section, pipeline, setting.key());
+          default -> PostgresSection.read(section, pipeline, setting.key());
         };
     return new Input(
         setting.key(),
@@ -64,12 +70,10 @@ final class InputSection {
             .filter(entry -> entry.key().equals("type"))
             .findFirst()
             .orElseThrow(
-                () -> input.mistake("\"type\" is missing. It is postgres, kafka or changelog."));
-    if (List.of("mysql", "jdbc", "file").contains(type.text())) {
-      throw type.place()
-          .unavailable("\"type: " + type.text() + "\"", "Use postgres, kafka or changelog.");
-    }
-    return type.oneOf("type of input", List.of("postgres", "kafka", "changelog"));
+                () ->
+                    input.mistake(
+                        "\"type\" is missing. It is one of " + String.join(", ", TYPES) + "."));
+    return type.oneOf("type of input", TYPES);
   }
 
   private static void checkFormat(Setting format) {
@@ -85,38 +89,8 @@ final class InputSection {
     if (topics.isEmpty()) {
       throw section.required("topics").mistake("\"topics\" is empty. Name at least one.");
     }
-    return new Connector.Kafka(
+    return new KafkaConnector(
         KafkaSettings.servers(section), topics, KafkaSettings.properties(section));
-  }
-
-  private Connector postgres(Section section, String input) {
-    return new Connector.Postgres(
-        section.required("host").nonBlankText(),
-        section.optional("port").map(port -> port.integer(1, 65_535)).orElse(5432),
-        section.required("database").nonBlankText(),
-        section.required("user").nonBlankText(),
-        new Secret(section.optional("password").map(Setting::text).orElse("")),
-        section.optional("slot").map(InputSection::slot).orElseGet(() -> standardSlot(input)),
-        section.properties("properties"));
-  }
-
-  private static String slot(Setting slot) {
-    if (!slot.text().matches("[a-z0-9_]{1," + LONGEST_SLOT_NAME + "}")) {
-      throw slot.mistake("a slot's name is up to 63 lower-case letters, digits and _.");
-    }
-    return slot.text();
-  }
-
-  /** Readable where it can be. Where names had to be bent to fit, a checksum keeps them apart. */
-  private String standardSlot(String input) {
-    String wanted = "catchment_" + pipeline + "_" + input;
-    String safe = Names.fold(wanted).replaceAll("[^a-z0-9_]", "_");
-    if (safe.equals(wanted) && safe.length() <= LONGEST_SLOT_NAME) {
-      return safe;
-    }
-    String checksum = "_%08x".formatted(Row.of(wanted).hashCode());
-    return safe.substring(0, Math.min(safe.length(), LONGEST_SLOT_NAME - checksum.length()))
-        + checksum;
   }
 
   private List<Feed> feeds(Section section) {
@@ -158,7 +132,8 @@ final class InputSection {
     List<String> valid = new ArrayList<>(List.of("database", "schema", "table"));
     switch (type) {
       case "kafka" -> valid.add("topic");
-      case "changelog" -> valid.add("file");
+      case "changelog", "file" -> valid.add("file");
+      case "mysql" -> valid.add("host");
       default -> {}
     }
     String template = source.nonBlankText();

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.sql.SqlText;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
@@ -128,7 +128,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
             .sorted()
             .toList();
     String log =
-        input.connector() instanceof Connector.Postgres server
+        input.connector() instanceof PostgresConnector server
             ? list(server.database(), server.slot())
             : "";
     return list(

@@ -9,9 +9,11 @@ import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,11 +63,11 @@ public record Job(Plan plan, Outlet outlet) {
   }
 
   private Inlet inlet(Input input) {
-    if (input.connector() instanceof Connector.Postgres server) {
+    if (input.connector() instanceof PostgresConnector server) {
       return new PostgresInlet(input, server, plan.tablesOf(input));
-    } else if (input.connector() instanceof Connector.Kafka kafka) {
+    } else if (input.connector() instanceof KafkaConnector kafka) {
       return new KafkaInlet(input, kafka, plan.pipeline().name());
     }
-    return new ChangelogInlet(input, (Connector.Changelog) input.connector());
+    return new ChangelogInlet(input, (ChangelogConnector) input.connector());
   }
 }

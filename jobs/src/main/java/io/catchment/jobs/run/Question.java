@@ -2,12 +2,15 @@ package io.catchment.jobs.run;
 
 import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.plan.Planner;
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Plan;
@@ -62,17 +65,17 @@ public final class Question {
   }
 
   private static Connector unobtrusive(Input input, Plan plan, Path copy) throws IOException {
-    if (input.connector() instanceof Connector.Postgres server) {
+    if (input.connector() instanceof PostgresConnector server) {
       try (OutputStream changelog = new BufferedOutputStream(Files.newOutputStream(copy))) {
         new PostgresInlet(input, server, plan.tablesOf(input)).dump(changelog);
       }
-      return new Connector.Changelog(copy.toString());
+      return new ChangelogConnector(copy.toString());
     }
-    if (input.connector() instanceof Connector.Kafka kafka) {
+    if (input.connector() instanceof KafkaConnector kafka) {
       Map<String, String> properties = new HashMap<>(kafka.properties().reveal());
       properties.keySet().removeAll(Set.of("group.id", "commit.offsets.on.checkpoint"));
 
-      return new Connector.Kafka(kafka.servers(), kafka.topics(), new ClientProperties(properties));
+      return new KafkaConnector(kafka.servers(), kafka.topics(), new ClientProperties(properties));
     }
     return input.connector();
   }

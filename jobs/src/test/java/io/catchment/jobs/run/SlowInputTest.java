@@ -15,7 +15,7 @@ import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +82,7 @@ class SlowInputTest {
         input ->
             input.name().equals("slow")
                 ? slow
-                : new ChangelogInlet(input, (Connector.Changelog) input.connector()),
+                : new ChangelogInlet(input, (ChangelogConnector) input.connector()),
         Outlet.of(plan).open(),
         false);
     JobGraph job = flink.getStreamGraph().getJobGraph();

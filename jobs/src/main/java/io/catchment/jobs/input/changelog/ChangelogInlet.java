@@ -2,7 +2,7 @@ package io.catchment.jobs.input.changelog;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Input;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -12,7 +12,7 @@ import java.util.List;
 import org.apache.flink.api.connector.source.Source;
 
 /** A file or folder of change events. */
-public record ChangelogInlet(Input input, Connector.Changelog changelog) implements Inlet {
+public record ChangelogInlet(Input input, ChangelogConnector changelog) implements Inlet {
   @Override
   public List<String> check(boolean resuming) {
     Path root = Path.of(changelog.path());

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.kafka.Broker;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Streams;
 import java.util.Collection;
@@ -30,12 +30,12 @@ public final class KafkaInlet implements Inlet {
   private static final String DISCOVERY_MILLIS = "10000";
 
   private final Input input;
-  private final Connector.Kafka kafka;
+  private final KafkaConnector kafka;
   private final Broker broker;
   private final Pattern topics;
 
   /** Never reads a stream of the pipeline with this name, whatever the globs say. */
-  public KafkaInlet(Input input, Connector.Kafka kafka, String pipeline) {
+  public KafkaInlet(Input input, KafkaConnector kafka, String pipeline) {
     this.input = input;
     this.kafka = kafka;
     this.broker = new Broker(kafka.servers(), kafka.properties(), input.place());

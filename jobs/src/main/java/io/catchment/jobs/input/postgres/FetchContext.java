@@ -5,7 +5,7 @@ import static io.debezium.connector.postgresql.PostgresObjectUtils.newEventMetad
 import static io.debezium.connector.postgresql.PostgresObjectUtils.newTaskContext;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresErrorHandler;
@@ -46,7 +46,7 @@ final class FetchContext extends PostgresSourceFetchTaskContext {
   private final CDCPostgresDispatcher dispatcher;
   private final PostgresOffsetContext offset;
 
-  FetchContext(Connector.Postgres server, Session session, TextConnection connection) {
+  FetchContext(PostgresConnector server, Session session, TextConnection connection) {
     this(
         Settings.cdc(server).create(0),
         Settings.debezium(server),

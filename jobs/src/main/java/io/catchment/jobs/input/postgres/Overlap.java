@@ -1,6 +1,6 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Overlap implements AutoCloseable {
   private final int firstUnseen;
   private final Set<Integer> inProgress;
 
-  Overlap(Connector.Postgres server) throws SQLException {
+  Overlap(PostgresConnector server) throws SQLException {
     session = Session.open(server);
     session.begin();
     firstUnseen =

@@ -2,8 +2,8 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +22,7 @@ public final class PostgresInlet implements Inlet {
   /**
    * @param tables the tables that the input feeds
    */
-  public PostgresInlet(Input input, Connector.Postgres server, List<TablePlan> tables) {
+  public PostgresInlet(Input input, PostgresConnector server, List<TablePlan> tables) {
     selection = new Selection(input, server, tables);
   }
 

@@ -2,8 +2,8 @@ package io.catchment.jobs.input.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
@@ -159,7 +159,7 @@ record Preflight(Selection selection) {
     }
   }
 
-  private Connector.Postgres server() {
+  private PostgresConnector server() {
     return selection.server();
   }
 

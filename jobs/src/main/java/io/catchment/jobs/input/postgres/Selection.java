@@ -7,11 +7,11 @@ import io.catchment.jobs.input.postgres.Capture.Field;
 import io.catchment.jobs.input.postgres.Catalog.Attribute;
 import io.catchment.jobs.input.postgres.Catalog.Definition;
 import io.catchment.jobs.input.postgres.Catalog.UniqueIndex;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the declared tables in a database, and refuses those whose changes it cannot follow. */
-record Selection(Input input, Connector.Postgres server, List<TablePlan> tables)
+record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
     implements Serializable {
 
   Selection {

@@ -3,7 +3,7 @@ package io.catchment.jobs.input.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -38,11 +38,11 @@ final class Session implements AutoCloseable {
     this.connection = connection;
   }
 
-  static Session open(Connector.Postgres server) throws SQLException {
+  static Session open(PostgresConnector server) throws SQLException {
     return connect(server, Map.of());
   }
 
-  static Session openForReplication(Connector.Postgres server) throws SQLException {
+  static Session openForReplication(PostgresConnector server) throws SQLException {
     return connect(
         server,
         Map.of(
@@ -55,13 +55,13 @@ final class Session implements AutoCloseable {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }
 
-  static String urlHost(Connector.Postgres server) {
+  static String urlHost(PostgresConnector server) {
     boolean bareIpv6 = server.host().contains(":") && !server.host().startsWith("[");
     return bareIpv6 ? "[" + server.host() + "]" : server.host();
   }
 
   /** The driver's settings, with the credentials. */
-  static Properties properties(Connector.Postgres server) {
+  static Properties properties(PostgresConnector server) {
     var properties = new Properties();
     properties.put("ApplicationName", "catchment");
     properties.put("tcpKeepAlive", "true");
@@ -75,7 +75,7 @@ final class Session implements AutoCloseable {
     return properties;
   }
 
-  private static Session connect(Connector.Postgres server, Map<String, String> mode)
+  private static Session connect(PostgresConnector server, Map<String, String> mode)
       throws SQLException {
     Properties properties = properties(server);
     properties.putAll(mode);

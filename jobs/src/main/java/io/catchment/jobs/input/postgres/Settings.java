@@ -1,6 +1,6 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfigFactory;
@@ -9,7 +9,7 @@ import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConf
 final class Settings {
   private Settings() {}
 
-  static PostgresSourceConfigFactory cdc(Connector.Postgres server) {
+  static PostgresSourceConfigFactory cdc(PostgresConnector server) {
     var settings = new PostgresSourceConfigFactory();
     settings.hostname(server.host()).port(server.port()).username(server.user());
     settings.password(""); // it opens no connection with these
@@ -22,7 +22,7 @@ final class Settings {
     return settings;
   }
 
-  static PostgresConnectorConfig debezium(Connector.Postgres server) {
+  static PostgresConnectorConfig debezium(PostgresConnector server) {
     Configuration.Builder settings = Configuration.create();
     Session.properties(server).forEach((name, value) -> settings.with("database." + name, value));
     return new PostgresConnectorConfig(

@@ -2,10 +2,10 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.pipeline.ClientProperties;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
@@ -62,7 +62,7 @@ final class Database implements AutoCloseable {
   PostgresInlet inlet(
       int port, String database, String user, String password, Map<String, String> properties) {
     var connector =
-        new Connector.Postgres(
+        new PostgresConnector(
             PostgresServer.HOST,
             port,
             database,

@@ -1,0 +1,9 @@
+package io.catchment.schemas.pipeline;
+
+/** Files, each of which is a table. */
+public record FileConnector() implements Connector {
+  @Override
+  public String type() {
+    return "file";
+  }
+}
