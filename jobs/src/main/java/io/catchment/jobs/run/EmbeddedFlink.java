@@ -44,7 +44,7 @@ final class EmbeddedFlink {
     settings.put("heartbeat.timeout", "365 d");
     settings.put("pekko.ask.timeout", "5 min");
     settings.put("execution.checkpointing.timeout", "1 d");
-    settings.put("execution.state-recovery.claim-mode", "CLAIM");
+
     settings.put("restart-strategy.type", "exponential-delay");
     settings.put("restart-strategy.exponential-delay.max-backoff", "30 s");
     settings.put("restart-strategy.exponential-delay.reset-backoff-threshold", "5 min");

@@ -15,6 +15,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -57,6 +58,7 @@ public final class LocalRun implements AutoCloseable {
     Optional<StateFolder.Snapshot> latest = state.latest();
     if (latest.isPresent()) {
       settings.set(StateRecoveryOptions.SAVEPOINT_PATH, EmbeddedFlink.uri(latest.get().folder()));
+      settings.set(StateRecoveryOptions.RESTORE_MODE, claimMode(latest.get()));
       settings.set(
           StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, state.hasMoreThan(job.plan()));
     } else {
@@ -69,6 +71,16 @@ public final class LocalRun implements AutoCloseable {
     Watches.add(id, reporter);
     flink = EmbeddedFlink.start(settings, graph);
     result = flink.submitJob(graph).thenCompose(submitted -> flink.requestJobResult(id));
+  }
+
+  /**
+   * A savepoint names its files relative to its own folder. Checkpoints that shared them would look
+   * for them in theirs, and could not be restored.
+   */
+  private RecoveryClaimMode claimMode(StateFolder.Snapshot snapshot) {
+    return snapshot.folder().startsWith(state.savepoints())
+        ? RecoveryClaimMode.NO_CLAIM
+        : RecoveryClaimMode.CLAIM;
   }
 
   public static int defaultParallelism() {
