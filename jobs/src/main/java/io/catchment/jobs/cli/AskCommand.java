@@ -83,6 +83,7 @@ final class AskCommand implements Callable<Integer> {
     List<JsonNode> rows = job.read(answer);
     List<JsonNode> levels =
         job.read(Streams.RELEVANCE).stream()
+            .filter(record -> record.path("view").asText().equals(Question.VIEW))
             .sorted(
                 Comparator.comparing((JsonNode r) -> r.path("level").asInt())
                     .thenComparing(r -> r.path("via").asText())

@@ -121,13 +121,14 @@ public final class PipelineFile {
     if (!setting.isMapping()) {
       throw setting.mistake("a view is a mapping. Write {sql: \"SELECT ...\"}.");
     }
-    Section section = new Section(setting, "view", "key");
+    Section section = new Section(setting, "view");
 
     int relevance =
         section.optional("relevance").map(PipelineFile::relevance).orElse(View.ALL_LEVELS);
     return new View(
         name,
         section.required("sql").sql(),
+        section.items("key").stream().map(Setting::nonBlankText).toList(),
         relevance,
         section.flag("lineage"),
         section.flag("defer"),

@@ -54,15 +54,19 @@ final class Arithmetic {
         type);
   }
 
-  static Object round(Object value, long decimals, ColumnType type) {
+  static Object round(Op op, Object value, long decimals, ColumnType type) {
     int most = ColumnType.MAX_DECIMAL_PRECISION;
     int scale = (int) Math.max(-most, Math.min(most, decimals));
     if (value instanceof Double number) {
       return Double.isFinite(number)
-          ? exact(number).setScale(scale, RoundingMode.HALF_EVEN).doubleValue()
+          ? exact(number)
+              .setScale(scale, op == Op.TRUNC ? RoundingMode.DOWN : RoundingMode.HALF_EVEN)
+              .doubleValue()
           : number;
     }
-    return rounded(exact(value).setScale(scale, RoundingMode.HALF_UP), type);
+    return rounded(
+        exact(value).setScale(scale, op == Op.TRUNC ? RoundingMode.DOWN : RoundingMode.HALF_UP),
+        type);
   }
 
   static BigDecimal exact(Object number) {

@@ -79,6 +79,11 @@ public final class Casts {
         : new Expr.Call(Op.CAST, List.of(expr), type);
   }
 
+  /** The expression with the bytes that its values have as {@code type}. */
+  public static Expr storedAs(ColumnType type, Expr expr) {
+    return expr.type().storedLike(type) ? expr : to(type, expr);
+  }
+
   static Object cast(Object value, ColumnType type) {
     if (value instanceof String text) {
       return parse(text, type);

@@ -7,6 +7,7 @@ import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.rows.Fields;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.Values;
 import java.time.temporal.ChronoUnit;
@@ -56,12 +57,31 @@ final class Compiler {
       case IN -> in(call, args[0]);
       case LIKE -> like(args);
       case CASE -> choice(args);
+      case FAIL ->
+          row -> {
+            throw new BadValue(String.valueOf(args[0].evaluate(row)));
+          };
       case CAST -> strict(args[0], value -> Casts.cast(value, type));
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
           strict(args, (a, b) -> Arithmetic.apply(op, a, b, type));
       case NEGATE, ABS, FLOOR, CEIL -> strict(args[0], value -> Arithmetic.apply(op, value, type));
-      case ROUND ->
-          strict(args, (value, decimals) -> Arithmetic.round(value, (Long) decimals, type));
+      case ROUND, TRUNC ->
+          strict(args, (value, decimals) -> Arithmetic.round(op, value, (Long) decimals, type));
+      case GREATEST -> extreme(args, 1);
+      case LEAST -> extreme(args, -1);
+      case PAD_LEFT, PAD_RIGHT ->
+          strict3(
+              args,
+              (text, length, fill) ->
+                  Texts.pad((String) text, (Long) length, (String) fill, op == Op.PAD_LEFT));
+      case REPEAT -> strict(args, (text, times) -> Texts.repeat((String) text, (Long) times));
+      case REVERSE ->
+          strict(args[0], text -> new StringBuilder((String) text).reverse().toString());
+      case TRANSLATE ->
+          strict3(
+              args, (text, from, to) -> Texts.translate((String) text, (String) from, (String) to));
+      case BETWEEN_TIMES ->
+          strict3(args, (unit, from, to) -> Times.between((String) unit, from, to, type));
       case CONCAT -> strict(args, (a, b) -> (String) a + b);
       case LENGTH -> strict(args[0], text -> Texts.length((String) text));
       case SUBSTRING -> substring(args);
@@ -89,6 +109,34 @@ final class Compiler {
       Object left = args[0].evaluate(row);
       Object right = args[1].evaluate(row);
       return left == null || right == null ? null : function.apply(left, right);
+    };
+  }
+
+  private interface Ternary {
+    Object apply(Object first, Object second, Object third);
+  }
+
+  private static Evaluator strict3(Evaluator[] args, Ternary function) {
+    return row -> {
+      Object first = args[0].evaluate(row);
+      Object second = args[1].evaluate(row);
+      Object third = args[2].evaluate(row);
+      return first == null || second == null || third == null
+          ? null
+          : function.apply(first, second, third);
+    };
+  }
+
+  private static Evaluator extreme(Evaluator[] args, int sign) {
+    return row -> {
+      Object best = null;
+      for (Evaluator arg : args) {
+        Object value = arg.evaluate(row);
+        if (best == null || (value != null && sign * compare(value, best) > 0)) {
+          best = value;
+        }
+      }
+      return best;
     };
   }
 
@@ -171,11 +219,8 @@ final class Compiler {
 
   private static Evaluator substring(Evaluator[] args) {
     Evaluator length = args.length > 2 ? args[2] : row -> Long.MAX_VALUE;
-    return row ->
-        args[0].evaluate(row) instanceof String text
-                && args[1].evaluate(row) instanceof Long start
-                && length.evaluate(row) instanceof Long count
-            ? Texts.substring(text, start, count)
-            : null;
+    return strict3(
+        new Evaluator[] {args[0], args[1], length},
+        (text, start, count) -> Texts.substring((String) text, (Long) start, (Long) count));
   }
 }

@@ -6,8 +6,14 @@ import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Fields;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Values;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TimeZone;
 import org.apache.calcite.DataContexts;
 import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rex.RexExecutable;
@@ -25,7 +31,15 @@ final class LibraryCall implements Evaluator {
     this.args = args;
     this.values = new Object[args.length];
     this.code = new RexExecutable(function.code(), function.name());
-    code.setDataContext(DataContexts.of(Map.of("inputRecord", values)));
+    code.setDataContext(
+        DataContexts.of(
+            Map.of(
+                "inputRecord",
+                values,
+                "timeZone",
+                TimeZone.getTimeZone(ZoneOffset.UTC),
+                "locale",
+                Locale.US)));
   }
 
   @Override
@@ -46,6 +60,9 @@ final class LibraryCall implements Evaluator {
     if (value instanceof Long number && type.equals(ColumnType.INT)) {
       return number.intValue();
     }
+    if (value instanceof LocalDateTime time) {
+      return time.toInstant(ZoneOffset.UTC).toEpochMilli();
+    }
     return value instanceof byte[] bytes ? new ByteString(bytes) : value;
   }
 
@@ -55,6 +72,9 @@ final class LibraryCall implements Evaluator {
     }
     if (result instanceof ByteString bytes) {
       return bytes.getBytes();
+    }
+    if (result instanceof Integer days && function.type().equals(ColumnType.DATE)) {
+      return Values.fit(LocalDate.ofEpochDay(days), ColumnType.DATE);
     }
     return result instanceof Number ? Casts.cast(result, function.type()) : result;
   }

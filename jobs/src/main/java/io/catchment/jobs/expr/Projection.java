@@ -16,9 +16,14 @@ public final class Projection {
   private final RowWriter writer = new RowWriter();
 
   public Projection(Step.Compute step) {
-    fields = new Fields(step.input().columns().size());
-    conditions = step.conditions().stream().map(Evaluator::of).toArray(Evaluator[]::new);
-    outputs = step.outputs().stream().map(Projection::output).toList();
+    this(step.input().columns().size(), step.conditions(), step.outputs());
+  }
+
+  /** For rows of this many fields. */
+  public Projection(int width, List<Expr> conditions, List<Expr> outputs) {
+    this.fields = new Fields(width);
+    this.conditions = conditions.stream().map(Evaluator::of).toArray(Evaluator[]::new);
+    this.outputs = outputs.stream().map(Projection::output).toList();
   }
 
   /** Turns to {@code row}, and says whether it passes the conditions. */

@@ -3,6 +3,7 @@ package io.catchment.jobs.expr;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.Values;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -75,6 +76,13 @@ public final class Times {
     } catch (DateTimeException | ArithmeticException e) {
       throw outOfRange();
     }
+  }
+
+  static Object between(String unit, Object from, Object to, ColumnType type) {
+    long count =
+        (unit.equals("QUARTER") ? IsoFields.QUARTER_YEARS : ChronoUnit.valueOf(unit + "S"))
+            .between(local(from), local(to));
+    return Arithmetic.rounded(BigDecimal.valueOf(count), type);
   }
 
   static LocalDateTime local(Object value) {

@@ -1,17 +1,15 @@
 package io.catchment.jobs.flow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.catchment.jobs.expr.Projection;
-import io.catchment.jobs.intake.Rejection;
-import io.catchment.jobs.json.Json;
+import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.rows.Delta;
-import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
-import java.io.Serializable;
+import io.catchment.schemas.types.Column;
+import java.util.List;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Filters and projects rows, and gives them as one side of the next keyed operator. Holds nothing.
@@ -23,22 +21,23 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOperator<Delta, Delta> {
   private static final long serialVersionUID = 1L;
 
-  /** Whose expression it is: {@code kind} is view or feature. */
-  record Owner(String kind, String name) implements Serializable {
-    /** The name of one of the owner's operators. */
-    String path(String part) {
-      return kind + "/" + name + "/" + part;
-    }
-  }
-
-  private final Step.Compute step;
+  private final List<Column> columns;
+  private final List<Expr> conditions;
+  private final List<Expr> outputs;
+  private final @Nullable String table;
   private final Owner owner;
   private final int side;
   private final int keyWidth;
   private transient Projection projection;
 
   ComputeOperator(Step.Compute step, Owner owner, int side, int keyWidth) {
-    this.step = step;
+    this.columns = List.copyOf(step.input().columns());
+    this.conditions = step.conditions();
+    this.outputs = step.outputs();
+    this.table =
+        step.input() instanceof Step.Scan scan
+            ? scan.table()
+            : step.input() instanceof Step.Constant rows ? rows.origin() : null;
     this.owner = owner;
     this.side = side;
     this.keyWidth = keyWidth;
@@ -46,7 +45,7 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
 
   @Override
   public void open() {
-    projection = new Projection(step);
+    projection = new Projection(columns.size(), conditions, outputs);
   }
 
   @Override
@@ -64,7 +63,7 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
               projection.outputs(keyWidth, projection.width()),
               input.weight());
     } catch (BadValue e) {
-      reject(failure(input.row(), e).encode(), input.weight());
+      reject(owner.leavesOut(table, columns, input.row(), e), input.weight());
       return;
     }
     computed(result);
@@ -76,26 +75,4 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
 
   @Override
   void drain(long epoch) {}
-
-  private Rejection failure(Row row, BadValue cause) {
-    String table =
-        step.input() instanceof Step.Scan scan
-            ? scan.table()
-            : step.input() instanceof Step.Constant rows ? rows.origin() : null;
-    return new Rejection(
-        null,
-        null,
-        owner.kind()
-            + " \""
-            + owner.name()
-            + "\" leaves out a row"
-            + (table == null ? "" : " of table \"" + table + "\"")
-            + ": "
-            + cause.reason(),
-        new String(
-            new Json().write(json -> Json.writeRow(json, step.input().columns(), row)), UTF_8),
-        table,
-        null,
-        owner.kind().equals("view") ? owner.name() : null);
-  }
 }

@@ -129,9 +129,14 @@ public final class Dataflow {
     SingleOutputStreamOperator<Delta> computed = named(name, input, operator);
     if (Stream.concat(step.conditions().stream(), step.outputs().stream())
         .anyMatch(Expr::canFail)) {
-      rejected.add(computed.getSideOutput(Side.REJECTED));
+      rejections(computed);
     }
     return computed;
+  }
+
+  /** Adds what the operator rejects to the stream {@code rejected}. */
+  void rejections(SingleOutputStreamOperator<?> operator) {
+    rejected.add(operator.getSideOutput(Side.REJECTED));
   }
 
   /** Adds to the totals in the stream {@code sources}. */
@@ -139,16 +144,19 @@ public final class Dataflow {
     sources.add(totals);
   }
 
-  void publish(String what, List<DataStream<Delta>> deltas, Publisher.OfDeltas publisher) {
-    publish(
+  SingleOutputStreamOperator<Publication> publish(
+      String what, List<DataStream<Delta>> deltas, Publisher.OfDeltas publisher) {
+    return publish(
         byKey(deltas)
             .transform("publish/" + what, Publication.TYPE, publisher)
             .uid("publish/" + what));
   }
 
-  void publish(SingleOutputStreamOperator<Publication> publisher) {
+  SingleOutputStreamOperator<Publication> publish(
+      SingleOutputStreamOperator<Publication> publisher) {
     publications.add(publisher.forward());
     signals.add(publisher.getSideOutput(Side.SIGNALS));
+    return publisher;
   }
 
   private void reports() {

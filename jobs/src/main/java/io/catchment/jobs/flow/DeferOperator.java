@@ -6,22 +6,17 @@ import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ValueText;
-import io.catchment.state.batch.Batch;
-import io.catchment.state.batch.Budget;
+import io.catchment.state.batch.KeyedAlgorithm;
 import io.catchment.state.relevance.Deferral;
 import io.catchment.state.sources.SourceTotals;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import io.catchment.state.store.Store;
 
 /** Runs the {@link Deferral} of one mention. */
-final class DeferOperator extends EpochOperator<Delta>
-    implements OneInputStreamOperator<Delta, Delta>, Deferral.Listener {
+final class DeferOperator extends KeyedOperator implements Deferral.Listener {
   private static final long serialVersionUID = 1L;
 
   private final String view;
   private final String table;
-  private transient Batch batch;
-  private transient Deferral deferral;
 
   DeferOperator(String view, String table) {
     this.view = view;
@@ -35,27 +30,13 @@ final class DeferOperator extends EpochOperator<Delta>
   }
 
   @Override
-  public void open() {
-    batch = new Batch(Budget.DEFAULT_BYTES);
-    deferral = new Deferral(store(), this);
-  }
-
-  @Override
-  public void processElement(StreamRecord<Delta> record) {
-    batch.add(record.getValue());
-    if (batch.isFull()) {
-      batch.drain(deferral::apply);
-    }
-  }
-
-  @Override
-  void drain(long epoch) {
-    batch.drain(deferral::apply);
+  KeyedAlgorithm algorithm(Store store) {
+    return new Deferral(store, this)::apply;
   }
 
   @Override
   public void passed(Row row, long weight) {
-    emit(new Delta(0, Row.EMPTY, row, weight));
+    emit(row, weight);
   }
 
   @Override

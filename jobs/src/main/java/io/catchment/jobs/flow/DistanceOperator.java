@@ -62,7 +62,8 @@ final class DistanceOperator extends LevelOperator {
     // Deferring must tell 1 from more, even if no level above 0 is reported.
     int farthest =
         Math.max(
-            view.highestLevel(), view.view().defer() ? Math.min(2, view.mentions().size()) : 1);
+            view.highestLevel(mention.context()),
+            view.view().defer() ? Math.min(2, mention.context().aliases().size()) : 1);
     return new Distances.Via(
         view.name(),
         mention.alias(),

@@ -1,6 +1,5 @@
 package io.catchment.jobs.flow;
 
-import io.catchment.jobs.flow.ComputeOperator.Owner;
 import io.catchment.jobs.output.Publication;
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.plan.FeaturePlan;

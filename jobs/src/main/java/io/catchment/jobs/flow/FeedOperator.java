@@ -17,7 +17,7 @@ final class FeedOperator extends ComputeOperator {
   private transient Router router;
 
   FeedOperator(Network.Feed feed, Outbox.Address address) {
-    super(feed.rows(), new Owner("view", address.view()), 0, 0);
+    super(feed.rows(), Owner.view(address.view()), 0, 0);
     this.feed = feed;
     this.address = address;
   }

@@ -13,9 +13,7 @@ import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
-import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.plan.Plan;
-import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;
 import java.io.Serializable;
@@ -63,8 +61,8 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
               view.defer(),
               planned.columns(),
               aliases,
-              stored(planned.result()),
-              stored(planned.network())));
+              view.key().isEmpty() ? List.of() : planned.key(),
+              StepLayout.of(planned)));
     }
     return new Manifest(FORMAT, parts);
   }
@@ -138,50 +136,6 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         input.source(),
         input.wholeRows(),
         input.base64Decimals());
-  }
-
-  /**
-   * The layout of a view's joins, so that a planner that chose otherwise could not misread them.
-   */
-  private static String stored(Step.Compute step) {
-    if (step.input() instanceof Step.Defer defer) {
-      return list(stored(defer.input()), defer.columns());
-    }
-    if (!(step.input() instanceof Step.Join join)) {
-      return step.input() instanceof Step.Scan scan
-          ? scan.table()
-          : ((Step.Constant) step.input()).origin();
-    }
-    return list(
-        join.stage(),
-        join.keyWidth(),
-        join.sides().stream().map(side -> list(stored(side), side.columns())).toList());
-  }
-
-  /** Likewise for its levels: where each relation goes decides what each meet and source holds. */
-  private static String stored(Network network) {
-    Stream<String> feeds =
-        network.feeds().stream().map(feed -> list(feed.rows().columns(), routes(feed.routes())));
-    Stream<String> sums =
-        network.meets().stream()
-            .flatMap(
-                meet ->
-                    meet.sums().stream()
-                        .map(sum -> list(meet.stage(), sum.without(), routes(sum.routes()))));
-    return DigestUtils.sha256Hex(Stream.concat(feeds, sums).collect(joining()));
-  }
-
-  private static List<String> routes(List<Network.Route> routes) {
-    return routes.stream().map(Manifest::route).toList();
-  }
-
-  private static String route(Network.Route route) {
-    if (route instanceof Network.ToMeet to) {
-      return list(to.meet(), to.side(), to.key(), to.rest());
-    }
-    return route instanceof Network.ToSource to
-        ? list(to.mention(), to.way(), to.field())
-        : list(((Network.ToTotal) route).total());
   }
 
   static String canonical(@Nullable Sql sql) {

@@ -1,83 +1,43 @@
 package io.catchment.jobs.flow;
 
-import static java.util.Objects.requireNonNull;
-
-import io.catchment.jobs.expr.Evaluator;
+import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.ViewPlan;
-import io.catchment.schemas.rows.Delta;
-import io.catchment.schemas.rows.Fields;
-import io.catchment.schemas.rows.Row;
-import io.catchment.schemas.types.ValueText;
-import io.catchment.state.batch.Batch;
-import io.catchment.state.batch.Budget;
-import io.catchment.state.relevance.Levels;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A view's last step. Emits its rows, and sums their weights by source into derivations. */
+/**
+ * A view's last step. Its deltas are keyed by the view's key, or without one by all its columns,
+ * and hold the other fields in order.
+ */
 final class ResultOperator extends ComputeOperator {
   private static final long serialVersionUID = 1L;
 
-  private final List<ViewPlan.Mention> mentions;
-  private final boolean lineage;
-  private final int firstVia;
-  private final int sourceFields;
-  private transient Fields fields;
-  private transient Batch bySources;
-  private transient List<Evaluator> sources;
-
-  /** Takes the view's place among all views, and that of its first mention among all mentions. */
-  ResultOperator(ViewPlan view, int index, int firstVia) {
-    super(view.result(), new Owner("view", view.name()), index, view.columns().size());
-    this.mentions = view.mentions();
-    this.lineage = view.view().lineage();
-    this.firstVia = firstVia;
-    this.sourceFields = view.result().columns().size() - view.columns().size();
+  /** Takes the view's place among all views. */
+  ResultOperator(ViewPlan view, int index) {
+    super(
+        keyFirst(view),
+        Owner.view(view.name()),
+        index,
+        view.key().isEmpty() ? view.columns().size() : view.key().size());
   }
 
-  @Override
-  public void open() {
-    super.open();
-    fields = new Fields(sourceFields);
-    bySources = new Batch(Budget.DEFAULT_BYTES);
-    sources = mentions.stream().map(mention -> Evaluator.of(mention.source())).toList();
-  }
-
-  @Override
-  void computed(Delta delta) {
-    emit(
-        new Delta(
-            delta.side(),
-            delta.key(),
-            lineage ? Row.of(names(delta.row()).toArray()) : Row.EMPTY,
-            delta.weight()));
-    bySources.add(new Delta(0, delta.row(), Row.EMPTY, delta.weight()));
-    if (bySources.isFull()) {
-      emitDerivations();
-    }
-  }
-
-  @Override
-  void drain(long epoch) {
-    emitDerivations();
-  }
-
-  private void emitDerivations() {
-    bySources.drain(
-        (combination, sum) -> {
-          List<String> names = names(combination);
-          for (int i = 0; i < names.size(); i++) {
-            emit(
-                Side.RELEVANCE,
-                Levels.derivations(names.get(i), firstVia + i, sum.get(0).weight()));
-          }
-        });
-  }
-
-  /** A derivation's source at each mention. */
-  private List<String> names(Row combination) {
-    fields.of(combination);
-    return sources.stream()
-        .map(source -> ValueText.of(requireNonNull(source.evaluate(fields))))
+  /**
+   * The place among the fields of {@link ViewPlan#result} of each field of a delta's key and row.
+   */
+  static List<Integer> order(ViewPlan view) {
+    return Stream.concat(
+            view.key().stream(), IntStream.range(0, view.result().outputs().size()).boxed())
+        .distinct()
         .toList();
+  }
+
+  private static Step.Compute keyFirst(ViewPlan view) {
+    Step.Compute result = view.result();
+    return new Step.Compute(
+        result.input(),
+        result.conditions(),
+        order(view).stream().map(result.outputs()::get).toList(),
+        order(view).stream().map(result.columns()::get).toList());
   }
 }

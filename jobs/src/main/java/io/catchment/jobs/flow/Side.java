@@ -10,7 +10,7 @@ import org.apache.flink.util.OutputTag;
 final class Side {
   static final OutputTag<Delta> REJECTED = new OutputTag<>("rejected", DeltaCodec.TYPE);
   static final OutputTag<Delta> SOURCES = new OutputTag<>("sources", DeltaCodec.TYPE);
-  static final OutputTag<Delta> RELEVANCE = new OutputTag<>("relevance", DeltaCodec.TYPE);
+
   static final OutputTag<Signal> SIGNALS = new OutputTag<>("signals", Signal.TYPE);
 
   /** Only the signals that an input has caught up. */

@@ -3,28 +3,28 @@ package io.catchment.jobs.flow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.flow.ComputeOperator.Owner;
+import io.catchment.jobs.output.Publication;
 import io.catchment.jobs.wire.DeltaCodec;
 import io.catchment.jobs.wire.RowFormat;
 import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.plan.Plan;
-import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Delta;
-import io.catchment.schemas.types.ColumnType;
 import io.catchment.state.store.Buckets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Wires one view: its network of levels, and its joins. Levels come first, since a join may defer.
+ * Wires the views: each one's network of levels, and its steps. Levels come first, since a join may
+ * defer.
  */
 final class ViewFlow {
   private final Dataflow flow;
@@ -35,7 +35,7 @@ final class ViewFlow {
   private ViewFlow(Dataflow flow, ViewPlan view, int firstVia) {
     this.flow = flow;
     this.view = view;
-    this.owner = new Owner("view", view.name());
+    this.owner = Owner.view(view.name());
     this.firstVia = firstVia;
   }
 
@@ -61,14 +61,35 @@ final class ViewFlow {
 
     List<DataStream<Delta>> results = new ArrayList<>();
     List<DataStream<Delta>> relevance = new ArrayList<>(List.of(distances));
-    for (ViewFlow view : views) {
-      ComputeOperator last = new ResultOperator(view.view, results.size(), view.firstVia);
-      SingleOutputStreamOperator<Delta> result =
-          view.compute("result", view.view.result(), last, distances);
-      results.add(result);
-      relevance.add(result.getSideOutput(Side.RELEVANCE));
+    Map<String, StepFlow> steps = new HashMap<>();
+    Function<String, StepFlow> stepsOf = name -> requireNonNull(steps.get(name));
+    for (ViewFlow each : views) {
+      steps.put(
+          each.view.name(),
+          new StepFlow(
+              flow,
+              each.view,
+              mention -> distances.getSideOutput(Side.distances(each.firstVia + mention)),
+              stepsOf));
     }
-    flow.publish("views", results, new ViewsPublisher(plan));
+    for (ViewFlow each : views) {
+      StepFlow own = stepsOf.apply(each.view.name());
+      results.add(
+          own.compute("result", each.view.result(), new ResultOperator(each.view, results.size())));
+      for (int i = 0; i < each.view.derivations().size(); i++) {
+        ViewPlan.Derivations counted = each.view.derivations().get(i);
+        relevance.add(
+            own.compute(
+                "derivations/" + i,
+                counted.rows(),
+                new DerivationsOperator(counted, each.owner, each.firstVia)));
+      }
+    }
+    SingleOutputStreamOperator<Publication> publisher =
+        flow.publish("views", results, new ViewsPublisher(plan));
+    if (plan.pipeline().views().stream().anyMatch(view -> !view.key().isEmpty())) {
+      flow.rejections(publisher);
+    }
     flow.publish(Streams.RELEVANCE, relevance, new RelevancePublisher(plan));
   }
 
@@ -142,57 +163,5 @@ final class ViewFlow {
         .connect(Dataflow.union(totals).broadcast())
         .transform(name, DeltaCodec.TYPE, operator)
         .uid(name);
-  }
-
-  private SingleOutputStreamOperator<Delta> compute(
-      String part,
-      Step.Compute step,
-      ComputeOperator operator,
-      SingleOutputStreamOperator<Delta> distances) {
-    DataStream<Delta> input;
-    if (step.input() instanceof Step.Join join) {
-      input = join(join, distances);
-    } else if (step.input() instanceof Step.Defer defer) {
-      input = defer(defer, distances);
-    } else {
-      input = flow.rows(step.input(), owner.path(part));
-    }
-    return flow.compute(owner.path(part), input, step, operator);
-  }
-
-  private DataStream<Delta> join(Step.Join join, SingleOutputStreamOperator<Delta> distances) {
-    String stage = "join/" + join.stage();
-    List<DataStream<Delta>> sides = new ArrayList<>();
-    for (Step.Compute side : join.sides()) {
-      int index = sides.size();
-      sides.add(
-          compute(
-              stage + "/side/" + index,
-              side,
-              new ComputeOperator(side, owner, index, join.keyWidth()),
-              distances));
-    }
-    return Dataflow.named(owner.path(stage), Dataflow.byKey(sides), new JoinOperator(sides.size()));
-  }
-
-  private DataStream<Delta> defer(Step.Defer defer, SingleOutputStreamOperator<Delta> distances) {
-    String gate = "defer/" + defer.mention();
-    ColumnType sourceType = defer.columns().get(0).type();
-    DataStream<Delta> rows =
-        compute(
-                gate + "/rows",
-                defer.input(),
-                new ComputeOperator(defer.input(), owner, 0, 0),
-                distances)
-            .map(delta -> DeferOperator.bySource(delta, sourceType), DeltaCodec.TYPE)
-            .uid(owner.path(gate + "/sources"));
-    SingleOutputStreamOperator<Delta> passed =
-        Dataflow.named(
-            owner.path(gate),
-            Dataflow.byKey(
-                List.of(rows, distances.getSideOutput(Side.distances(firstVia + defer.mention())))),
-            new DeferOperator(view.name(), view.mentions().get(defer.mention()).table()));
-    flow.count(passed.getSideOutput(Side.SOURCES));
-    return passed;
   }
 }

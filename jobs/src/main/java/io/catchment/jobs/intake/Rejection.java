@@ -32,7 +32,7 @@ public record Rejection(
     return new String(event, 0, Math.min(event.length, 4 * LONGEST_PAYLOAD), UTF_8);
   }
 
-  static String cut(String text, int longest) {
+  public static String cut(String text, int longest) {
     if (text.length() <= longest) {
       return text;
     }

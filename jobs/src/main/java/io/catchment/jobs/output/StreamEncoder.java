@@ -25,6 +25,7 @@ public final class StreamEncoder {
   private final String stream;
   private final boolean keyed;
   private final List<Column> columns;
+  private final List<Column> keyColumns;
   private final @Nullable List<Column> lineage;
   private final Json json = new Json();
   private final @Nullable BinaryMessageEncoder<IndexedRecord> avro;
@@ -36,6 +37,7 @@ public final class StreamEncoder {
     this.stream = stream;
     this.keyed = output instanceof Output.Kafka;
     this.columns = Streams.isView(stream) ? plan.view(stream).columns() : List.of();
+    this.keyColumns = Streams.isView(stream) ? plan.view(stream).keyColumns() : List.of();
     this.lineage =
         Streams.isView(stream) && plan.view(stream).view().lineage()
             ? plan.view(stream).mentions().stream()
@@ -64,10 +66,11 @@ public final class StreamEncoder {
   }
 
   /**
-   * A change to a view. With lineage, {@code sources} has the name of the source at each mention.
+   * A change to a view, whose key columns hold {@code identity}. With lineage, {@code sources} has
+   * the name of the source at each mention.
    */
-  public Publication delta(long epoch, Row row, Row sources, long diff) {
-    byte[] key = keyed ? json.write(out -> Json.writeRow(out, columns, row)) : NO_KEY;
+  public Publication delta(long epoch, Row identity, Row row, Row sources, long diff) {
+    byte[] key = keyed ? json.write(out -> Json.writeRow(out, keyColumns, identity)) : NO_KEY;
     if (avro != null) {
       return new Publication(
           stream, epoch, key, binary(avro, avroDelta(epoch, row, sources, diff)));

@@ -38,7 +38,7 @@ final class Constraints {
     conditions.addAll(variables.ranges());
     for (Query.Mention mention : bound.query().changing()) {
       Expr source = variables.rename(mention.source());
-      conditions.add(Conditions.not(Expr.test(Op.IS_NULL, source)));
+      conditions.add(Expr.isNotNull(source));
       scans.fixedSources(mention.table()).ifPresent(names -> conditions.add(oneOf(source, names)));
     }
     carryConstants();
@@ -130,7 +130,7 @@ final class Constraints {
   List<String> describe() {
     List<String> lines = new ArrayList<>(variables.equalities());
     for (Expr condition : conditions) {
-      if (!(condition.is(Op.NOT) && condition.args().get(0).is(Op.IS_NULL))) {
+      if (!condition.isNotNullTest()) {
         lines.add(variables.text(condition));
       }
     }
@@ -151,7 +151,7 @@ final class Constraints {
   private Expr on(int variable) {
     List<Expr> required = new ArrayList<>();
     if (variables.isEquated(variable)) {
-      required.add(Conditions.not(Expr.test(Op.IS_NULL, variables.ref(variable))));
+      required.add(Expr.isNotNull(variables.ref(variable)));
     }
     for (Expr condition : conditions) {
       required.add(

@@ -1,6 +1,9 @@
 package io.catchment.jobs.plan;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.expr.ExprText;
@@ -8,14 +11,12 @@ import io.catchment.jobs.sql.Conditions;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Network;
-import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.plan.Plan;
-import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.plan.ViewPlan;
-import io.catchment.schemas.types.Column;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,13 +38,23 @@ public final class Explanation {
 
   public List<String> view(ViewPlan view) {
     List<String> lines = new ArrayList<>(List.of("view " + view.name(), "  plan"));
-    step(view.result(), view, "    ", lines);
-    lines.add("  constraints");
-    List<String> constraints = view.reasoning().constraints();
-    (constraints.isEmpty() ? List.of("none") : constraints)
-        .forEach(line -> lines.add("    " + line));
-    lines.add("  levels");
-    levels(view).forEach(line -> lines.add("    " + line));
+    lines.addAll(StepText.of(view, "    "));
+    Map<ViewPlan.Context, List<String>> contexts =
+        view.mentions().stream()
+            .collect(
+                groupingBy(
+                    ViewPlan.Mention::context,
+                    LinkedHashMap::new,
+                    mapping(ViewPlan.Mention::alias, toList())));
+    contexts.forEach(
+        (context, aliases) -> {
+          String whose = contexts.size() == 1 ? "" : " via " + String.join(", ", aliases);
+          lines.add("  constraints" + whose);
+          (context.constraints().isEmpty() ? List.of("none") : context.constraints())
+              .forEach(line -> lines.add("    " + line));
+          lines.add("  levels" + whose);
+          levels(view, context).forEach(line -> lines.add("    " + line));
+        });
     for (ViewPlan.Mention mention : view.mentions()) {
       Table table = plan.pipeline().table(mention.table());
       Set<String> left = known(table);
@@ -55,7 +66,7 @@ public final class Explanation {
                 .filter(Evaluator.testText(condition, table.source().type()).negate())
                 .toList();
         excluded.forEach(left::remove);
-        if (!excluded.isEmpty() || !isNullTest(condition)) {
+        if (!excluded.isEmpty() || !condition.isNotNullTest()) {
           exclusions.add(
               "    %d excluded by the requirement that %s%s"
                   .formatted(
@@ -101,13 +112,14 @@ public final class Explanation {
     return lines;
   }
 
-  private static List<String> levels(ViewPlan view) {
-    int mentions = view.mentions().size();
+  private static List<String> levels(ViewPlan view, ViewPlan.Context context) {
+    int mentions = context.aliases().size();
+    int highest = view.highestLevel(context);
     List<String> lines = new ArrayList<>();
     Network network = view.network();
     String size = " (%d meets in %d stages)".formatted(network.meets().size(), network.stages());
     lines.add(
-        switch (view.reasoning().strategy()) {
+        switch (context.strategy()) {
           case NONE -> "level 0 is counted; no more needs to be kept";
           case FOREST ->
               "the tables form a forest, so all levels come from costs passed along its edges"
@@ -116,53 +128,16 @@ public final class Explanation {
               "the joins form a cycle, so each set of mentions is tried as the real ones" + size;
           case RELAXED -> "costs are passed along a forest that spans the joins" + size;
         });
-    if (view.highestLevel() < mentions) {
+    if (highest < mentions) {
       lines.add(
           "inexact: with \"relevance: %d\", levels from %d to %d are all reported as %d"
-              .formatted(
-                  view.view().relevance(), view.highestLevel(), mentions, view.highestLevel()));
+              .formatted(view.view().relevance(), highest, mentions, highest));
     }
-    view.reasoning().doubts().forEach(doubt -> lines.add("inexact above level 0: " + doubt));
+    context.doubts().forEach(doubt -> lines.add("inexact above level 0: " + doubt));
     if (lines.size() == 1) {
       lines.add("exact from 0 to " + mentions);
     }
     return lines;
-  }
-
-  private static void step(Step.Compute step, ViewPlan view, String indent, List<String> lines) {
-    Step input = step.input();
-    List<Step.Compute> inputs = List.of();
-    String what;
-    if (input instanceof Step.Join join) {
-      what =
-          join.keyWidth() == 0
-              ? "cross join"
-              : "join on " + names(join.columns().subList(0, join.keyWidth()));
-      inputs = join.sides();
-    } else if (input instanceof Step.Defer defer) {
-      what =
-          "defer "
-              + view.mentions().get(defer.mention()).alias()
-              + " while its source is above level 1";
-      inputs = List.of(defer.input());
-    } else {
-      what =
-          input instanceof Step.Constant rows
-              ? "static " + rows.origin() + " (" + rows.rows() + ")"
-              : "scan " + ((Step.Scan) input).table();
-    }
-    List<String> conditions =
-        step.conditions().stream()
-            .filter(c -> !isNullTest(c))
-            .map(c -> ExprText.of(c, field -> input.columns().get(field).name()))
-            .toList();
-    lines.add(
-        indent
-            + what
-            + (conditions.isEmpty() ? "" : " where " + String.join(" and ", conditions))
-            + " -> "
-            + names(step.columns()));
-    inputs.forEach(each -> step(each, view, indent + "  ", lines));
   }
 
   private Set<String> known(Table table) {
@@ -186,18 +161,9 @@ public final class Explanation {
       return "the view can hold a row";
     }
     String column = alias + "." + table.source().name();
-    return isNullTest(condition)
+    return condition.isNotNullTest()
         ? column + " is " + table.source().type()
         : ExprText.of(condition, field -> column);
-  }
-
-  /** Joins imply many of these, and they say little. */
-  private static boolean isNullTest(Expr condition) {
-    return condition.is(Op.NOT) && condition.args().get(0).is(Op.IS_NULL);
-  }
-
-  private static String names(List<Column> columns) {
-    return columns.stream().map(Column::name).collect(joining(", ", "(", ")"));
   }
 
   private static String some(Collection<String> sources) {

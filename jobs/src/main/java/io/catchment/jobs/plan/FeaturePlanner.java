@@ -118,7 +118,7 @@ final class FeaturePlanner {
             List.of(),
             null,
             compare.place());
-    Expr expr = new SqlReader(List.of(scope)).expression(compare, scope);
+    Expr expr = new SqlReader(List.of(scope), List.of()).expression(compare, scope);
     if (expr.refs().isEmpty()) {
       throw compare
           .place()

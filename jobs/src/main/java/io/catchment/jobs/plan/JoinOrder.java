@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -28,49 +29,53 @@ final class JoinOrder {
   private final List<Expr> outputs;
   private final List<Condition> unplaced;
   private final List<Part> parts = new ArrayList<>();
-  private int stages;
+  private final Stages stages;
 
-  /** The outputs are over variables. */
-  JoinOrder(Variables variables, Scans scans, List<Expr> outputs) {
-    this.variables = variables;
-    this.outputs = outputs;
+  /**
+   * The insertions at the {@code deferred} mentions, which have these numbers in the view, wait
+   * while their source is above level 1.
+   */
+  JoinOrder(Query query, Scans scans, Stages stages, Map<Query.Mention, Integer> deferred) {
+    this.variables = new Variables(query);
+    this.outputs = query.outputs().stream().map(variables::rename).toList();
     this.unplaced = new ArrayList<>(variables.conditions());
-    variables
-        .query()
-        .mentions()
-        .forEach(mention -> parts.add(Part.scan(variables, scans, mention)));
+    this.stages = stages;
+    query.mentions().forEach(mention -> parts.add(Part.scan(variables, scans, mention)));
     place(parts);
+    deferred.forEach(this::defer);
   }
 
-  /** Makes each mention's insertions wait while their source is above level 1. */
-  void defer() {
-    List<Query.Mention> changing = variables.query().changing();
-    for (Query.Mention mention : changing) {
-      int at = variables.query().mentions().indexOf(mention);
-      Part part = parts.get(at);
-      Set<Integer> needed = neededBeyond(List.of(part));
-      List<Integer> layout =
-          Stream.concat(
-                  Stream.of(variables.of(mention.source())),
-                  part.values().keySet().stream().filter(needed::contains))
-              .distinct()
-              .toList();
-      parts.set(
-          at,
-          Part.of(
-              new Step.Defer(part.give(layout, variables), changing.indexOf(mention)),
-              layout,
-              part.mentions(),
-              part.keys()));
-    }
+  private void defer(Query.Mention mention, int number) {
+    int at = variables.query().mentions().indexOf(mention);
+    Part part = parts.get(at);
+    Set<Integer> needed = neededBeyond(List.of(part));
+    List<Integer> layout =
+        Stream.concat(
+                Stream.of(variables.of(mention.source())),
+                part.values().keySet().stream().filter(needed::contains))
+            .distinct()
+            .toList();
+    parts.set(
+        at,
+        Part.of(
+            new Step.Defer(part.give(layout, variables), number),
+            layout,
+            part.mentions(),
+            part.keys()));
   }
 
-  /** The step that gives the outputs as {@code columns}. */
-  Step.Compute plan(List<Column> columns) {
+  /** The step that gives the query's outputs. */
+  Step.Compute plan() {
     while (parts.size() > 1) {
       joinBest();
     }
-    return parts.get(0).compute(outputs, columns);
+    return parts
+        .get(0)
+        .compute(
+            outputs,
+            outputs.stream()
+                .map(output -> new Column(variables.text(output), output.type()))
+                .toList());
   }
 
   /** One that can fail goes only where it was written, so that it reports no innocent row. */
@@ -140,7 +145,7 @@ final class JoinOrder {
         keys.addAll(part.keys());
       }
     }
-    return Part.of(new Step.Join(++stages, key.size(), sides), layout, mentions, keys);
+    return Part.of(new Step.Join(stages.next(), key.size(), sides), layout, mentions, keys);
   }
 
   /** The variables that the rest of the query reads. */

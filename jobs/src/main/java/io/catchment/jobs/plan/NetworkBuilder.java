@@ -1,5 +1,7 @@
 package io.catchment.jobs.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.plan.Atoms.Atom;
 import io.catchment.schemas.plan.Cost;
 import io.catchment.schemas.plan.Network;
@@ -7,11 +9,13 @@ import io.catchment.schemas.plan.Network.Route;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a {@link Network} from relations over variables. What is asked for twice is computed once.
@@ -40,19 +44,25 @@ final class NetworkBuilder {
 
   private record Output(int meet, int without) {}
 
-  private final Function<Atom, Step.Compute> rows;
+  private final Map<Relation, Step.Compute> fed = new LinkedHashMap<>();
   private final List<List<Route>> routes = new ArrayList<>();
-  private final Map<Atom, Relation> feeds = new LinkedHashMap<>();
+  private final Map<Atom, Relation> feeds = new HashMap<>();
   private final List<Junction> junctions = new ArrayList<>();
   private final Map<Output, Relation> outputs = new LinkedHashMap<>();
   private final List<Relation> totals = new ArrayList<>();
 
-  NetworkBuilder(Function<Atom, Step.Compute> rows) {
+  private @Nullable Function<Atom, Step.Compute> rows;
+
+  /** Turns to the atoms of another query, which have these rows. */
+  void feedFrom(Function<Atom, Step.Compute> rows) {
     this.rows = rows;
+    feeds.clear();
   }
 
   Relation feed(Atom atom) {
-    return feeds.computeIfAbsent(atom, unused -> relation(atom.variables(), 0));
+    Relation relation = feeds.computeIfAbsent(atom, unused -> relation(atom.variables(), 0));
+    fed.computeIfAbsent(relation, unused -> requireNonNull(rows).apply(atom));
+    return relation;
   }
 
   Relation meet(List<Integer> key, List<Input> inputs) {
@@ -102,8 +112,7 @@ final class NetworkBuilder {
 
   Network build() {
     List<Network.Feed> built = new ArrayList<>();
-    feeds.forEach(
-        (atom, relation) -> built.add(new Network.Feed(rows.apply(atom), routesOf(relation))));
+    fed.forEach((relation, step) -> built.add(new Network.Feed(step, routesOf(relation))));
     List<Network.Meet> meets = new ArrayList<>();
     for (Junction junction : junctions) {
       meets.add(

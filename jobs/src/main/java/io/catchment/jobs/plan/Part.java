@@ -3,8 +3,8 @@ package io.catchment.jobs.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
+import io.catchment.jobs.sql.Relation;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A part of a query whose conditions and projection are still open.
@@ -32,7 +33,7 @@ record Part(
 
   /** One mention, with the conditions that its variables alone imply. */
   static Part scan(Variables variables, Scans scans, Query.Mention mention) {
-    Table table = mention.table();
+    Table table = mention.relation() instanceof Relation.Stored stored ? stored.table() : null;
     NavigableMap<Integer, Expr> values = new TreeMap<>();
     List<Expr> conditions = new ArrayList<>();
     variables
@@ -41,26 +42,26 @@ record Part(
             (variable, fields) -> {
               List<Expr> local =
                   fields.stream()
-                      .map(f -> scans.read(table, f.renumber(i -> i - mention.offset())))
+                      .map(field -> field.renumber(i -> i - mention.offset()))
+                      .map(field -> table == null ? field : scans.read(table, field))
                       .toList();
               values.put(variable, local.get(0));
               local.stream()
                   .skip(1)
                   .forEach(other -> conditions.add(Expr.test(Op.EQUALS, local.get(0), other)));
               if (variables.isEquated(variable)) {
-                conditions.add(Conditions.not(Expr.test(Op.IS_NULL, local.get(0))));
+                conditions.add(Expr.isNotNull(local.get(0)));
               }
             });
-    Set<Integer> key =
-        table.keyColumns().stream()
-            .map(column -> variables.of(mention.column(column)))
-            .collect(toSet());
+    Step step = table == null ? ((Relation.Planned) mention.relation()).step() : Scans.whole(table);
+    Stream<Expr> unique =
+        table != null
+            ? table.keyColumns().stream().map(mention::column)
+            : mention.fields().stream()
+                .limit(step instanceof Step.Reduce groups ? groups.keyWidth() : 0);
+    Set<Integer> key = unique.map(field -> variables.of((Expr.Ref) field)).collect(toSet());
     return new Part(
-        Scans.whole(table),
-        Set.of(mention),
-        values,
-        conditions,
-        key.isEmpty() ? List.of() : List.of(key));
+        step, Set.of(mention), values, conditions, key.isEmpty() ? List.of() : List.of(key));
   }
 
   /** A step whose fields are these variables, in order. */
@@ -102,10 +103,6 @@ record Part(
   }
 
   private Expr express(Expr overVariables) {
-    return overVariables.substitute(
-        ref -> {
-          Expr value = requireNonNull(values.get(ref.index()));
-          return value instanceof Expr.Ref field ? new Expr.Ref(field.index(), ref.type()) : value;
-        });
+    return overVariables.substitute(ref -> ref.readAs(requireNonNull(values.get(ref.index()))));
   }
 }

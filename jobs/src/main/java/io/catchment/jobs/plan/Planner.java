@@ -1,10 +1,14 @@
 package io.catchment.jobs.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.catchment.jobs.expr.Evaluator;
+import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
@@ -12,6 +16,8 @@ import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.plan.ViewPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns a pipeline into a plan, or says what is wrong with its SQL. */
 public final class Planner {
@@ -23,7 +29,7 @@ public final class Planner {
 
   private Planner(Pipeline pipeline) {
     this.pipeline = pipeline;
-    this.sql = new SqlReader(pipeline.tables());
+    this.sql = new SqlReader(pipeline.tables(), pipeline.views());
     this.scans = new Scans(pipeline);
     this.promises = new Promises(pipeline, sql);
   }
@@ -32,14 +38,29 @@ public final class Planner {
     return new Planner(pipeline).plan();
   }
 
+  /** A view that is not the pipeline's, and those of the pipeline that it reads. */
+  public static List<View> withViewsRead(View view, Pipeline pipeline) {
+    Set<String> read =
+        new SqlReader(pipeline.tables(), pipeline.views())
+            .query(view)
+            .relations()
+            .flatMap(
+                relation ->
+                    relation instanceof Relation.OfView other
+                        ? Stream.of(other.name())
+                        : Stream.of())
+            .collect(toSet());
+    return Stream.concat(
+            Stream.of(view), pipeline.views().stream().filter(other -> read.contains(other.name())))
+        .toList();
+  }
+
   private Plan plan() {
+    ViewPlanner viewPlanner =
+        new ViewPlanner(pipeline.views(), sql, promises, scans, warnings::add);
     List<ViewPlan> views =
         pipeline.views().stream()
-            .map(
-                view ->
-                    new ViewPlanner(view, sql.query(view.sql()), promises, scans)
-                        .plan(warnings::add)
-                        .mapSteps(scans::note))
+            .map(view -> viewPlanner.plan(view).mapSteps(scans::note))
             .toList();
     FeaturePlanner featurePlanner = new FeaturePlanner(pipeline, sql, promises, scans);
     List<FeaturePlan> features =

@@ -81,8 +81,7 @@ final class Promises {
     for (Lookup lookup : table.lookups()) {
       Query.Mention target = new Query.Mention(lookup.table(), pipeline.table(lookup.table()), 0);
       List<Expr> matches = lookup.matches().stream().<Expr>map(target::column).toList();
-      List<Expr> notNull =
-          matches.stream().map(match -> Conditions.not(Expr.test(Op.IS_NULL, match))).toList();
+      List<Expr> notNull = matches.stream().map(match -> Expr.isNotNull(match)).toList();
       RowList rows =
           RowList.of(
               Statics.evaluate(

@@ -107,19 +107,14 @@ final class Scans {
 
   /** Replaces each step that reads a scan. */
   private static Step.Compute mapScans(Step.Compute step, UnaryOperator<Step.Compute> change) {
-    Step input = step.input();
-    if (input instanceof Step.Scan) {
+    if (step.input() instanceof Step.Scan) {
       return change.apply(step);
-    } else if (input instanceof Step.Join join) {
-      input =
-          new Step.Join(
-              join.stage(),
-              join.keyWidth(),
-              join.sides().stream().map(side -> mapScans(side, change)).toList());
-    } else if (input instanceof Step.Defer defer) {
-      input = new Step.Defer(mapScans(defer.input(), change), defer.mention());
     }
-    return new Step.Compute(input, step.conditions(), step.outputs(), step.columns());
+    return new Step.Compute(
+        step.input().mapInputs(input -> mapScans(input, change)),
+        step.conditions(),
+        step.outputs(),
+        step.columns());
   }
 
   private static String tableOf(Step.Compute scanning) {

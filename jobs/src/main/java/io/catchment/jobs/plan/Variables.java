@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.expr.ExprText;
 import io.catchment.jobs.sql.Query;
+import io.catchment.jobs.sql.Relation;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.Column;
@@ -43,7 +44,7 @@ final class Variables {
   Variables(Query query) {
     this.query = query;
     for (Query.Mention mention : query.mentions()) {
-      mention.table().readable().forEach(column -> add(new Field(mention, mention.column(column))));
+      mention.fields().forEach(column -> add(new Field(mention, column)));
     }
     List<Expr> rest = new ArrayList<>();
     for (Expr condition : query.conditions()) {
@@ -163,7 +164,11 @@ final class Variables {
         variable < query.width()
             ? query.column(variable).name()
             : "#" + (variable - query.width() + 1);
-    return new Column(field.mention().alias() + "." + name, field.definition().type());
+    return new Column(
+        field.mention().relation() instanceof Relation.Stored
+            ? field.mention().alias() + "." + name
+            : name,
+        field.definition().type());
   }
 
   private boolean equate(Expr left, Expr right) {
@@ -187,7 +192,7 @@ final class Variables {
   }
 
   private int fieldOf(Expr expr, ColumnType common, Query.Mention owner) {
-    Expr key = expr.type().storedLike(common) ? expr : Casts.to(common, expr);
+    Expr key = Casts.storedAs(common, expr);
     if (key instanceof Expr.Ref ref) {
       return ref.index();
     }

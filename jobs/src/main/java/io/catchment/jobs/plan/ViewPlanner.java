@@ -1,131 +1,152 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.jobs.plan.Atoms.Atom;
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.sql.Query;
+import io.catchment.jobs.sql.Relation;
+import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
-import io.catchment.schemas.plan.Network;
-import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.ViewPlan;
-import io.catchment.schemas.plan.ViewPlan.Strategy;
-import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** Plans one view: its joins, the sources that can matter to it, and their levels. */
+/**
+ * Plans views: their upkeep, the sources that can matter to them, and their levels. A view that
+ * others read is planned once, and first.
+ */
 final class ViewPlanner {
-  private final View view;
-  private final Query query;
-  private final Scans scans;
-  private final Constraints constraints;
-  private final List<Query.Mention> mentions;
-  private final List<Network.Ways> ways = new ArrayList<>();
+  private record Planned(ViewPlan plan, Traced rows) {}
 
-  ViewPlanner(View view, Query query, Promises promises, Scans scans) {
-    this.view = view;
-    this.query = query;
+  private final List<View> views;
+  private final SqlReader sql;
+  private final Promises promises;
+  private final Scans scans;
+  private final Consumer<String> warnings;
+  private final Map<String, Planned> planned = new HashMap<>();
+
+  ViewPlanner(
+      List<View> views, SqlReader sql, Promises promises, Scans scans, Consumer<String> warnings) {
+    this.views = views;
+    this.sql = sql;
+    this.promises = promises;
     this.scans = scans;
-    this.constraints = new Constraints(promises.bind(query), scans, view.place());
-    this.mentions = query.changing();
+    this.warnings = warnings;
   }
 
-  ViewPlan plan(Consumer<String> warnings) {
-    if (constraints.isContradictory()) {
+  ViewPlan plan(View view) {
+    return planned(view.name()).plan();
+  }
+
+  private Planned planned(String name) {
+    Planned known = planned.get(name);
+    if (known == null) {
+      View view = views.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+      known = plan(view, sql.query(view));
+      planned.put(name, known);
+    }
+    return known;
+  }
+
+  private Planned plan(View view, Query query) {
+    boolean isPlain =
+        query
+            .relations()
+            .allMatch(r -> r instanceof Relation.Stored || r instanceof Relation.OfView);
+    if (view.lineage() && !isPlain) {
+      throw view.place()
+          .mistake(
+              "\"lineage\" needs a view of SELECT, inner JOIN and WHERE, in which a row has one source at each mention. Remove it.");
+    }
+    if (view.defer() && query.relations().anyMatch(Relation.OfView.class::isInstance)) {
+      throw view.place()
+          .mistake(
+              "\"defer\" cannot hold back the rows of another view, which that view needs. Remove it, or set it there.");
+    }
+    LevelPlanner levels = new LevelPlanner(view, query, promises, scans);
+    if (!levels.impossible().isEmpty()) {
+      String effect =
+          isPlain
+              ? "it can never hold a row"
+              : "no row of " + String.join(" or ", levels.impossible()) + " can ever count";
       warnings.accept(
           view.place()
               .say(
-                  "its conditions contradict each other or its tables' constraints, so it can never hold a row."));
+                  "its conditions contradict each other or its tables' constraints, so "
+                      + effect
+                      + "."));
     }
-    Atoms atoms = new Atoms(constraints);
-    NetworkBuilder network = new NetworkBuilder(atom -> atoms.rows(atom, scans));
-    Strategy strategy = planLevels(atoms, network);
-    List<String> doubts = new ArrayList<>(constraints.doubts());
-    if (strategy == Strategy.RELAXED) {
-      doubts.add(
-          "its joins form cycles among more than "
-              + SubsetLevels.MOST_MENTIONS
-              + " mentions, so the equalities that close them are left out");
-    }
+    Stages stages = new Stages(view.name());
+    Traced rows =
+        stages.share(
+            new Upkeep(stages, scans, other -> planned(other).rows(), levels, view.defer())
+                .plan(query, column -> true));
+    List<ViewPlan.Derivations> derivations = new ArrayList<>();
+    derive(rows, true, levels, stages, derivations);
 
-    List<Expr> hasLevel = mentions.stream().map(constraints::hasLevel).toList();
-    Variables variables = new Variables(withOwnSources(hasLevel));
-    List<Expr> outputs = new ArrayList<>(query.outputs().stream().map(variables::rename).toList());
-    List<Column> columns = new ArrayList<>(query.columns());
-    List<Integer> carried = new ArrayList<>();
-    List<ViewPlan.Mention> planned = new ArrayList<>();
-    for (Query.Mention mention : mentions) {
-      int variable = variables.of(mention.source());
-      // A source is carried through the joins only if the query does not settle it.
-      Optional<Expr.Literal> only = constraints.onlySource(mention);
-      if (only.isEmpty() && !carried.contains(variable)) {
-        carried.add(variable);
-        outputs.add(variables.ref(variable));
-        columns.add(variables.column(variable));
+    List<Expr> outputs = new ArrayList<>(rows.columns());
+    if (view.lineage()) {
+      sources(rows).stream()
+          .sorted(Comparator.comparingInt(trace -> levels.number(trace.alias())))
+          .forEach(trace -> outputs.add(Casts.to(ColumnType.STRING, trace.source())));
+    }
+    List<Integer> key = ViewKey.of(view, query);
+    return new Planned(
+        new ViewPlan(
+            view,
+            query.columns(),
+            key,
+            stages.shared(),
+            rows.give(outputs),
+            derivations,
+            levels.mentions(),
+            levels.network()),
+        rows);
+  }
+
+  /** Counts the sources of shared rows, and those of the rows that contribute to them. */
+  private static void derive(
+      Traced rows,
+      boolean isWhole,
+      LevelPlanner levels,
+      Stages stages,
+      List<ViewPlan.Derivations> found) {
+    List<Trace.Source> sources = sources(rows);
+    if (!sources.isEmpty()) {
+      found.add(
+          new ViewPlan.Derivations(
+              rows.give(sources.stream().map(Trace.Source::source).toList()),
+              sources.stream().map(trace -> levels.number(trace.alias())).toList()));
+    }
+    for (Trace trace : rows.traces()) {
+      if (trace instanceof Trace.Contribution part && isWhole && part.isWhole()) {
+        derive(part.rows(), true, levels, stages, found);
+      } else if (trace instanceof Trace.Contribution part) {
+        Traced tokens =
+            new Traced(rows.step(), part.token(), List.of())
+                .where(Expr.isNotNull(part.token().get(0)));
+        Traced marked =
+            new Matching(Step.Match.Kind.MARK, part.rows(), tokens)
+                .plan(stages.next(), part.conditions(), column -> false);
+        derive(
+            stages.share(marked.where(marked.columns().get(part.rows().columns().size()))),
+            false,
+            levels,
+            stages,
+            found);
       }
-      Expr source =
-          only.isPresent()
-              ? only.get()
-              : new Expr.Ref(carried.indexOf(variable), mention.source().type());
-      planned.add(
-          new ViewPlan.Mention(
-              mention.alias(),
-              mention.table().name(),
-              source,
-              hasLevel.get(planned.size()),
-              ways.get(planned.size())));
     }
-    planned.forEach(mention -> scans.need(mention.table(), mention.hasLevel()));
-
-    JoinOrder joins = new JoinOrder(variables, scans, outputs);
-    if (view.defer() && strategy != Strategy.NONE) {
-      joins.defer();
-    }
-    return new ViewPlan(
-        view,
-        query.columns(),
-        joins.plan(columns),
-        planned,
-        network.build(),
-        new ViewPlan.Reasoning(strategy, constraints.describe(), doubts));
   }
 
-  private Strategy planLevels(Atoms atoms, NetworkBuilder network) {
-    int highest = Math.max(view.relevance(), view.defer() ? 1 : 0);
-    if (highest == 0 || mentions.size() <= 1 || constraints.isContradictory()) {
-      mentions.forEach(mention -> ways.add(Network.Ways.NONE));
-      return Strategy.NONE;
-    }
-    List<Atom> forest = ForestLevels.spanning(atoms.all());
-    boolean isForest = forest.equals(atoms.all());
-    boolean bySubsets = !isForest && mentions.size() <= SubsetLevels.MOST_MENTIONS;
-    ForestLevels trees = new ForestLevels(forest.stream().distinct().toList(), network);
-    SubsetLevels subsets = new SubsetLevels(atoms.all(), highest, network);
-    for (Query.Mention mention : mentions) {
-      int source = atoms.sourceOf(mention);
-      ways.add(
-          bySubsets
-              ? subsets.ways(mention, ways.size(), source, atoms.tie(mention))
-              : trees.ways(mention, ways.size(), source, atoms.tie(mention)));
-    }
-    return isForest ? Strategy.FOREST : bySubsets ? Strategy.FEW_MENTIONS : Strategy.RELAXED;
-  }
-
-  /** The query, in which each mention takes only the sources that have a level via it. */
-  private Query withOwnSources(List<Expr> hasLevel) {
-    List<Expr> conditions = new ArrayList<>(query.conditions());
-    for (int i = 0; i < mentions.size(); i++) {
-      Expr.Ref source = mentions.get(i).source();
-      Conditions.conjuncts(hasLevel.get(i)).stream()
-          .filter(
-              part ->
-                  !part.canFail()
-                      && !part.equals(
-                          Conditions.not(Expr.test(Op.IS_NULL, new Expr.Ref(0, source.type())))))
-          .forEach(part -> conditions.add(part.renumber(field -> source.index())));
-    }
-    return new Query(query.mentions(), conditions, query.outputs(), query.names());
+  private static List<Trace.Source> sources(Traced rows) {
+    return rows.traces().stream()
+        .filter(Trace.Source.class::isInstance)
+        .map(Trace.Source.class::cast)
+        .toList();
   }
 }

@@ -30,7 +30,7 @@ import java.util.Set;
  * pipeline's own.
  */
 public final class Question {
-  public static final String VIEW = "answer";
+  public static final String VIEW = "_answer";
 
   private Question() {}
 
@@ -38,7 +38,7 @@ public final class Question {
   public static Job job(Pipeline pipeline, String sql, int relevance, Path folder)
       throws IOException {
     Place place = new Place("the query", 1, "");
-    View view = new View(VIEW, new Sql(sql, place), relevance, false, false, place);
+    View view = new View(VIEW, new Sql(sql, place), List.of(), relevance, false, false, place);
     Plan plan =
         Planner.plan(
             new Pipeline(
@@ -47,7 +47,7 @@ public final class Question {
                 pipeline.epoch(),
                 pipeline.tables(),
                 pipeline.inputs(),
-                List.of(view),
+                Planner.withViewsRead(view, pipeline),
                 List.of(),
                 new Output.Folder(folder.resolve("out").toString()),
                 new ClientProperties(Map.of())));

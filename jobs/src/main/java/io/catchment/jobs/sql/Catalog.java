@@ -1,10 +1,11 @@
 package io.catchment.jobs.sql;
 
-import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -14,31 +15,34 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelProtoDataType;
 import org.apache.calcite.schema.impl.AbstractTable;
 
-/** The pipeline's tables, and our names for types, as Calcite looks them up. */
+/** The pipeline's tables and views, and our names for types, as Calcite looks them up. */
 final class Catalog extends CalciteCatalogReader {
-  Catalog(List<Table> tables) {
-    this(tables, new SqlTypes());
+  /** A view is read when a query first names it. */
+  Catalog(Collection<String> names, Function<String, Relation> relations) {
+    this(names, relations, new SqlTypes());
   }
 
-  private Catalog(List<Table> tables, SqlTypes types) {
+  private Catalog(Collection<String> names, Function<String, Relation> relations, SqlTypes types) {
     super(
-        schema(tables, types),
+        schema(names, relations, types),
         List.of(),
         types,
         CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
   }
 
-  private static CalciteSchema schema(List<Table> tables, SqlTypes types) {
+  private static CalciteSchema schema(
+      Collection<String> names, Function<String, Relation> relations, SqlTypes types) {
     CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-    for (Table table : tables) {
+    for (String table : names) {
       schema.add(
-          table.name(),
+          table,
           new AbstractTable() {
             @Override
             public RelDataType getRowType(RelDataTypeFactory factory) {
               RelDataTypeFactory.Builder row = factory.builder();
-              table
-                  .readable()
+              relations
+                  .apply(table)
+                  .columns()
                   .forEach(column -> row.add(column.name(), types.toCalcite(column.type())));
               return row.build();
             }

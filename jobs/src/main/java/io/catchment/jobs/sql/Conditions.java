@@ -10,6 +10,7 @@ import io.catchment.schemas.types.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
 
 /** Builds conditions in the few forms that the planner reasons about. */
 public final class Conditions {
@@ -19,11 +20,35 @@ public final class Conditions {
     return Expr.connect(Op.AND, flat(Op.AND, conditions));
   }
 
-  /** The conditions that must all be TRUE for this one to be. */
+  /**
+   * The conditions that must all be TRUE for this one to be. What every branch of an OR requires is
+   * one of them, so it can be a join's key.
+   */
   public static List<Expr> conjuncts(Expr condition) {
     return flat(Op.AND, List.of(condition)).stream()
+        .flatMap(part -> part.is(Op.OR) ? factor(part) : Stream.of(part))
         .filter(part -> !part.equals(Expr.Literal.TRUE))
         .toList();
+  }
+
+  private static Stream<Expr> factor(Expr alternatives) {
+    List<List<Expr>> branches =
+        alternatives.args().stream().map(branch -> flat(Op.AND, List.of(branch))).toList();
+    List<Expr> common =
+        branches.get(0).stream()
+            .filter(
+                part ->
+                    !part.canFail() && branches.stream().allMatch(branch -> branch.contains(part)))
+            .toList();
+    if (common.isEmpty()) {
+      return Stream.of(alternatives);
+    }
+    Expr rest =
+        any(
+            branches.stream()
+                .map(branch -> all(branch.stream().filter(part -> !common.contains(part)).toList()))
+                .toList());
+    return Stream.concat(common.stream(), Stream.of(rest));
   }
 
   /** Turns a list of equalities with constants into one IN. */
@@ -67,6 +92,17 @@ public final class Conditions {
       }
     }
     return Expr.test(Op.NOT, condition);
+  }
+
+  /** One of SQL's six comparisons. */
+  static Expr compare(SqlKind comparison, Expr left, Expr right) {
+    return switch (comparison) {
+      case EQUALS -> compare(Op.EQUALS, left, right);
+      case NOT_EQUALS -> compare(Op.NOT_EQUALS, left, right);
+      case LESS_THAN -> compare(Op.LESS, left, right);
+      case LESS_THAN_OR_EQUAL -> compare(Op.LESS_OR_EQUAL, left, right);
+      default -> compare(comparison.reverse(), /* left= */ right, /* right= */ left);
+    };
   }
 
   /** Leaves a column bare where it can, and puts the constant of an equality on the right. */

@@ -1,57 +1,76 @@
 package io.catchment.jobs.sql;
 
 import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses the SQL that is not select-project-join, by its name and line. */
+/** Refuses the SQL that cannot be maintained, by its name and line. */
 final class Constructs extends SqlBasicVisitor<Void> {
-  private static final String ADVICE = "A view is SELECT, FROM, inner JOIN and WHERE.";
+  private static final Set<String> AGGREGATES =
+      Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "EVERY", "BOOL_AND", "BOOL_OR");
 
   private final Sql sql;
+  private final boolean isQuery;
 
-  private Constructs(Sql sql) {
+  private Constructs(Sql sql, boolean isQuery) {
     this.sql = sql;
+    this.isQuery = isQuery;
   }
 
   static void check(SqlNode query, Sql sql) {
-    new Constructs(sql).query(query);
+    new Constructs(sql, true).query(query);
   }
 
+  /** For an expression over one row. */
   static void checkExpression(SqlNode expression, Sql sql) {
-    expression.accept(new Constructs(sql));
+    expression.accept(new Constructs(sql, false));
   }
 
-  /** The select list of a query that has passed {@link #check}. */
-  static SqlNodeList selectList(SqlNode query) {
-    return query instanceof SqlWith with
-        ? selectList(with.body)
-        : ((SqlSelect) query).getSelectList();
+  /**
+   * The select list that names the columns of a query that has passed {@link #check}. VALUES has
+   * none.
+   */
+  static List<SqlNode> selectList(SqlNode query) {
+    if (query instanceof SqlSelect select) {
+      return List.copyOf(select.getSelectList());
+    }
+    if (query instanceof SqlWith with) {
+      return selectList(with.body);
+    }
+    return query.isA(SqlKind.SET_QUERY) ? selectList(((SqlCall) query).operand(0)) : List.of();
   }
 
   private void query(SqlNode query) {
     if (query instanceof SqlWith with) {
-      with.withList.forEach(item -> query(((SqlWithItem) item).query));
+      for (SqlNode item : with.withList) {
+        if (((SqlWithItem) item).recursive.booleanValue()) {
+          throw refuse(item, "WITH RECURSIVE");
+        }
+        query(((SqlWithItem) item).query);
+      }
       query(with.body);
     } else if (query instanceof SqlSelect select) {
       select(select);
@@ -59,27 +78,25 @@ final class Constructs extends SqlBasicVisitor<Void> {
       throw place(query)
           .mistake(
               "ORDER BY and LIMIT cannot be maintained: a view is a bag. Sort where you read it.");
-    } else if (query.isA(SqlKind.QUERY)) {
-      throw refuse(query, query.getKind().sql.replace('_', ' '));
+    } else if (query.isA(SqlKind.SET_QUERY)) {
+      ((SqlCall) query).getOperandList().forEach(this::query);
+    } else if (query.getKind() == SqlKind.VALUES) {
+      ((SqlCall) query).getOperandList().forEach(this::expression);
     } else {
-      throw place(query)
-          .mistake("a view is a SELECT, not " + query.getKind().sql.replace('_', ' ') + ".");
+      throw place(query).mistake("a view is a SELECT, not " + name(query) + ".");
     }
   }
 
   private void select(SqlSelect select) {
-    if (select.isDistinct()) {
-      throw refuse(select, "DISTINCT");
+
+    if (select.getQualify() != null) {
+      throw refuse(select.getQualify(), "QUALIFY");
     }
-    refuseIfPresent(select.getGroup(), "GROUP BY");
-    refuseIfPresent(select.getHaving(), "HAVING");
-    refuseIfPresent(select.getQualify(), "QUALIFY");
-    if (select.getFrom() == null) {
-      throw place(select).mistake("a SELECT needs a FROM that names a table.");
+    if (select.getFrom() != null) {
+      from(select.getFrom());
     }
-    from(select.getFrom());
-    select.getSelectList().accept(this);
-    expression(select.getWhere());
+    Stream.of(select.getSelectList(), select.getWhere(), select.getGroup(), select.getHaving())
+        .forEach(this::expression);
   }
 
   private void from(SqlNode from) {
@@ -88,9 +105,16 @@ final class Constructs extends SqlBasicVisitor<Void> {
         throw place(join)
             .mistake("NATURAL JOIN is not supported. Name the columns with USING or ON.");
       }
-      if (!EnumSet.of(JoinType.INNER, JoinType.CROSS, JoinType.COMMA)
+      if (!EnumSet.of(
+              JoinType.INNER,
+              JoinType.CROSS,
+              JoinType.COMMA,
+              JoinType.LEFT,
+              JoinType.RIGHT,
+              JoinType.FULL)
           .contains(join.getJoinType())) {
-        throw refuse(join, join.getJoinType() + " JOIN");
+        throw refuse(
+            join, join.getJoinType().name().replace("_JOIN", "").replace('_', ' ') + " JOIN");
       }
       from(join.getLeft());
       from(join.getRight());
@@ -100,7 +124,7 @@ final class Constructs extends SqlBasicVisitor<Void> {
     } else if (from.isA(SqlKind.QUERY)) {
       query(from);
     } else if (!(from instanceof SqlIdentifier)) {
-      throw refuse(from, from.getKind().sql.replace('_', ' '));
+      throw refuse(from, name(from));
     }
   }
 
@@ -112,18 +136,38 @@ final class Constructs extends SqlBasicVisitor<Void> {
 
   @Override
   public Void visit(SqlCall call) {
-    if (call.isA(SqlKind.QUERY)) {
-      throw refuse(call, "a subquery in an expression");
-    }
-    if (call.getKind() == SqlKind.OVER) {
-      throw refuse(call, "a window function (OVER)");
-    }
     String name = call.getOperator().getName().toUpperCase(ROOT);
-    if (SqlStdOperatorTable.instance().getOperatorList().stream()
-        .anyMatch(operator -> operator.isAggregator() && operator.getName().equals(name))) {
+    boolean aggregates =
+        Validator.OPERATORS.getOperatorList().stream()
+                .anyMatch(
+                    operator ->
+                        operator.isAggregator()
+                            && operator instanceof SqlFunction
+                            && operator.getName().equals(name))
+            && call.getKind() != SqlKind.SOME;
+    if (!isQuery && (aggregates || call.isA(SqlKind.QUERY))) {
+      throw place(call)
+          .mistake(
+              "this is an expression over one row, so it cannot hold "
+                  + (aggregates ? name : "a subquery")
+                  + ". Use a view for that.");
+    }
+    if (call.isA(SqlKind.QUERY)) {
+      query(call);
+      return null;
+    }
+    if (aggregates && !AGGREGATES.contains(name)) {
       throw refuse(call, "the aggregate " + name);
     }
-    return super.visit(call);
+    if (Functions.isNotDeterministic(name)) {
+      throw place(call).mistake(requireNonNull(Functions.notDeterministic(name).getMessage()));
+    }
+    return switch (call.getKind()) {
+      case OVER -> throw refuse(call, "a window function (OVER)");
+      case ROLLUP, CUBE, GROUPING_SETS, WITHIN_GROUP, WITHIN_DISTINCT, UNIQUE ->
+          throw refuse(call, name(call));
+      default -> super.visit(call);
+    };
   }
 
   @Override
@@ -141,14 +185,12 @@ final class Constructs extends SqlBasicVisitor<Void> {
     return super.visit(type);
   }
 
-  private void refuseIfPresent(@Nullable SqlNode clause, String construct) {
-    if (clause != null) {
-      throw refuse(clause, construct);
-    }
+  private static String name(SqlNode construct) {
+    return construct.getKind().sql.replace('_', ' ');
   }
 
   private Mistake refuse(SqlNode at, String construct) {
-    return place(at).unavailable(construct, ADVICE);
+    return place(at).mistake(requireNonNull(new Unsupported(construct).getMessage()));
   }
 
   private Place place(SqlNode node) {

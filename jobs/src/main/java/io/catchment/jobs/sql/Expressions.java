@@ -20,6 +20,7 @@ import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -45,6 +46,8 @@ final class Expressions {
   Expr translate(RexNode node) {
     if (node instanceof RexInputRef ref) {
       return input.get(ref.getIndex());
+    } else if (node instanceof RexDynamicParam parameter) {
+      return Parameters.read(parameter.getIndex(), SqlTypes.fromCalcite(parameter.getType()));
     } else if (node instanceof RexLiteral literal) {
       return literal(literal);
     } else if (node instanceof RexCall call) {
@@ -60,19 +63,15 @@ final class Expressions {
       case OR -> Conditions.any(translate(operands));
       case NOT -> Conditions.not(operand(call, 0));
       case IS_NULL -> Expr.test(Op.IS_NULL, operand(call, 0));
-      case IS_NOT_NULL -> Conditions.not(Expr.test(Op.IS_NULL, operand(call, 0)));
+      case IS_NOT_NULL -> Expr.isNotNull(operand(call, 0));
       case IS_TRUE -> Expr.test(Op.IS_TRUE, operand(call, 0));
       case IS_NOT_TRUE -> Conditions.not(Expr.test(Op.IS_TRUE, operand(call, 0)));
       case IS_FALSE -> Expr.test(Op.IS_TRUE, Conditions.not(operand(call, 0)));
       case IS_NOT_FALSE -> Conditions.not(Expr.test(Op.IS_TRUE, Conditions.not(operand(call, 0))));
-      case EQUALS -> compare(Op.EQUALS, call, 0, 1);
-      case NOT_EQUALS -> compare(Op.NOT_EQUALS, call, 0, 1);
-      case LESS_THAN -> compare(Op.LESS, call, 0, 1);
-      case LESS_THAN_OR_EQUAL -> compare(Op.LESS_OR_EQUAL, call, 0, 1);
-      case GREATER_THAN -> compare(Op.LESS, call, 1, 0);
-      case GREATER_THAN_OR_EQUAL -> compare(Op.LESS_OR_EQUAL, call, 1, 0);
-      case IS_NOT_DISTINCT_FROM -> compare(Op.NOT_DISTINCT, call, 0, 1);
-      case IS_DISTINCT_FROM -> Conditions.not(compare(Op.NOT_DISTINCT, call, 0, 1));
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+          Conditions.compare(call.getKind(), operand(call, 0), operand(call, 1));
+      case IS_NOT_DISTINCT_FROM -> notDistinct(call);
+      case IS_DISTINCT_FROM -> Conditions.not(notDistinct(call));
       case SEARCH -> translate(RexUtil.expandSearch(builder, null, call));
       case CASE -> choice(call);
       case COALESCE -> coalesce(call);
@@ -96,8 +95,8 @@ final class Expressions {
     return translate(call.getOperands().get(index));
   }
 
-  private Expr compare(Op op, RexCall call, int left, int right) {
-    return Conditions.compare(op, operand(call, left), operand(call, right));
+  private Expr notDistinct(RexCall call) {
+    return Conditions.compare(Op.NOT_DISTINCT, operand(call, 0), operand(call, 1));
   }
 
   private Expr choice(RexCall call) {
@@ -115,7 +114,7 @@ final class Expressions {
     ColumnType type = SqlTypes.fromCalcite(call.getType());
     List<Expr> args = new ArrayList<>();
     for (Expr value : translate(call.getOperands())) {
-      args.add(Conditions.not(Expr.test(Op.IS_NULL, value)));
+      args.add(Expr.isNotNull(value));
       args.add(Casts.to(type, value));
     }
     args.add(Expr.Literal.of(null, type));

@@ -2,14 +2,16 @@ package io.catchment.jobs.sql;
 
 import static java.util.Locale.ROOT;
 
-import io.catchment.jobs.expr.Times;
+import io.catchment.jobs.expr.Casts;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -19,8 +21,14 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexExecutorImpl;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.util.SqlOperatorTables;
 
 /** Translates calls of functions: to the plan's own operators, or to Calcite's code for them. */
 final class Functions {
@@ -31,10 +39,17 @@ final class Functions {
           Map.entry("CEIL", Op.CEIL),
           Map.entry("CHAR_LENGTH", Op.LENGTH),
           Map.entry("CHARACTER_LENGTH", Op.LENGTH),
-          Map.entry("DATE_PART", Op.EXTRACT),
-          Map.entry("EXTRACT", Op.EXTRACT),
           Map.entry("FLOOR", Op.FLOOR),
+          Map.entry("GREATEST", Op.GREATEST),
+          Map.entry("LEAST", Op.LEAST),
           Map.entry("LEFT", Op.LEFT),
+          Map.entry("LPAD", Op.PAD_LEFT),
+          Map.entry("RPAD", Op.PAD_RIGHT),
+          Map.entry("REPEAT", Op.REPEAT),
+          Map.entry("REVERSE", Op.REVERSE),
+          Map.entry("TRANSLATE3", Op.TRANSLATE),
+          Map.entry("TRUNC", Op.TRUNC),
+          Map.entry("TRUNCATE", Op.TRUNC),
           Map.entry("LENGTH", Op.LENGTH),
           Map.entry("LIKE", Op.LIKE),
           Map.entry("POSITION", Op.POSITION),
@@ -43,51 +58,42 @@ final class Functions {
           Map.entry("SUBSTR", Op.SUBSTRING),
           Map.entry("SUBSTRING", Op.SUBSTRING));
 
-  /** Those of Calcite's functions that neither count characters nor take times. */
+  /**
+   * Those of Calcite's functions that neither count characters nor need times finer than a
+   * millisecond.
+   */
   private static final Set<String> LIBRARY =
       Set.of(
-          "ACOS",
-          "ASIN",
-          "ATAN",
-          "ATAN2",
-          "BTRIM",
-          "CONCAT",
-          "CONCAT_WS",
-          "COS",
-          "DEGREES",
-          "EXP",
-          "ILIKE",
-          "INITCAP",
-          "JSON_EXISTS",
-          "JSON_VALUE",
-          "LN",
-          "LOG10",
-          "LOWER",
-          "LTRIM",
-          "MD5",
-          "PI",
-          "POWER",
-          "RADIANS",
-          "REGEXP_REPLACE",
-          "REPLACE",
-          "RTRIM",
-          "SIGN",
-          "SIMILAR TO",
-          "SIN",
-          "SPLIT_PART",
-          "SQRT",
-          "STARTS_WITH",
-          "TAN",
-          "TRIM",
-          "UPPER");
+          ("ACOS,ASIN,ATAN,ATAN2,BTRIM,CBRT,CONCAT,CONCAT_WS,COS,COSH,COT,DEGREES,EXP,ILIKE,INITCAP,IS JSON ARRAY,IS JSON OBJECT,IS JSON SCALAR,"
+                  + "IS JSON VALUE,IS NOT JSON VALUE,JSON_ARRAY,JSON_EXISTS,JSON_OBJECT,JSON_QUERY,JSON_VALUE,LN,LOG,LOG10,LOWER,LTRIM,MD5,PI,POWER,RADIANS,"
+                  + "REGEXP_LIKE,REGEXP_REPLACE,REPLACE,RTRIM,SHA1,SHA256,SIGN,SIMILAR TO,SIN,SINH,SPLIT_PART,SQRT,STARTS_WITH,TAN,TANH,TO_CHAR,TO_DATE,TRIM,UPPER")
+              .split(","));
+
+  /** The functions of PostgreSQL that Calcite does not declare as such. */
+  static final SqlOperatorTable MORE =
+      SqlOperatorTables.of(
+          TimeFunctions.DATE_TRUNC,
+          SqlLibraryOperators.REVERSE,
+          SqlBasicFunction.create(
+              "TRUNC", ReturnTypes.ARG0_NULLABLE, OperandTypes.NUMERIC_OPTIONAL_INTEGER));
 
   private Functions() {}
 
   static List<String> names() {
-    return Stream.of(OWN.keySet(), LIBRARY, Set.of("COALESCE", "NULLIF", "MOD"))
-        .flatMap(Set::stream)
+    return Stream.of(
+            OWN.keySet(),
+            LIBRARY,
+            TimeFunctions.names(),
+            Set.of("COALESCE", "NULLIF", "MOD", "COUNT", "SUM", "AVG", "MIN", "MAX"))
+        .flatMap(Collection::stream)
         .sorted()
         .toList();
+  }
+
+  /** Calcite marks some more itself, but does not know most of these. */
+  static boolean isNotDeterministic(String name) {
+    return Set.of("NOW", "CLOCK_TIMESTAMP", "UUID", "GEN_RANDOM_UUID", "RAND", "RANDOM")
+        .contains(name);
   }
 
   static Unsupported notDeterministic(String name) {
@@ -104,18 +110,22 @@ final class Functions {
     if (LIBRARY.contains(name)) {
       return library(name, call, expressions, builder);
     }
+    Optional<Expr> ofTime = TimeFunctions.translate(name, call, expressions);
+    if (ofTime.isPresent()) {
+      return ofTime.get();
+    }
     Op op = OWN.get(name);
     if (op == null) {
       throw new Unsupported("The function " + name);
     }
     ColumnType type = SqlTypes.fromCalcite(call.getType());
-    if (op == Op.EXTRACT) {
-      return timePart(
-          Op.EXTRACT, call.getOperands().get(0), Times.FIELDS, expressions.operand(call, 1), type);
-    }
-    if (op == Op.FLOOR && call.getOperands().size() == 2) {
-      Expr time = expressions.operand(call, 0);
-      return timePart(Op.TRUNCATE, call.getOperands().get(1), Times.UNITS, time, time.type());
+    if (op == Op.GREATEST || op == Op.LEAST) {
+      return new Expr.Call(
+          op,
+          expressions.translate(call.getOperands()).stream()
+              .map(arg -> Casts.to(type, arg))
+              .toList(),
+          type);
     }
     if (op == Op.CEIL && call.getOperands().size() == 2) {
       throw new Unsupported("CEIL of a date or time");
@@ -126,17 +136,20 @@ final class Functions {
   private static Expr own(String name, Op op, List<Expr> args, ColumnType type) {
     if (op == Op.LIKE && args.size() == 2) {
       args.add(Expr.Literal.of("\\", ColumnType.STRING));
-    } else if (op == Op.ROUND && args.size() == 1) {
+    } else if ((op == Op.ROUND || op == Op.TRUNC) && args.size() == 1) {
       args.add(Expressions.number(0));
+    } else if ((op == Op.PAD_LEFT || op == Op.PAD_RIGHT) && args.size() == 2) {
+      args.add(Expr.Literal.of(" ", ColumnType.STRING));
     }
     // One letter for each argument: text, integer or number.
     String signature =
         switch (op) {
-          case LIKE -> "ttt";
+          case LIKE, TRANSLATE -> "ttt";
+          case PAD_LEFT, PAD_RIGHT -> "tit";
           case CONCAT, POSITION -> "tt";
-          case LENGTH -> "t";
-          case SUBSTRING, LEFT, RIGHT -> "tii";
-          case ROUND -> "ni";
+          case LENGTH, REVERSE -> "t";
+          case SUBSTRING, LEFT, RIGHT, REPEAT -> "tii";
+          case ROUND, TRUNC -> "ni";
           default -> "n";
         };
     for (int i = 0; i < args.size(); i++) {
@@ -158,7 +171,7 @@ final class Functions {
       return type;
     }
     long decimals = 0;
-    if (op == Op.ROUND) {
+    if (op == Op.ROUND || op == Op.TRUNC) {
       decimals =
           args.get(1) instanceof Expr.Literal c && c.value() instanceof Long given
               ? given
@@ -170,15 +183,15 @@ final class Functions {
         scale);
   }
 
-  private static Expr timePart(Op op, RexNode unit, Set<String> valid, Expr time, ColumnType type) {
-    String name =
-        unit instanceof RexLiteral literal
-            ? String.valueOf(literal.getValue2()).toUpperCase(ROOT)
-            : "";
-    if (!valid.contains(name) || !(time.type().hasTimeOfDay() || time.type().kind() == Kind.DATE)) {
-      throw new Unsupported("Taking " + unit + " of " + time.type());
+  /** Calcite holds a time as milliseconds, so the format must show no more. */
+  private static Expr toChar(Expr time, RexNode format) {
+    if (!(format instanceof RexLiteral constant)
+        || String.valueOf(constant.getValue2()).matches("(?is).*(US|FF[4-9]|TZ|OF).*")) {
+      throw new Unsupported(
+          "TO_CHAR with a format that is not constant, or that shows microseconds or a zone,",
+          "Cast the value to STRING.");
     }
-    return new Expr.Call(op, List.of(Expr.Literal.of(name, ColumnType.STRING), time), type);
+    return Casts.to(new ColumnType(Kind.TIMESTAMP, ColumnType.NANOS, 0), time);
   }
 
   private static Expr library(
@@ -193,7 +206,9 @@ final class Functions {
         continue;
       }
       Expr arg = expressions.translate(operand);
-      if (arg.type().hasTimeOfDay() || arg.type().kind() == Kind.DATE) {
+      if (name.equals("TO_CHAR") && args.isEmpty()) {
+        arg = toChar(arg, call.getOperands().get(1));
+      } else if (arg.type().hasTimeOfDay() || arg.type().kind() == Kind.DATE) {
         throw new Unsupported(name + " of " + arg.type(), "Cast it to STRING first.");
       }
       RelDataType type = types.toCalcite(arg.type());
@@ -202,7 +217,7 @@ final class Functions {
       args.add(arg);
     }
     ColumnType type = SqlTypes.fromCalcite(call.getType());
-    if (type.hasTimeOfDay() || type.kind() == Kind.DATE) {
+    if (type.hasTimeOfDay()) {
       throw new Unsupported(name + " that gives " + type, "Cast its result instead.");
     }
     try {

@@ -4,7 +4,6 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
-import io.catchment.schemas.plan.Expr;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -12,14 +11,15 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
-/** Names a view's columns: by their aliases, else by the declared spelling of what they show. */
+/** Checks that each of a view's columns has a name of its own. */
 final class OutputNames {
   private OutputNames() {}
 
   /** The select list is the one that was written, before {@code *} was expanded. */
-  static List<String> of(List<SqlNode> selectList, Query query, Sql sql) {
+  static List<String> of(List<SqlNode> selectList, List<String> columns, Sql sql) {
     Set<String> aliases = new HashSet<>();
     Set<String> seen = new HashSet<>();
     for (SqlNode item : selectList) {
@@ -27,7 +27,8 @@ final class OutputNames {
       String name = SqlValidatorUtil.alias(item);
       if (name == null) {
         String written = item.toSqlString(c -> c.withQuoteAllIdentifiers(false)).getSql();
-        throw place.mistake("the column " + written + " has no name. Give it one with AS.");
+        throw place.mistake(
+            "the column " + written.replaceAll("\\s+", " ") + " has no name. Give it one with AS.");
       }
       if (!(item instanceof SqlIdentifier id && id.isStar()) && !seen.add(Names.fold(name))) {
         throw repeated(place, name);
@@ -37,11 +38,12 @@ final class OutputNames {
       }
     }
     List<String> names = new ArrayList<>();
-    for (int i = 0; i < query.names().size(); i++) {
-      String name = query.names().get(i);
-      if (!aliases.contains(name) && query.outputs().get(i) instanceof Expr.Ref ref) {
-        name = Names.find(name, List.of(query.column(ref.index()).name())).orElse(name);
+    for (String given : columns) {
+      if (given.startsWith(SqlUtil.GENERATED_EXPR_ALIAS_PREFIX)) {
+        throw sql.place()
+            .mistake("column " + (names.size() + 1) + " has no name. Give it one with AS.");
       }
+      String name = Names.find(given, aliases).orElse(given);
       if (Names.find(name, names).isPresent()) {
         throw repeated(sql.place(), name);
       }

@@ -1,38 +1,117 @@
 package io.catchment.jobs.sql;
 
+import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.Column;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A select-project-join query. Its expressions read one wide row: the {@link Table#readable}
- * columns of each mention in turn.
+ * Selection, projection and inner join over relations. Its expressions read one wide row: the
+ * columns of each mention in turn. While a subquery is being read, they may also read its
+ * parameters, at indexes below 0.
  *
  * @param conditions the conjuncts of all its WHERE and ON clauses
  */
 public record Query(
     List<Mention> mentions, List<Expr> conditions, List<Expr> outputs, List<String> names) {
+  /**
+   * One use of a relation, whose columns start at {@code offset} in the wide row.
+   *
+   * @param alias empty unless it is a table or a view
+   */
+  public record Mention(String alias, Relation relation, int offset) {
+    public Mention(String alias, Table table, int offset) {
+      this(alias, new Relation.Stored(table), offset);
+    }
 
-  /** One use of a table, static or not, whose columns start at {@code offset} in the wide row. */
-  public record Mention(String alias, Table table, int offset) {
     public int end() {
-      return offset + table.readable().size();
+      return offset + relation.columns().size();
+    }
+
+    /** Whether it is of a table that can change, and so a mention in the sense of levels. */
+    public boolean isChanging() {
+      return relation instanceof Relation.Stored stored && !stored.table().isStatic();
+    }
+
+    /** Like the next two, only for the mention of a table. */
+    public Table table() {
+      return ((Relation.Stored) relation).table();
     }
 
     public Expr.Ref column(Column column) {
-      return new Expr.Ref(offset + table.readable().indexOf(column), column.type());
+      return new Expr.Ref(offset + table().readable().indexOf(column), column.type());
     }
 
     public Expr.Ref source() {
-      return column(table.source());
+      return column(table().source());
+    }
+
+    /** Its columns in the wide row. */
+    public List<Expr> fields() {
+      return Expr.Ref.to(relation.columns(), offset);
+    }
+
+    /** Its last column, which of an EXISTS is the answer; TRUE if it has none. */
+    public Expr last() {
+      return fields().stream().reduce(Expr.Literal.TRUE, (earlier, later) -> later);
+    }
+
+    /** What stands before the aliases of the mentions inside it. */
+    public String prefix() {
+      return relation instanceof Relation.OfView ? alias + "." : "";
+    }
+
+    /**
+     * The tables inside it, or its own, by the aliases that they have in the query that mentions
+     * it.
+     */
+    public Map<String, Table> tables() {
+      if (relation instanceof Relation.Stored stored) {
+        return Map.of(alias, stored.table());
+      }
+      Map<String, Table> tables = new LinkedHashMap<>();
+      relation
+          .parts()
+          .forEach(
+              part -> part.tables().forEach((inner, table) -> tables.put(prefix() + inner, table)));
+      return tables;
     }
   }
 
-  /** The mentions in the sense of levels: those of tables that can change. */
+  /** Its own mentions of tables that can change. */
   public List<Mention> changing() {
-    return mentions.stream().filter(mention -> !mention.table().isStatic()).toList();
+    return mentions.stream().filter(Mention::isChanging).toList();
+  }
+
+  /** The tables that it mentions at any depth, by alias. */
+  public Map<String, Table> tables() {
+    Map<String, Table> tables = new LinkedHashMap<>();
+    mentions.forEach(mention -> tables.putAll(mention.tables()));
+    return tables;
+  }
+
+  /** The relations that it mentions at any depth. */
+  public Stream<Relation> relations() {
+    return mentions.stream()
+        .map(Mention::relation)
+        .flatMap(
+            relation ->
+                Stream.concat(
+                    Stream.of(relation), relation.parts().stream().flatMap(Query::relations)));
+  }
+
+  /** Whether the mention is joined with nothing but totals, which only add columns to its rows. */
+  public boolean isAlone(Mention mention) {
+    return mentions.stream()
+        .allMatch(
+            other ->
+                other.equals(mention)
+                    || (other.relation() instanceof Relation.Grouped groups && groups.isTotal()));
   }
 
   public int width() {
@@ -46,12 +125,40 @@ public record Query(
 
   public Column column(int field) {
     Mention owner = owner(field);
-    return owner.table().readable().get(field - owner.offset());
+    return owner.relation().columns().get(field - owner.offset());
   }
 
   public List<Column> columns() {
     return IntStream.range(0, names.size())
         .mapToObj(i -> new Column(names.get(i), outputs.get(i).type()))
         .toList();
+  }
+
+  /**
+   * This query with other names for its columns. One that differs only in case leaves the declared
+   * spelling.
+   */
+  public Query named(List<String> others) {
+    List<String> spelt =
+        IntStream.range(0, others.size())
+            .mapToObj(i -> Names.find(others.get(i), List.of(names.get(i))).orElse(others.get(i)))
+            .toList();
+    return new Query(mentions, conditions, outputs, spelt);
+  }
+
+  /** This query with more conditions, which read its outputs. */
+  public Query where(List<Expr> more) {
+    return new Query(
+        mentions,
+        Stream.concat(conditions.stream(), more.stream().map(c -> c.over(outputs))).toList(),
+        outputs,
+        names);
+  }
+
+  /** This query with other outputs, which read the present ones. */
+  public Query select(List<Expr> others) {
+    QueryBuilder same = new QueryBuilder();
+    List<Expr> given = same.merge(this);
+    return same.build(others.stream().map(output -> output.over(given)).toList());
   }
 }

@@ -1,31 +1,29 @@
 package io.catchment.jobs.sql;
 
 import static java.util.Locale.ROOT;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
-import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.SqlWith;
-import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +39,17 @@ final class SqlErrors {
       Pattern.compile("(?:Encountered|near the keyword) [\"'](.*?)[\"'] at line");
 
   private final Sql sql;
-  private final List<Table> tables;
-  private final Map<String, Table> mentioned = new LinkedHashMap<>();
+  private final List<String> names;
+  private final Function<String, Relation> relations;
 
-  /** Takes the query as parsed, since validation rewrites it. */
-  SqlErrors(Sql sql, SqlNode query, List<Table> tables) {
+  /** The table or view behind each alias. */
+  private final Map<String, String> mentioned = new LinkedHashMap<>();
+
+  /** Takes the query as parsed, since validation rewrites it, and the tables and views. */
+  SqlErrors(Sql sql, SqlNode query, List<String> names, Function<String, Relation> relations) {
     this.sql = sql;
-    this.tables = tables;
+    this.names = names;
+    this.relations = relations;
     collectMentions(query);
   }
 
@@ -71,7 +73,22 @@ final class SqlErrors {
         .mistake("the SQL is not valid: " + problem);
   }
 
-  Mistake invalid(CalciteException e) {
+  /** Calcite wraps what is thrown while it works, ours too. */
+  RuntimeException explain(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof CalciteException complaint) {
+        return invalid(complaint);
+      } else if (cause instanceof Mistake
+          || cause instanceof Unsupported
+          || cause instanceof BadValue) {
+        return (RuntimeException) cause;
+      }
+    }
+    return new Unsupported(
+        "This form of query (" + String.valueOf(failure).lines().findFirst().orElse("") + ")");
+  }
+
+  private Mistake invalid(CalciteException e) {
     Throwable cause = requireNonNullElse(e.getCause(), e);
     String message = requireNonNullElse(cause.getMessage(), "").replaceAll("\\s+", " ");
     return place(sql, e instanceof CalciteContextException at ? at.getPosLine() : 1)
@@ -87,10 +104,7 @@ final class SqlErrors {
     if (table.matches()) {
       String name = table.group(2);
       return table.group(1).equals("Object")
-          ? "there is no table \""
-              + name
-              + "\". "
-              + Names.suggest(name, tables.stream().map(Table::name).toList())
+          ? "there is no table \"" + name + "\". " + Names.suggest(name, names)
           : "nothing in FROM is called \""
               + name
               + "\". "
@@ -99,26 +113,30 @@ final class SqlErrors {
     Matcher function = NO_FUNCTION.matcher(message);
     if (function.matches()) {
       String name = function.group(1).toUpperCase(ROOT);
-      return Set.of("NOW", "CLOCK_TIMESTAMP", "UUID", "GEN_RANDOM_UUID").contains(name)
-          ? requireNonNull(Functions.notDeterministic(name).getMessage())
-          : "there is no function "
-              + name
-              + function.group(2)
-              + ". "
-              + Names.suggest(name, Functions.names());
+      return "there is no function "
+          + name
+          + function.group(2)
+          + ". "
+          + Names.suggest(name, Functions.names());
+    }
+    if (message.endsWith("is not being grouped")) {
+      return message + ". Add it to GROUP BY, or put it in an aggregate.";
     }
     return message + (message.endsWith("ambiguous") ? ". Put its table's alias before it." : ".");
   }
 
   private String noColumn(String name, @Nullable String alias) {
-    List<Table> searched =
+    List<String> searched =
         alias == null
             ? mentioned.values().stream().distinct().toList()
             : Names.find(alias, mentioned.keySet()).map(mentioned::get).stream().toList();
     List<String> valid =
-        searched.stream().flatMap(t -> t.readable().stream()).map(Column::name).distinct().toList();
-    String where =
-        searched.size() == 1 ? "table \"" + searched.get(0).name() + "\" has" : "there is";
+        searched.stream()
+            .flatMap(table -> relations.apply(table).columns().stream())
+            .map(Column::name)
+            .distinct()
+            .toList();
+    String where = searched.size() == 1 ? "table \"" + searched.get(0) + "\" has" : "there is";
     return where
         + " no column \""
         + name
@@ -127,23 +145,23 @@ final class SqlErrors {
   }
 
   private void collectMentions(@Nullable SqlNode node) {
-    if (node instanceof SqlWith with) {
-      with.withList.forEach(item -> collectMentions(((SqlWithItem) item).query));
-      collectMentions(with.body);
-    } else if (node instanceof SqlSelect select) {
-      collectMentions(select.getFrom());
-    } else if (node instanceof SqlJoin join) {
-      collectMentions(join.getLeft());
-      collectMentions(join.getRight());
-    } else if (node != null) {
-      SqlNode named = SqlUtil.stripAs(node);
-      if (named instanceof SqlIdentifier id) {
-        tables.stream()
-            .filter(table -> table.name().equalsIgnoreCase(id.toString()))
-            .forEach(table -> mentioned.put(SqlValidatorUtil.alias(node, 0), table));
-      } else if (named.isA(SqlKind.QUERY)) {
-        collectMentions(named);
-      }
+    if (node instanceof SqlSelect select) {
+      collectFrom(select.getFrom());
+    }
+    if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(this::collectMentions);
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(this::collectMentions);
+    }
+  }
+
+  private void collectFrom(@Nullable SqlNode from) {
+    if (from instanceof SqlJoin join) {
+      collectFrom(join.getLeft());
+      collectFrom(join.getRight());
+    } else if (from != null && SqlUtil.stripAs(from) instanceof SqlIdentifier id) {
+      Names.find(id.toString(), names)
+          .ifPresent(table -> mentioned.put(SqlValidatorUtil.alias(from, 0), table));
     }
   }
 }

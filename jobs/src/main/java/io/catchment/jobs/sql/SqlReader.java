@@ -6,15 +6,19 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
-import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -24,7 +28,10 @@ import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 
-/** Reads the SQL of a pipeline over its tables. */
+/**
+ * Reads the SQL of a pipeline over its tables and views. Where a table and a view have one name,
+ * that means the table.
+ */
 public final class SqlReader {
   private static final SqlParser.Config PARSER =
       SqlParser.config()
@@ -34,33 +41,71 @@ public final class SqlReader {
           .withUnquotedCasing(Casing.UNCHANGED)
           .withCaseSensitive(false);
 
-  private final List<Table> tables;
+  private final Map<String, Relation> relations = new HashMap<>();
+  private final Map<String, View> views = new HashMap<>();
+  private final List<String> names = new ArrayList<>();
+  private final List<String> reading = new ArrayList<>();
   private final Catalog catalog;
   private final Set<String> declared = new HashSet<>();
 
-  public SqlReader(List<Table> tables) {
-    this.tables = tables;
-    this.catalog = new Catalog(tables);
+  public SqlReader(List<Table> tables, List<View> views) {
     for (Table table : tables) {
-      declared.add(Names.fold(table.name()));
+      names.add(table.name());
+      relations.put(table.name(), new Relation.Stored(table));
       table.columns().forEach(column -> declared.add(Names.fold(column.name())));
     }
+    for (View view : views) {
+      if (Names.find(view.name(), names).isEmpty()) {
+        names.add(view.name());
+        this.views.put(view.name(), view);
+      }
+    }
+    names.forEach(name -> declared.add(Names.fold(name)));
+    this.catalog = new Catalog(names, this::relation);
   }
 
   /** A view's query. */
-  public Query query(Sql sql) {
+  public Query query(View view) {
+    return view.equals(views.get(view.name()))
+        ? relation(view.name()).parts().get(0)
+        : query(view.sql());
+  }
+
+  private Relation relation(String name) {
+    if (!relations.containsKey(name)) {
+      View view = requireNonNull(views.get(name));
+      if (reading.contains(name)) {
+        throw view.place()
+            .mistake(
+                "it reads itself: "
+                    + String.join(" reads ", reading.subList(reading.indexOf(name), reading.size()))
+                    + " reads "
+                    + name
+                    + ". Break the cycle.");
+      }
+      reading.add(name);
+      relations.put(name, new Relation.OfView(name, query(view.sql())));
+      reading.remove(name);
+    }
+    return relations.get(name);
+  }
+
+  private Query query(Sql sql) {
+    Set<String> words = new HashSet<>(declared);
+    views.values().forEach(view -> words.addAll(SqlText.aliases(view.sql().text())));
     return read(
         sql,
+        words,
         parser -> {
           SqlNode node = parser.parseStmt();
           Constructs.check(node, sql);
-          List<SqlNode> written = List.copyOf(Constructs.selectList(node));
+          List<SqlNode> written = Constructs.selectList(node);
           Query query = translate(node, sql);
           return new Query(
               query.mentions(),
               query.conditions(),
               query.outputs(),
-              OutputNames.of(written, query, sql));
+              OutputNames.of(written, query.names(), sql));
         });
   }
 
@@ -68,6 +113,7 @@ public final class SqlReader {
   public Expr expression(Sql sql, Table table) {
     return read(
         sql,
+        declared,
         parser -> {
           SqlNode expression = parser.parseExpression();
           Constructs.checkExpression(expression, sql);
@@ -97,9 +143,9 @@ public final class SqlReader {
     T from(SqlParser parser) throws SqlParseException;
   }
 
-  private <T> T read(Sql sql, Reading<T> reading) {
+  private <T> T read(Sql sql, Set<String> words, Reading<T> reader) {
     try {
-      return reading.from(SqlParser.create(SqlText.quoteNames(sql, declared), PARSER));
+      return reader.from(SqlParser.create(SqlText.quoteNames(sql, words), PARSER));
     } catch (SqlParseException e) {
       throw e.getCause() instanceof StackOverflowError ? tooDeep(sql) : SqlErrors.syntax(e, sql);
     } catch (Unsupported e) {
@@ -117,11 +163,16 @@ public final class SqlReader {
 
   private Query translate(SqlNode node, Sql sql) {
     Validator validator = new Validator(catalog);
-    SqlErrors errors = new SqlErrors(sql, node, tables);
+    SqlErrors errors = new SqlErrors(sql, node, names, this::relation);
+    RelNode algebra;
+    List<String> columns;
     try {
-      return Flattener.flatten(validator.toRelational(node), tables);
-    } catch (CalciteException e) {
-      throw errors.invalid(e);
+      SqlNode validated = validator.validate(node);
+      columns = validator.getValidatedNodeType(validated).getFieldNames();
+      algebra = new Converter(validator, catalog).convert(validated);
+    } catch (RuntimeException | AssertionError e) {
+      throw errors.explain(e);
     }
+    return new Translator(this::relation).translate(algebra).named(columns);
   }
 }

@@ -5,13 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
 import java.nio.charset.Charset;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's view of our types, and ours of Calcite's. */
 final class SqlTypes extends JavaTypeFactoryImpl {
+  private static final int USUAL_DIGITS = 38;
+  private static final int AVERAGE_DECIMALS = 6;
+  private static final int QUOTIENT_DECIMALS = 20;
+
   SqlTypes() {
     super(new Limits());
   }
@@ -62,7 +69,58 @@ final class SqlTypes extends JavaTypeFactoryImpl {
     };
   }
 
+  /**
+   * The type of SUM. That of a DECIMAL has room for ten billion rows, within the 38 digits that
+   * other systems take where it can.
+   */
+  static ColumnType sumOf(ColumnType type) {
+    if (type.kind() != Kind.DECIMAL) {
+      return type.isInteger() ? ColumnType.BIGINT : type;
+    }
+    return decimal(Math.max(USUAL_DIGITS, type.precision() + 10), type.scale());
+  }
+
+  /** The type of AVG. */
+  static ColumnType averageOf(ColumnType type) {
+    int scale = Math.max(type.scale(), AVERAGE_DECIMALS);
+    return type.kind() == Kind.DECIMAL
+        ? decimal(type.precision() - type.scale() + scale, scale)
+        : ColumnType.DOUBLE;
+  }
+
+  private static ColumnType decimal(int precision, int scale) {
+    return ColumnType.decimal(Math.min(precision, ColumnType.MAX_DECIMAL_PRECISION), scale);
+  }
+
   private static final class Limits extends RelDataTypeSystemImpl {
+    @Override
+    public RelDataType deriveSumType(RelDataTypeFactory types, RelDataType argument) {
+      return derive(types, argument, SqlTypes::sumOf);
+    }
+
+    @Override
+    public RelDataType deriveAvgAggType(RelDataTypeFactory types, RelDataType argument) {
+      return derive(types, argument, SqlTypes::averageOf);
+    }
+
+    /** Calcite adds a decimal for each digit of the divisor, which for a sum is 38. */
+    @Override
+    public @Nullable RelDataType deriveDecimalDivideType(
+        RelDataTypeFactory types, RelDataType dividend, RelDataType divisor) {
+      RelDataType type = super.deriveDecimalDivideType(types, dividend, divisor);
+      int scale = Math.max(dividend.getScale(), QUOTIENT_DECIMALS);
+      return type == null || type.getScale() <= scale
+          ? type
+          : types.createSqlType(
+              SqlTypeName.DECIMAL, type.getPrecision() - type.getScale() + scale, scale);
+    }
+
+    private static RelDataType derive(
+        RelDataTypeFactory types, RelDataType argument, UnaryOperator<ColumnType> rule) {
+      return types.createTypeWithNullability(
+          ((SqlTypes) types).toCalcite(rule.apply(fromCalcite(argument))), argument.isNullable());
+    }
+
     @Override
     public int getMaxPrecision(SqlTypeName name) {
       if (name == SqlTypeName.DECIMAL) {

@@ -4,32 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rel.hint.RelHint;
-import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperatorTable;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlLibrary;
 import org.apache.calcite.sql.fun.SqlLibraryOperatorTableFactory;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
@@ -37,12 +26,11 @@ import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
-/** Validates one query and turns it into relational algebra, changing as little as possible. */
+/** Validates and types one query, as PostgreSQL would read it. */
 final class Validator extends SqlValidatorImpl {
   static final SqlConformance CONFORMANCE =
       new SqlDelegatingConformance(SqlConformanceEnum.DEFAULT) {
@@ -53,6 +41,16 @@ final class Validator extends SqlValidatorImpl {
 
         @Override
         public boolean isPercentRemainderAllowed() {
+          return true;
+        }
+
+        @Override
+        public boolean isGroupByAlias() {
+          return true;
+        }
+
+        @Override
+        public boolean isGroupByOrdinal() {
           return true;
         }
 
@@ -77,18 +75,11 @@ final class Validator extends SqlValidatorImpl {
         }
       };
 
-  private static final SqlOperatorTable OPERATORS =
-      SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(
-          SqlLibrary.STANDARD, SqlLibrary.POSTGRESQL);
-
-  private static final SqlToRelConverter.Config CONVERSION =
-      SqlToRelConverter.config()
-          .withInSubQueryThreshold(Integer.MAX_VALUE)
-          .withTrimUnusedFields(false)
-          .withRelBuilderConfigTransform(
-              config -> config.withSimplify(false).withPushJoinCondition(false));
-
-  private final Catalog catalog;
+  static final SqlOperatorTable OPERATORS =
+      SqlOperatorTables.chain(
+          Functions.MORE,
+          SqlLibraryOperatorTableFactory.INSTANCE.getOperatorTable(
+              SqlLibrary.STANDARD, SqlLibrary.POSTGRESQL));
 
   Validator(Catalog catalog) {
     super(
@@ -96,16 +87,49 @@ final class Validator extends SqlValidatorImpl {
         catalog,
         catalog.getTypeFactory(),
         SqlValidator.Config.DEFAULT.withConformance(CONFORMANCE).withIdentifierExpansion(true));
-    this.catalog = catalog;
   }
 
-  /** Each scan in the result has one hint, whose name is the alias of its table. */
-  RelRoot toRelational(SqlNode query) {
-    SqlNode validated = validate(query);
-    RelOptCluster cluster =
-        RelOptCluster.create(
-            new HepPlanner(HepProgram.builder().build()), new UnfoldedCasts(typeFactory));
-    return new AliasKeeper(cluster).convertQuery(validated, false, true);
+  /** EXISTS reads no column, so its {@code *} may stand for two of one name. */
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(
+      @Nullable SqlNode node, boolean underFrom) {
+    if (node instanceof SqlCall call
+        && call.getKind() == SqlKind.EXISTS
+        && call.operand(0) instanceof SqlSelect select) {
+      select
+          .getSelectList()
+          .replaceAll(
+              item ->
+                  item instanceof SqlIdentifier id && id.isStar()
+                      ? SqlLiteral.createBoolean(true, id.getParserPosition())
+                      : item);
+    }
+    return super.performUnconditionalRewrites(node, underFrom);
+  }
+
+  /** Lets + and - count days. */
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (node instanceof SqlBasicCall call && call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS))) {
+      TimeFunctions.inDays(
+              call.getKind(),
+              deriveType(scope, call.operand(0)),
+              deriveType(scope, call.operand(1)))
+          .ifPresent(call::setOperator);
+    }
+    return super.deriveType(scope, node);
+  }
+
+  /** Called after FROM is known, and before the clauses that must agree with GROUP BY. */
+  @Override
+  protected void validateGroupClause(SqlSelect select) {
+    super.validateGroupClause(select);
+    SelectScope scope = requireNonNull(getRawSelectScope(select));
+    if (isAggregate(select)) {
+      OuterColumn.hide(select.getSelectList(), scope);
+      SqlNode having = select.getHaving();
+      select.setHaving(having == null ? null : OuterColumn.hide(having, scope));
+    }
   }
 
   /** Called only for the columns that {@code *} stands for. */
@@ -133,55 +157,5 @@ final class Validator extends SqlValidatorImpl {
     SqlValidatorNamespace from =
         column instanceof SqlIdentifier id ? scope.fullyQualify(id).namespace : null;
     return from != null && from.resolve().getTable() != null;
-  }
-
-  private final class AliasKeeper extends SqlToRelConverter {
-    private final Deque<String> aliases = new ArrayDeque<>();
-
-    AliasKeeper(RelOptCluster cluster) {
-      super(null, Validator.this, catalog, cluster, StandardConvertletTable.INSTANCE, CONVERSION);
-    }
-
-    /** Validation has given every table an alias, so the innermost AS is the scanned table's. */
-    @Override
-    protected void convertFrom(
-        Blackboard board, @Nullable SqlNode from, @Nullable List<String> fields) {
-      boolean aliased = from != null && from.getKind() == SqlKind.AS;
-      if (aliased) {
-        aliases.push(SqlValidatorUtil.alias(requireNonNull(from), 0));
-      }
-      super.convertFrom(board, from, fields);
-      if (aliased) {
-        aliases.pop();
-      }
-    }
-
-    @Override
-    public RelNode toRel(RelOptTable table, List<RelHint> hints) {
-      return LogicalTableScan.create(
-          cluster, table, List.of(RelHint.builder(aliases.getFirst()).build()));
-    }
-  }
-
-  /** Calcite would cast constants by its own rules, which are not those for columns here. */
-  private static final class UnfoldedCasts extends RexBuilder {
-    UnfoldedCasts(RelDataTypeFactory types) {
-      super(types);
-    }
-
-    @Override
-    public RexNode makeCast(
-        SqlParserPos pos,
-        RelDataType type,
-        RexNode value,
-        boolean matchNullability,
-        boolean safe,
-        RexLiteral format) {
-      return value instanceof RexLiteral literal
-              && !literal.isNull()
-              && !SqlTypeUtil.isInterval(type)
-          ? makeAbstractCast(pos, type, value, safe, format)
-          : super.makeCast(pos, type, value, matchNullability, safe, format);
-    }
   }
 }

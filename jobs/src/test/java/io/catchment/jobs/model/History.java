@@ -1,6 +1,10 @@
 package io.catchment.jobs.model;
 
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.relevance.Distances;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,6 +15,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Random changes to the model's tables, and what the tables hold after each number of them. */
 final class History {
@@ -24,6 +30,29 @@ final class History {
 
     Set<Object> known(ModelTable via) {
       return via.hasSourceColumn() ? known : Set.of(ModelTable.INPUT);
+    }
+
+    /** The rows as a table's mirror gives them. */
+    Stream<Row> scan(Step.Scan scan, List<ModelTable> all) {
+      ModelTable table =
+          all.stream().filter(t -> t.name().equals(scan.table())).findFirst().orElseThrow();
+      List<String> names = IntStream.range(0, 3).mapToObj(table::column).toList();
+      return rows(table).stream()
+          .map(
+              row ->
+                  Row.of(
+                      scan.columns().stream()
+                          .map(c -> row.get(names.indexOf(c.name())))
+                          .toArray()));
+    }
+
+    /** What makes the sources known. */
+    List<Delta> announcements() {
+      return Stream.concat(
+              known.stream()
+                  .map(source -> Distances.known((String) source, Distances.ANY_SOURCE_COLUMN)),
+              Stream.of(Distances.known(ModelTable.INPUT, "t2")))
+          .toList();
     }
 
     private Moment copy() {

@@ -2,6 +2,7 @@ package io.catchment.jobs.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.testing.HeapNetwork;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ class NetworkTest {
                 "  v: {sql: \"%s\", relevance: %d}".formatted(view.sql(), view.relevance()))
             .plan();
     ViewPlan planned = plan.views().get(0);
-    var network = new HeapNetwork(plan, random);
+    var network = new HeapNetwork(plan, plan.views().get(0), random);
     var history = new History(random, tables);
 
     for (int epoch = 0; epoch < 8; epoch++) {
@@ -46,7 +47,7 @@ class NetworkTest {
         history.next(epoch < 5 ? 0.1 : 0.8);
       }
       History.Moment now = history.after(history.size());
-      network.advanceTo(tables, now);
+      network.advanceTo(scan -> now.scan(scan, tables), now.announcements());
       for (int mention = 0; mention < view.mentions().size(); mention++) {
         int via = view.mentions().get(mention);
         Map<Object, Long> derivations = new BruteForce(view, now::rows).derivationsBySource(via);
@@ -61,7 +62,7 @@ class NetworkTest {
                       Json.MAPPER
                           .createObjectNode()
                           .put("level", level)
-                          .put("exact", planned.isExact(level))
+                          .put("exact", planned.isExact(planned.mentions().get(0).context(), level))
                           .put("derivations", derivations.getOrDefault(source, 0L)));
                 });
         TrueLevels.check(view, via, now, reported, "seed " + seed + ", epoch " + epoch);

@@ -61,7 +61,11 @@ class RelevanceTest {
           ViewPlan view = plan("SELECT x.id FROM t x, t y WHERE " + condition);
           var hasLevel = Evaluator.testText(view.mentions().get(1).hasLevel(), ColumnType.STRING);
           String sources = Stream.of("a", "ab", "b").filter(hasLevel).toList().toString();
-          assertThat(sources + (view.isExact(1) || sources.equals("[]") ? "" : " inexact"))
+          assertThat(
+                  sources
+                      + (view.isExact(view.mentions().get(0).context(), 1) || sources.equals("[]")
+                          ? ""
+                          : " inexact"))
               .as(condition)
               .isEqualTo(expected);
         });
@@ -83,10 +87,11 @@ class RelevanceTest {
                     .mapToObj(i -> link.formatted(i + 1, i))
                     .collect(joining(" AND ")));
 
-    assertThat(view.reasoning().strategy()).isEqualTo(strategy);
+    assertThat(view.mentions().get(0).context().strategy()).isEqualTo(strategy);
     assertThat(view.network().meets().size()).isBetween(1, mostMeets);
     assertThat(view.network().stages()).isLessThan(20);
-    assertThat(view.isExact(20)).isEqualTo(strategy == ViewPlan.Strategy.FOREST);
+    assertThat(view.isExact(view.mentions().get(0).context(), 20))
+        .isEqualTo(strategy == ViewPlan.Strategy.FOREST);
   }
 
   @Test

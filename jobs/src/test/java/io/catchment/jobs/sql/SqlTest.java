@@ -66,7 +66,8 @@ class SqlTest {
   }
 
   private String evaluate(String expression) {
-    Step.Compute step = plan("SELECT " + expression + " AS result FROM t").result();
+    ViewPlan view = plan("SELECT " + expression + " AS result FROM t");
+    Step.Compute step = view.shared().get(0);
     var row = new RowWriter();
     for (Column column : step.input().columns()) {
       row.value(
@@ -77,11 +78,9 @@ class SqlTest {
     var projection = new Projection(step);
     try {
       projection.select(row.build());
-      return projection
-          .outputs(0, 1)
-          .reader()
-          .texts(step.columns().subList(0, 1))
-          .getOrDefault("result", "NULL");
+      var result = new Projection(view.result());
+      result.select(projection.outputs(0, projection.width()));
+      return result.outputs(0, 1).reader().texts(view.columns()).getOrDefault("result", "NULL");
     } catch (BadValue e) {
       return "fails: " + e.reason();
     }

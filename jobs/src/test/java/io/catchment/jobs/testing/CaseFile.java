@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -21,12 +22,19 @@ public final class CaseFile {
 
   public static Stream<DynamicTest> tests(Class<?> owner, String name, Check check)
       throws IOException {
+    return paragraphs(owner, name).stream()
+        .flatMap(List::stream)
+        .map(line -> line.split(" +=> *", 2))
+        .map(parts -> DynamicTest.dynamicTest(parts[0], () -> check.accept(parts[0], parts[1])));
+  }
+
+  /** The lines of a file, without its titles, in the groups that blank lines make. */
+  public static List<List<String>> paragraphs(Class<?> owner, String name) throws IOException {
     try (InputStream in = owner.getResourceAsStream(name)) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .map(line -> line.split(" +=> *", 2))
-          .map(parts -> DynamicTest.dynamicTest(parts[0], () -> check.accept(parts[0], parts[1])));
+      return Stream.of(new String(in.readAllBytes(), UTF_8).split("\n\\s*\n"))
+          .map(paragraph -> paragraph.lines().filter(line -> !line.startsWith("#")).toList())
+          .filter(lines -> !lines.isEmpty())
+          .toList();
     }
   }
 }

@@ -1,15 +1,24 @@
 package io.catchment.schemas.pipeline;
 
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A query to keep up to date.
  *
+ * @param key the columns that the user says are unique in it; none if not given
  * @param relevance the highest level to work out, or {@link #ALL_LEVELS}
  * @param lineage whether each delta names the sources of its row
  * @param defer whether insertions from sources above level 1 wait outside the join
  */
-public record View(String name, Sql sql, int relevance, boolean lineage, boolean defer, Place place)
+public record View(
+    String name,
+    Sql sql,
+    List<String> key,
+    int relevance,
+    boolean lineage,
+    boolean defer,
+    Place place)
     implements Serializable {
   public static final int ALL_LEVELS = Integer.MAX_VALUE;
 }

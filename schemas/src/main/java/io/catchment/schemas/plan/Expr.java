@@ -3,13 +3,17 @@ package io.catchment.schemas.plan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +25,20 @@ public sealed interface Expr extends Serializable {
     return List.of();
   }
 
-  /** The field at {@code index}. */
-  record Ref(int index, ColumnType type) implements Expr {}
+  /** The field at {@code index}. In a plan, that is never below 0. */
+  record Ref(int index, ColumnType type) implements Expr {
+    /** A reference to each of these columns in turn, the first of which is at {@code offset}. */
+    public static List<Expr> to(List<Column> columns, int offset) {
+      return IntStream.range(0, columns.size())
+          .<Expr>mapToObj(i -> new Ref(offset + i, columns.get(i).type()))
+          .toList();
+    }
+
+    /** What takes this reference's place. A field keeps the type that it was read as. */
+    public Expr readAs(Expr value) {
+      return value instanceof Ref field ? new Ref(field.index(), type) : value;
+    }
+  }
 
   /** A constant, held as a row of one field. */
   record Literal(Row encoded, ColumnType type) implements Expr {
@@ -68,6 +84,19 @@ public sealed interface Expr extends Serializable {
     return new Call(op, List.of(args), ColumnType.BOOLEAN);
   }
 
+  static Expr isNotNull(Expr value) {
+    return test(Op.NOT, test(Op.IS_NULL, value));
+  }
+
+  /** {@code then} where the condition is TRUE, and else {@code otherwise}. */
+  static Expr choose(Expr condition, Expr then, Expr otherwise) {
+    return new Call(Op.CASE, List.of(condition, then, otherwise), then.type());
+  }
+
+  static Expr failure(String reason, ColumnType type) {
+    return new Call(Op.FAIL, List.of(Literal.of(reason, ColumnType.STRING)), type);
+  }
+
   /** The conditions joined by AND or OR, without those that cannot change the outcome. */
   static Expr connect(Op op, List<Expr> conditions) {
     Expr neutral = op == Op.AND ? Literal.TRUE : Literal.FALSE;
@@ -87,6 +116,11 @@ public sealed interface Expr extends Serializable {
     return this instanceof Call call && call.op() == op;
   }
 
+  /** Whether this is {@code x IS NOT NULL}. */
+  default boolean isNotNullTest() {
+    return is(Op.NOT) && args().get(0).is(Op.IS_NULL);
+  }
+
   /** This expression and all inside it. */
   default Stream<Expr> parts() {
     return Stream.concat(Stream.of(this), args().stream().flatMap(Expr::parts));
@@ -99,16 +133,30 @@ public sealed interface Expr extends Serializable {
     return refs;
   }
 
+  /** Whether it reads some of these fields, and no others. */
+  default boolean readsOnly(IntPredicate fields) {
+    SortedSet<Integer> read = refs();
+    return !read.isEmpty() && read.stream().allMatch(fields::test);
+  }
+
   default boolean canFail() {
     return parts()
         .anyMatch(p -> p instanceof Library || (p instanceof Call call && !call.op().isTotal()));
   }
 
   default Expr substitute(Function<Ref, Expr> replacement) {
-    if (this instanceof Ref ref) {
-      return replacement.apply(ref);
-    }
-    List<Expr> args = args().stream().map(arg -> arg.substitute(replacement)).toList();
+    return this instanceof Ref ref
+        ? replacement.apply(ref)
+        : mapArgs(arg -> arg.substitute(replacement));
+  }
+
+  /** This expression with the field at each index replaced by the expression at that index. */
+  default Expr over(List<? extends Expr> fields) {
+    return substitute(ref -> ref.index() < 0 ? ref : ref.readAs(fields.get(ref.index())));
+  }
+
+  default Expr mapArgs(UnaryOperator<Expr> change) {
+    List<Expr> args = args().stream().map(change).toList();
     if (this instanceof Call call) {
       return new Call(call.op(), args, type());
     }

@@ -19,6 +19,8 @@ public enum Op {
   /** Pairs of a condition and its result, then the result otherwise. */
   CASE,
   CAST,
+  /** Gives no result, for the reason that is its argument. */
+  FAIL,
   ADD,
   SUBTRACT,
   MULTIPLY,
@@ -30,8 +32,20 @@ public enum Op {
   CEIL,
   /** A number, and how many decimals to keep. */
   ROUND,
+  /** As {@link #ROUND}, towards 0. */
+  TRUNC,
+  /** Like {@link #LEAST}, passes over NULLs. */
+  GREATEST,
+  LEAST,
   CONCAT,
   LENGTH,
+  /** Text, the length to give it, and what to fill it with. */
+  PAD_LEFT,
+  PAD_RIGHT,
+  REPEAT,
+  REVERSE,
+  /** Text, the characters to replace, and their replacements. */
+  TRANSLATE,
   /** Text, the position to start at, and maybe a length. */
   SUBSTRING,
   LEFT,
@@ -42,6 +56,8 @@ public enum Op {
   EXTRACT,
   /** The name of a unit, and a date or time. */
   TRUNCATE,
+  /** The name of a unit, and two dates or times: how many whole units the second is later. */
+  BETWEEN_TIMES,
   ADD_MONTHS,
   ADD_MILLIS;
 
@@ -61,6 +77,10 @@ public enum Op {
           IN,
           LIKE,
           CASE,
+          GREATEST,
+          LEAST,
+          REVERSE,
+          TRANSLATE,
           CONCAT,
           LENGTH,
           POSITION ->

@@ -2,20 +2,67 @@ package io.catchment.schemas.plan;
 
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One step in the upkeep of a bag of rows. */
 public sealed interface Step extends Serializable {
   /** The fields of the rows that the step gives. */
   List<Column> columns();
 
+  /** The steps that it reads. A {@link Compute} is the link between two others, and has none. */
+  default List<Compute> inputs() {
+    return List.of();
+  }
+
+  /** The same step, with each of its {@link #inputs} replaced. */
+  default Step mapInputs(UnaryOperator<Compute> change) {
+    return this;
+  }
+
+  /** A step that holds state by key, which is the first {@code keyWidth} fields of each input. */
+  sealed interface Keyed extends Step {
+    /** Tells its state from that of the view's other steps. */
+    int stage();
+
+    int keyWidth();
+  }
+
   /** The changes to a table, as its mirror gives them. */
   record Scan(String table, List<Column> columns) implements Step {}
 
   /** Rows that are inserted once, in the first epoch. */
   record Constant(String origin, RowList rows, List<Column> columns) implements Step {}
+
+  /** The rows of one of the {@link ViewPlan#shared} steps of a view, this one or another. */
+  record Shared(String view, int index, List<Column> columns) implements Step {}
+
+  /** The rows of {@code input} for which each condition in turn is TRUE, mapped to outputs. */
+  record Compute(Step input, List<Expr> conditions, List<Expr> outputs, List<Column> columns)
+      implements Step {
+    public Compute {
+      if (outputs.size() != columns.size()) {
+        throw new IllegalArgumentException("each output has a column: " + columns);
+      }
+    }
+
+    /**
+     * Stands for this step where only its columns matter, so that an operator need not carry all
+     * that is upstream of it.
+     */
+    public Compute detached() {
+      return of(new Constant("", RowList.of(List.of()), columns));
+    }
+
+    /** The rows of {@code input} as they are. */
+    public static Compute of(Step input) {
+      return new Compute(input, List.of(), Expr.Ref.to(input.columns(), 0), input.columns());
+    }
+  }
 
   /**
    * The rows of {@code input}, whose first field is their source. An insertion waits while the
@@ -26,31 +73,149 @@ public sealed interface Step extends Serializable {
     public List<Column> columns() {
       return input.columns();
     }
-  }
 
-  /** The rows of {@code input} for which each condition in turn is TRUE, mapped to outputs. */
-  record Compute(Step input, List<Expr> conditions, List<Expr> outputs, List<Column> columns)
-      implements Step {
-    public Compute {
-      if (outputs.size() != columns.size()) {
-        throw new IllegalArgumentException("each output has a column: " + columns);
-      }
+    @Override
+    public List<Compute> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Defer(change.apply(input), mention);
     }
   }
 
   /**
-   * The join of any number of sides on one key, which is the first {@code keyWidth} fields of each.
-   * Gives the key, then the other fields of each side in turn.
-   *
-   * @param stage tells this join's state from that of the view's other joins
+   * The join of any number of sides on one key. Gives the key, then the other fields of each side
+   * in turn.
    */
-  record Join(int stage, int keyWidth, List<Compute> sides) implements Step {
+  record Join(int stage, int keyWidth, List<Compute> inputs) implements Keyed {
     @Override
     public List<Column> columns() {
-      List<Column> columns = new ArrayList<>(sides.get(0).columns().subList(0, keyWidth));
-      sides.forEach(
-          side -> columns.addAll(side.columns().subList(keyWidth, side.columns().size())));
+      List<Column> columns = new ArrayList<>(inputs.get(0).columns().subList(0, keyWidth));
+      inputs.forEach(side -> columns.addAll(afterKey(side, keyWidth)));
       return columns;
     }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Join(stage, keyWidth, inputs.stream().map(change).toList());
+    }
+  }
+
+  /**
+   * A join of two sides in which it also counts that a row has no match. Rows match if their
+   * keysare equal and the conditions are TRUE. The conditions read, and the step gives, the other
+   * fields of the left side and then of the right.
+   *
+   * @param strictWidth how many of the key's first fields match nothing if they are NULL
+   */
+  record Match(
+      int stage,
+      Kind kind,
+      int keyWidth,
+      int strictWidth,
+      Compute left,
+      Compute right,
+      List<Expr> conditions)
+      implements Keyed {
+    /** What it gives. */
+    public enum Kind {
+      /** The pairs, and each left row without a match beside NULLs. */
+      LEFT,
+      /** Those, and each right row without a match beside NULLs. */
+      FULL,
+      /** Each left row, and in place of the right side whether it has a match. */
+      MARK
+    }
+
+    @Override
+    public List<Column> columns() {
+      return kind == Kind.MARK
+          ? Stream.concat(
+                  afterKey(left, keyWidth).stream(),
+                  Stream.of(new Column("match #" + stage, ColumnType.BOOLEAN)))
+              .toList()
+          : pair();
+    }
+
+    /** The fields that the conditions read. */
+    public List<Column> pair() {
+      return inputs().stream().flatMap(side -> afterKey(side, keyWidth).stream()).toList();
+    }
+
+    @Override
+    public List<Compute> inputs() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Match(
+          stage, kind, keyWidth, strictWidth, change.apply(left), change.apply(right), conditions);
+    }
+  }
+
+  /**
+   * Groups rows by key, and gives each group's key and aggregates.
+   *
+   * @param inputs the rows; then perhaps the keys of the groups that exist even without a row
+   */
+  record Reduce(int stage, int keyWidth, List<Compute> inputs, List<Aggregate> aggregates)
+      implements Keyed {
+    @Override
+    public List<Column> columns() {
+      return Stream.concat(
+              inputs.get(0).columns().stream().limit(keyWidth),
+              aggregates.stream().map(a -> a.column(arguments())))
+          .toList();
+    }
+
+    /** The fields that the aggregates read. */
+    public List<Column> arguments() {
+      return afterKey(inputs.get(0), keyWidth);
+    }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Reduce(stage, keyWidth, inputs.stream().map(change).toList(), aggregates);
+    }
+  }
+
+  /** The rows of all inputs. */
+  record Union(List<Compute> inputs) implements Step {
+    @Override
+    public List<Column> columns() {
+      return inputs.get(0).columns();
+    }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Union(inputs.stream().map(change).toList());
+    }
+  }
+
+  /**
+   * Each row of {@code input} without its first field, as many times as that says if it is above 0.
+   */
+  record Repeat(Compute input) implements Step {
+    @Override
+    public List<Column> columns() {
+      return afterKey(input, 1);
+    }
+
+    @Override
+    public List<Compute> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public Step mapInputs(UnaryOperator<Compute> change) {
+      return new Repeat(change.apply(input));
+    }
+  }
+
+  private static List<Column> afterKey(Compute side, int keyWidth) {
+    return side.columns().subList(keyWidth, side.columns().size());
   }
 }

@@ -9,26 +9,38 @@ import java.util.function.UnaryOperator;
 /**
  * How a view is kept.
  *
- * @param result gives the view's columns, then the fields that name the sources of each derivation
+ * @param key the places of the columns that identify a row; none if only all of them do
+ * @param shared the steps that have more than one reader; each reads only earlier ones
+ * @param result gives the view's columns; with lineage, then the source at each mention
  * @param mentions without the static tables
  */
 public record ViewPlan(
     View view,
     List<Column> columns,
+    List<Integer> key,
+    List<Step.Compute> shared,
     Step.Compute result,
+    List<Derivations> derivations,
     List<Mention> mentions,
-    Network network,
-    Reasoning reasoning)
+    Network network)
     implements Serializable {
 
   /**
    * One use of a table in the view.
    *
-   * @param source a derivation's source at this mention, over the fields after the view's columns
    * @param hasLevel over one field, a source: not TRUE only if it can never change the view here
    */
-  public record Mention(String alias, String table, Expr source, Expr hasLevel, Network.Ways ways)
+  public record Mention(
+      String alias, String table, Expr hasLevel, Network.Ways ways, Context context)
       implements Serializable {}
+
+  /**
+   * The rows that put sources at level 0.
+   *
+   * @param rows gives a source, or NULL, for each of the mentions
+   * @param mentions by their place in the view
+   */
+  public record Derivations(Step.Compute rows, List<Integer> mentions) implements Serializable {}
 
   /** How levels above 0 are found, named for what permits it. */
   public enum Strategy {
@@ -45,11 +57,15 @@ public record ViewPlan(
   }
 
   /**
-   * What the planner found, for people.
+   * The select-project-join query in which a mention's levels are found. In such a view, it is the
+   * view.
    *
+   * @param aliases of its mentions
+   * @param constraints for people: what the planner derived
    * @param doubts why a level above 0 may be lower than the true one; none if all are exact
    */
-  public record Reasoning(Strategy strategy, List<String> constraints, List<String> doubts)
+  public record Context(
+      List<String> aliases, Strategy strategy, List<String> constraints, List<String> doubts)
       implements Serializable {}
 
   public String name() {
@@ -60,20 +76,34 @@ public record ViewPlan(
     return Streams.view(name());
   }
 
+  /** The columns that identify a row. */
+  public List<Column> keyColumns() {
+    return key.isEmpty() ? columns : key.stream().map(columns::get).toList();
+  }
+
   /** The highest level that is reported; it stands for all above it too. */
-  public int highestLevel() {
-    return Math.min(view.relevance(), mentions.size() - 1) + 1;
+  public int highestLevel(Context context) {
+    return Math.min(view.relevance(), context.aliases().size() - 1) + 1;
   }
 
   /** Whether a reported level is known to be the true one. */
-  public boolean isExact(int level) {
+  public boolean isExact(Context context, int level) {
     return level == 0
-        || (reasoning.doubts().isEmpty()
-            && (level <= view.relevance() || level == mentions.size()));
+        || (context.doubts().isEmpty()
+            && (level <= view.relevance() || level == context.aliases().size()));
   }
 
   public ViewPlan mapSteps(UnaryOperator<Step.Compute> change) {
     return new ViewPlan(
-        view, columns, change.apply(result), mentions, network.mapFeeds(change), reasoning);
+        view,
+        columns,
+        key,
+        shared.stream().map(change).toList(),
+        change.apply(result),
+        derivations.stream()
+            .map(d -> new Derivations(change.apply(d.rows()), d.mentions()))
+            .toList(),
+        mentions,
+        network.mapFeeds(change));
   }
 }

@@ -18,6 +18,9 @@ public final class Row implements Comparable<Row>, Serializable {
 
   public static final Row EMPTY = new Row(new byte[0]);
 
+  /** One field, which is NULL. */
+  public static final Row NULL = new Row(new byte[1]);
+
   private final byte[] bytes;
   private transient int hash;
 

@@ -95,6 +95,12 @@ public final class RowReader {
     return Arrays.copyOfRange(bytes, content, end);
   }
 
+  /** The next field, as a row of that one field. */
+  public Row field() {
+    skip();
+    return new Row(Arrays.copyOfRange(bytes, start, end));
+  }
+
   /** A nested row. */
   public Row row() {
     return new Row(bytes());

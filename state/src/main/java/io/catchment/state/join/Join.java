@@ -1,11 +1,10 @@
 package io.catchment.state.join;
 
-import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Batch;
 import io.catchment.state.batch.Change;
+import io.catchment.state.batch.KeyedAlgorithm;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,18 +18,17 @@ import java.util.function.ObjLongConsumer;
  * between two flushes cost one read and one write, plus their matches. Counts may be negative for a
  * while, since a retraction can overtake its insertion within an epoch.
  */
-public final class Join {
+public final class Join implements KeyedAlgorithm {
   private final Store store;
-  private final Batch batch;
   private final ObjLongConsumer<Row> output;
   private final Side[] sides;
   private final List<List<Change>> changesBySide = new ArrayList<>();
   private final RowWriter writer = new RowWriter();
 
   /** A joined row is the key, then the row of each side in turn. */
-  public Join(Store store, int sideCount, long bufferBytes, ObjLongConsumer<Row> output) {
+  public Join(Store store, int sideCount, ObjLongConsumer<Row> output) {
     this.store = store;
-    this.batch = new Batch(bufferBytes);
+
     this.output = output;
     this.sides = new Side[sideCount];
     for (int side = 0; side < sideCount; side++) {
@@ -39,19 +37,8 @@ public final class Join {
     }
   }
 
-  public void accept(Delta delta) {
-    batch.add(delta);
-    if (batch.isFull()) {
-      flush();
-    }
-  }
-
-  /** Stores all deltas so far and emits their effect. */
-  public void flush() {
-    batch.drain(this::apply);
-  }
-
-  private void apply(Row key, List<Change> changes) {
+  @Override
+  public void apply(Row key, List<Change> changes) {
     Row stored = store.get(key);
     RowReader reader = (stored == null ? Row.EMPTY : stored).reader();
     for (Side side : sides) {

@@ -90,7 +90,7 @@ public final class Levels {
                     via.mention().alias(),
                     source.reader().text(),
                     level,
-                    via.view().isExact(level),
+                    via.view().isExact(via.mention().context(), level),
                     derivations));
           }
         });
@@ -99,6 +99,8 @@ public final class Levels {
   }
 
   private static int level(Via via, long derivations, long distance) {
-    return derivations > 0 ? 0 : (int) Math.min(distance, via.view().highestLevel());
+    return derivations > 0
+        ? 0
+        : (int) Math.min(distance, via.view().highestLevel(via.mention().context()));
   }
 }

@@ -4,7 +4,10 @@ import io.catchment.schemas.rows.Row;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A stored map that may be larger than the heap. It must not change while it is iterated. */
+/**
+ * A stored map that may be larger than the heap. While it is iterated, it may change only through
+ * {@link Map.Entry#setValue}.
+ */
 public interface Shelf extends Iterable<Map.Entry<Row, Row>> {
   @Nullable Row get(Row member);
 

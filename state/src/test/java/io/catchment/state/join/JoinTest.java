@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Budget;
+import io.catchment.state.batch.Deliveries;
 import io.catchment.state.store.MemoryStore;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +21,10 @@ class JoinTest {
   private final MemoryStore store = new MemoryStore();
   private final Map<Row, Long> result = new HashMap<>();
 
-  private Join join(int sides, long bufferBytes) {
+  private Join join(int sides) {
     return new Join(
         store,
         sides,
-        bufferBytes,
         (row, weight) -> result.merge(row, weight, (a, b) -> a + b == 0 ? null : a + b));
   }
 
@@ -41,13 +39,13 @@ class JoinTest {
     int sides = 2 + random.nextInt(3);
     // Wide rows push a side out of the packed value after a few of them.
     String padding = "x".repeat(seed % 2 == 0 ? 0 : 6000);
-    Join join = join(sides, 1 + random.nextInt(50_000));
+    Join join = join(sides);
     List<Delta> rows = new ArrayList<>();
     for (int epoch = 0; epoch < 8; epoch++) {
       List<Delta> changes = new ArrayList<>();
       for (int i = random.nextInt(25); i > 0; i--) {
         if (!rows.isEmpty() && random.nextInt(5) < 2) {
-          changes.add(negated(rows.remove(random.nextInt(rows.size()))));
+          changes.add(Deliveries.negated(rows.remove(random.nextInt(rows.size()))));
         } else {
           rows.add(
               new Delta(
@@ -58,42 +56,32 @@ class JoinTest {
           changes.add(rows.get(rows.size() - 1));
         }
       }
-      Collections.shuffle(changes, random);
-      changes.forEach(join::accept);
-      join.flush();
+      Deliveries.inAnyOrder(changes, random, join);
 
       Map<Row, Long> expected = new HashMap<>();
       List.of(Row.of(0), Row.of(1))
           .forEach(key -> nestedLoops(rows, key, key, 0, sides, 1, expected));
       assertThat(result.equals(expected)).as("seed %d, epoch %d", seed, epoch).isTrue();
     }
-    rows.forEach(row -> join.accept(negated(row)));
-    join.flush();
+    Deliveries.atOnce(rows.stream().map(Deliveries::negated).toList(), join);
     assertThat(result).isEmpty();
     assertThat(store.isEmpty()).isTrue();
   }
 
   @Test
   void aChangeToAHotKeyCostsOnlyItsMatches() {
-    Join join = join(2, Budget.DEFAULT_BYTES);
+    Join join = join(2);
     Row key = Row.of("hot");
-    join.accept(new Delta(0, key, Row.of("customer"), 1));
-    IntStream.range(0, 200_000).forEach(order -> join.accept(new Delta(1, key, Row.of(order), 1)));
-    join.flush();
+    Deliveries.atOnce(List.of(new Delta(0, key, Row.of("customer"), 1)), join);
+    Deliveries.atOnce(
+        IntStream.range(0, 200_000).mapToObj(order -> new Delta(1, key, Row.of(order), 1)).toList(),
+        join);
 
     long traffic =
-        store.trafficOf(
-            () -> {
-              join.accept(new Delta(1, key, Row.of(7), -1));
-              join.flush();
-            });
+        store.trafficOf(() -> Deliveries.atOnce(List.of(new Delta(1, key, Row.of(7), -1)), join));
 
     assertThat(traffic).isLessThan(100);
     assertThat(result.size()).isEqualTo(199_999);
-  }
-
-  private static Delta negated(Delta row) {
-    return new Delta(row.side(), row.key(), row.row(), -row.weight());
   }
 
   private static void nestedLoops(

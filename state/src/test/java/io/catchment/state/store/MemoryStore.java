@@ -75,7 +75,7 @@ public final class MemoryStore implements Store {
       @Override
       public Iterator<Map.Entry<Row, Row>> iterator() {
         return entries.entrySet().stream()
-            .map(e -> Map.entry(pass(e.getKey()), pass(e.getValue())))
+            .peek(e -> traffic += 2 + e.getKey().size() + e.getValue().size())
             .iterator();
       }
     };

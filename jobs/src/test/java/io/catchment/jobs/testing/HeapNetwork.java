@@ -1,4 +1,4 @@
-package io.catchment.jobs.model;
+package io.catchment.jobs.testing;
 
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.expr.Projection;
@@ -16,9 +16,6 @@ import io.catchment.state.relevance.Meeting;
 import io.catchment.state.relevance.Router;
 import io.catchment.state.relevance.Witnesses;
 import io.catchment.state.store.Buckets;
-import io.catchment.state.store.HeapShelf;
-import io.catchment.state.store.Shelf;
-import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,11 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The network of a plan's one view, run stage by stage in this thread. */
-final class HeapNetwork implements Router.Destinations {
+/** The network of one view, run stage by stage in this thread. */
+public final class HeapNetwork implements Router.Destinations {
   private final ViewPlan view;
   private final Random random;
   private final Witnesses totals = new Witnesses(null);
@@ -41,11 +38,11 @@ final class HeapNetwork implements Router.Destinations {
   private final Map<Integer, Map<String, Integer>> found = new HashMap<>();
   private final Distances distances;
 
-  HeapNetwork(Plan plan, Random random) {
-    this.view = plan.views().get(0);
+  public HeapNetwork(Plan plan, ViewPlan view, Random random) {
+    this.view = view;
     this.random = random;
     for (Network.Meet meet : view.network().meets()) {
-      meetings.add(new Meeting(meetings.size(), meet, new Shelves(), totals, this));
+      meetings.add(new Meeting(meetings.size(), meet, new HeapStore(), totals, this));
       inboxes.add(new ArrayList<>());
     }
     List<Distances.Via> vias = new ArrayList<>();
@@ -58,48 +55,47 @@ final class HeapNetwork implements Router.Destinations {
               scope,
               Evaluator.testText(mention.hasLevel(), ColumnType.STRING),
               mention.ways(),
-              view.highestLevel()));
+              view.highestLevel(mention.context())));
     }
     distances =
         new Distances(
-            new Shelves(),
+            new HeapStore(),
             vias,
             name -> totals,
             (source, via, from, to) ->
                 distances(via).merge(source.reader().text(), to - from, Integer::sum));
   }
 
-  Map<String, Integer> distances(int mention) {
+  public Map<String, Integer> distances(int mention) {
     return found.computeIfAbsent(mention, unused -> new HashMap<>());
   }
 
   /** Retracts all that each feed had, and inserts all that it has now. */
-  void advanceTo(List<ModelTable> tables, History.Moment now) {
+  public void advanceTo(Function<Step.Scan, Stream<Row>> tables, List<Delta> known) {
     Network network = view.network();
     for (int i = 0; i < network.feeds().size(); i++) {
       Network.Feed feed = network.feeds().get(i);
       var router = new Router(feed.routes(), feed.rows().columns().size(), this);
       fed.getOrDefault(i, List.of()).forEach(row -> router.send(row, 0, -1));
-      fed.put(i, rows(feed.rows(), tables, now));
+      fed.put(i, rows(feed.rows(), tables));
       fed.get(i).forEach(row -> router.send(row, 0, 1));
     }
     for (int stage = 1; stage <= network.stages(); stage++) {
       for (int meet = 0; meet < meetings.size(); meet++) {
         if (network.meets().get(meet).stage() == stage) {
-          deliver(inboxes.get(meet), meetings.get(meet)::apply);
+          deliver(inboxes.get(meet), random, meetings.get(meet)::apply);
           meetings.get(meet).review(totals, Buckets.ALL);
         }
       }
     }
-    now.known()
-        .forEach(
-            source -> witnesses.add(Distances.known((String) source, Distances.ANY_SOURCE_COLUMN)));
-    witnesses.add(Distances.known(ModelTable.INPUT, "t2"));
-    deliver(witnesses, distances::apply);
+    witnesses.addAll(known);
+    deliver(witnesses, random, distances::apply);
     distances.review(name -> totals, Buckets.ALL);
   }
 
-  private void deliver(List<Delta> inbox, BiConsumer<Row, List<Change>> operator) {
+  /** Empties the inbox in any order and in batches of any size. */
+  public static void deliver(
+      List<Delta> inbox, Random random, BiConsumer<Row, List<Change>> operator) {
     Collections.shuffle(inbox, random);
     var batch = new Batch(1 + random.nextInt(5000));
     for (Delta delta : inbox) {
@@ -112,23 +108,11 @@ final class HeapNetwork implements Router.Destinations {
     inbox.clear();
   }
 
-  private static List<Row> rows(Step.Compute step, List<ModelTable> tables, History.Moment now) {
-    Stream<Row> input;
-    if (step.input() instanceof Step.Scan scan) {
-      ModelTable table =
-          tables.stream().filter(t -> t.name().equals(scan.table())).findFirst().orElseThrow();
-      List<String> names = IntStream.range(0, 3).mapToObj(table::column).toList();
-      input =
-          now.rows(table).stream()
-              .map(
-                  row ->
-                      Row.of(
-                          scan.columns().stream()
-                              .map(c -> row.get(names.indexOf(c.name())))
-                              .toArray()));
-    } else {
-      input = ((Step.Constant) step.input()).rows().stream();
-    }
+  private static List<Row> rows(Step.Compute step, Function<Step.Scan, Stream<Row>> tables) {
+    Stream<Row> input =
+        step.input() instanceof Step.Scan scan
+            ? tables.apply(scan)
+            : ((Step.Constant) step.input()).rows().stream();
     var projection = new Projection(step);
     return input
         .flatMap(
@@ -152,30 +136,5 @@ final class HeapNetwork implements Router.Destinations {
   @Override
   public void toSource(Delta delta) {
     witnesses.add(delta);
-  }
-
-  private static final class Shelves implements Store {
-    private final Map<List<Row>, Shelf> shelves = new HashMap<>();
-    private final Shelf values = new HeapShelf(new HashMap<>());
-
-    @Override
-    public Row get(Row key) {
-      return values.get(key);
-    }
-
-    @Override
-    public void put(Row key, Row value) {
-      values.put(key, value);
-    }
-
-    @Override
-    public void remove(Row key) {
-      values.remove(key);
-    }
-
-    @Override
-    public Shelf shelf(Row key, Row name) {
-      return shelves.computeIfAbsent(List.of(key, name), unused -> new HeapShelf(new HashMap<>()));
-    }
   }
 }

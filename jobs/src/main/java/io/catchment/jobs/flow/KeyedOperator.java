@@ -1,0 +1,44 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.batch.Batch;
+import io.catchment.state.batch.Budget;
+import io.catchment.state.batch.KeyedAlgorithm;
+import io.catchment.state.store.Store;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/** Nets its input by key in a bounded buffer, and runs a {@link KeyedAlgorithm} on it. */
+abstract class KeyedOperator extends EpochOperator<Delta>
+    implements OneInputStreamOperator<Delta, Delta> {
+  private static final long serialVersionUID = 1L;
+
+  private transient Batch batch;
+  private transient KeyedAlgorithm algorithm;
+
+  abstract KeyedAlgorithm algorithm(Store store);
+
+  @Override
+  public final void open() {
+    batch = new Batch(Budget.DEFAULT_BYTES);
+    algorithm = algorithm(store());
+  }
+
+  @Override
+  public final void processElement(StreamRecord<Delta> record) {
+    batch.add(record.getValue());
+    if (batch.isFull()) {
+      batch.drain(algorithm::apply);
+    }
+  }
+
+  @Override
+  final void drain(long epoch) {
+    batch.drain(algorithm::apply);
+  }
+
+  final void emit(Row row, long weight) {
+    emit(new Delta(0, Row.EMPTY, row, weight));
+  }
+}

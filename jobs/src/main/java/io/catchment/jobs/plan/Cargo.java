@@ -1,0 +1,44 @@
+package io.catchment.jobs.plan;
+
+import io.catchment.schemas.plan.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Collects the values that must travel through a step, each once. A constant needs no room. */
+final class Cargo {
+  private final List<Expr> fields = new ArrayList<>();
+  private final boolean padded;
+
+  /**
+   * If {@code padded}, the step may put NULLs in the place of the whole row, and so of its
+   * constants too.
+   */
+  Cargo(boolean padded) {
+    this.padded = padded;
+  }
+
+  /** Gives what reads the value from the {@link #fields}. */
+  Expr add(Expr value) {
+    if (value instanceof Expr.Literal constant && (!padded || constant.value() == null)) {
+      return value;
+    }
+    if (!fields.contains(value)) {
+      fields.add(value);
+    }
+    return new Expr.Ref(fields.indexOf(value), value.type());
+  }
+
+  /** Adds the needed ones among some columns. */
+  List<Expr> addColumns(List<Expr> columns, IntPredicate needed) {
+    return Traced.only(needed, columns, this::add);
+  }
+
+  List<Trace> addTraces(List<Trace> traces) {
+    return traces.stream().map(trace -> trace.map(this::add)).toList();
+  }
+
+  List<Expr> fields() {
+    return List.copyOf(fields);
+  }
+}

@@ -1,0 +1,106 @@
+package io.catchment.jobs.plan;
+
+import io.catchment.jobs.sql.Equality;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.types.ColumnType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/**
+ * Plans one {@link Step.Match}: equalities between the sides become its key, and each side carries
+ * as little as will do.
+ */
+final class Matching {
+  private final Step.Match.Kind kind;
+  private final Traced left;
+  private final Traced right;
+  private final int width;
+  private final Cargo leftCargo;
+  private final Cargo rightCargo;
+
+  Matching(Step.Match.Kind kind, Traced left, Traced right) {
+    this.kind = kind;
+    this.left = left;
+    this.right = right;
+    this.width = left.columns().size();
+    this.leftCargo = new Cargo(kind == Step.Match.Kind.FULL);
+    this.rightCargo = new Cargo(true);
+  }
+
+  /**
+   * Gives the left columns, then the right ones or the mark.
+   *
+   * @param conditions like {@code needed}, over the columns of the left and then of the right
+   */
+  Traced plan(int stage, List<Expr> conditions, IntPredicate needed) {
+    List<Equality> key = new ArrayList<>();
+    List<Expr> others = new ArrayList<>();
+    conditions.forEach(
+        condition ->
+            Equality.between(condition, field -> field < width)
+                .ifPresentOrElse(key::add, () -> others.add(condition)));
+    key.sort(Comparator.comparing(equality -> equality.op() != Op.EQUALS));
+
+    List<Expr> columns = new ArrayList<>(leftCargo.addColumns(left.columns(), needed));
+    List<Trace> traces = new ArrayList<>(leftCargo.addTraces(left.traces()));
+    others.forEach(this::overPair); // completes the left cargo, after which the right one starts
+    if (kind == Step.Match.Kind.MARK) {
+      columns.add(new Expr.Ref(leftCargo.fields().size(), ColumnType.BOOLEAN));
+    } else {
+      rightCargo
+          .addColumns(right.columns(), i -> needed.test(width + i))
+          .forEach(column -> columns.add(afterLeft(column)));
+      rightCargo
+          .addTraces(right.traces())
+          .forEach(trace -> traces.add(trace.map(this::afterLeft).joined()));
+    }
+    Step.Match step =
+        new Step.Match(
+            stage,
+            kind,
+            key.size(),
+            (int) key.stream().filter(equality -> equality.op() == Op.EQUALS).count(),
+            left.give(
+                Stream.concat(
+                        key.stream().map(equality -> onLeft(equality.left())),
+                        leftCargo.fields().stream())
+                    .toList()),
+            right.give(
+                Stream.concat(
+                        key.stream().map(equality -> onRight(equality.right())),
+                        rightCargo.fields().stream())
+                    .toList()),
+            others.stream()
+                .map(this::overPair)
+                .sorted(Comparator.comparing(Expr::canFail))
+                .toList());
+    return new Traced(step, columns, traces);
+  }
+
+  /** What reads one side only is worked out there, once for each row, and makes more rows equal. */
+  private Expr overPair(Expr expr) {
+    if (!expr.canFail() && expr.readsOnly(field -> field < width)) {
+      return leftCargo.add(onLeft(expr));
+    } else if (!expr.canFail() && expr.readsOnly(field -> field >= width)) {
+      return afterLeft(rightCargo.add(onRight(expr)));
+    }
+    return expr.mapArgs(this::overPair);
+  }
+
+  private Expr onLeft(Expr expr) {
+    return expr.over(left.columns());
+  }
+
+  private Expr onRight(Expr expr) {
+    return expr.renumber(field -> field - width).over(right.columns());
+  }
+
+  private Expr afterLeft(Expr expr) {
+    return expr.renumber(field -> field + leftCargo.fields().size());
+  }
+}

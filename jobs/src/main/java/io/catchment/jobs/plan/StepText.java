@@ -1,0 +1,93 @@
+package io.catchment.jobs.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.expr.ExprText;
+import io.catchment.jobs.sql.Conditions;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A view's steps in words: a line for each, with those that it reads indented below it. */
+final class StepText {
+  private final ViewPlan view;
+  private final List<String> lines = new ArrayList<>();
+
+  private StepText(ViewPlan view) {
+    this.view = view;
+  }
+
+  static List<String> of(ViewPlan view, String indent) {
+    StepText text = new StepText(view);
+    text.add(view.result(), indent);
+    return text.lines;
+  }
+
+  private void add(Step.Compute step, String indent) {
+    Step input = step.input();
+    if (input instanceof Step.Shared rows && rows.view().equals(view.name())) {
+      Traced inlined = Traced.of(view.shared().get(rows.index()));
+      add(inlined.where(Conditions.all(step.conditions())).give(step.outputs()), indent);
+      return;
+    }
+    lines.add(
+        indent
+            + describe(input)
+            + conditions(" where ", step.conditions(), input.columns())
+            + " -> "
+            + names(step.columns()));
+    input.inputs().forEach(each -> add(each, indent + "  "));
+  }
+
+  private String describe(Step step) {
+    if (step instanceof Step.Keyed keyed) {
+      return describe(keyed, names(keyed.inputs().get(0).columns().subList(0, keyed.keyWidth())));
+    } else if (step instanceof Step.Defer defer) {
+      return "defer "
+          + view.mentions().get(defer.mention()).alias()
+          + " while its source is above level 1";
+    } else if (step instanceof Step.Constant rows) {
+      return "static " + rows.origin() + " (" + rows.rows() + ")";
+    } else if (step instanceof Step.Shared rows) {
+      return "view " + rows.view();
+    } else if (step instanceof Step.Scan scan) {
+      return "scan " + scan.table();
+    }
+    return step instanceof Step.Union
+        ? "union all"
+        : "repeat each row as often as its first field says";
+  }
+
+  private static String describe(Step.Keyed step, String key) {
+    if (step instanceof Step.Reduce) {
+      return step.keyWidth() == 0 ? "total" : "group by " + key;
+    } else if (step instanceof Step.Match match) {
+      String what =
+          match.kind() == Step.Match.Kind.MARK
+              ? "find match #" + match.stage()
+              : Names.fold(match.kind().name()) + " join";
+      return what
+          + (step.keyWidth() == 0 ? " among all rows" : " on " + key)
+          + conditions(" if ", match.conditions(), match.pair());
+    }
+    return step.keyWidth() == 0 ? "cross join" : "join on " + key;
+  }
+
+  /** Joins imply many tests for NULL, and they say little. */
+  private static String conditions(String lead, List<Expr> conditions, List<Column> columns) {
+    List<String> shown =
+        conditions.stream()
+            .filter(c -> !c.isNotNullTest())
+            .map(c -> ExprText.of(c, field -> columns.get(field).name()))
+            .toList();
+    return shown.isEmpty() ? "" : lead + String.join(" and ", shown);
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", ", "(", ")"));
+  }
+}

@@ -1,0 +1,75 @@
+package io.catchment.jobs.plan;
+
+import io.catchment.jobs.expr.ExprText;
+import io.catchment.jobs.sql.Conditions;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A relation as it is kept.
+ *
+ * @param columns the relation's columns, over the fields of {@code step}; a NULL for each that
+ *     nothing reads
+ */
+record Traced(Step step, List<Expr> columns, List<Trace> traces) {
+  static Expr unread(ColumnType type) {
+    return Expr.Literal.of(null, type);
+  }
+
+  /** What {@code read} makes of each column that is needed. */
+  static List<Expr> only(IntPredicate needed, List<Expr> columns, UnaryOperator<Expr> read) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> needed.test(i) ? read.apply(columns.get(i)) : unread(columns.get(i).type()))
+        .toList();
+  }
+
+  /** All fields of a step that comes from no source. */
+  static Traced of(Step step) {
+    return new Traced(step, Expr.Ref.to(step.columns(), 0), List.of());
+  }
+
+  Traced mapTraces(UnaryOperator<Trace> change) {
+    return new Traced(step, columns, traces.stream().map(change).toList());
+  }
+
+  Traced with(Trace more) {
+    return new Traced(step, columns, Stream.concat(traces.stream(), Stream.of(more)).toList());
+  }
+
+  /** Only the rows that meet a condition on the step's fields. */
+  Traced where(Expr condition) {
+    return new Traced(compute(List.of(condition), Expr.Ref.to(step.columns(), 0)), columns, traces);
+  }
+
+  /** A step that gives these expressions over the step's fields. */
+  Step.Compute give(List<Expr> outputs) {
+    return compute(List.of(), outputs);
+  }
+
+  /** Two computations in a row become one. */
+  private Step.Compute compute(List<Expr> conditions, List<Expr> outputs) {
+    Step.Compute before = step instanceof Step.Compute compute ? compute : Step.Compute.of(step);
+    return new Step.Compute(
+        before.input(),
+        Stream.concat(
+                before.conditions().stream(),
+                conditions.stream()
+                    .flatMap(c -> Conditions.conjuncts(c.over(before.outputs())).stream()))
+            .toList(),
+        outputs.stream().map(output -> output.over(before.outputs())).toList(),
+        outputs.stream()
+            .map(
+                output ->
+                    new Column(
+                        ExprText.of(output, field -> step.columns().get(field).name()),
+                        output.type()))
+            .toList());
+  }
+}

@@ -1,0 +1,57 @@
+package io.catchment.jobs.plan;
+
+import io.catchment.jobs.sql.Query;
+import io.catchment.jobs.sql.Relation;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.View;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The columns that identify a view's rows: those that the user names, else those of its GROUP BY if
+ * all are selected.
+ */
+final class ViewKey {
+  private ViewKey() {}
+
+  /** Their places in the view; none if there are no such columns. */
+  static List<Integer> of(View view, Query query) {
+    if (!view.key().isEmpty()) {
+      return view.key().stream().map(name -> place(name, view, query.names())).distinct().toList();
+    }
+    return grouping(query).orElse(List.of()).stream().sorted().toList();
+  }
+
+  private static int place(String name, View view, List<String> columns) {
+    return columns.indexOf(
+        Names.find(name, columns)
+            .orElseThrow(
+                () ->
+                    view.place()
+                        .mistake(
+                            "its \"key\" names \""
+                                + name
+                                + "\", which is not one of its columns. "
+                                + Names.suggest(name, columns))));
+  }
+
+  /** Looks past the subqueries in HAVING and in the select list. */
+  private static Optional<List<Integer>> grouping(Query query) {
+    Query.Mention first = query.mentions().get(0);
+    Optional<List<Integer>> key = Optional.empty();
+    if (first.relation() instanceof Relation.Grouped groups) {
+      key = Optional.of(IntStream.range(0, groups.keyWidth()).boxed().toList());
+    } else if (first.relation() instanceof Relation.Matched matched
+        && matched.kind().isSubquery()) {
+      key = grouping(matched.left());
+    }
+    return key.filter(fields -> query.isAlone(first))
+        .map(
+            fields ->
+                fields.stream()
+                    .map(field -> query.outputs().indexOf(first.fields().get(field)))
+                    .toList())
+        .filter(places -> !places.contains(-1));
+  }
+}

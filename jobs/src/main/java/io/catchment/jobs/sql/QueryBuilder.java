@@ -1,0 +1,55 @@
+package io.catchment.jobs.sql;
+
+import io.catchment.jobs.expr.ExprText;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Collects the mentions and conditions of one {@link Query}. Each addition gives its columns, over
+ * the wide row.
+ */
+public final class QueryBuilder {
+  private final List<Query.Mention> mentions = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Expr> conditions = new ArrayList<>();
+
+  /** All columns of one relation. */
+  public static Query of(Relation relation) {
+    QueryBuilder query = new QueryBuilder();
+    return query.build(query.add("", relation));
+  }
+
+  public List<Expr> add(String alias, Relation relation) {
+    Query.Mention mention = new Query.Mention(alias, relation, columns.size());
+    mentions.add(mention);
+    columns.addAll(relation.columns());
+    return mention.fields();
+  }
+
+  /** Adds a query's mentions and conditions as its own. */
+  public List<Expr> merge(Query query) {
+    List<Expr> wide = new ArrayList<>();
+    query.mentions().forEach(mention -> wide.addAll(add(mention.alias(), mention.relation())));
+    query.conditions().forEach(condition -> require(condition.over(wide)));
+    return query.outputs().stream().map(output -> output.over(wide)).toList();
+  }
+
+  public void require(Expr condition) {
+    conditions.addAll(Conditions.conjuncts(condition));
+  }
+
+  /** An output that is a column keeps the column's name. */
+  public Query build(List<Expr> outputs) {
+    return build(outputs, outputs.stream().map(output -> ExprText.of(output, this::name)).toList());
+  }
+
+  public Query build(List<Expr> outputs, List<String> names) {
+    return new Query(List.copyOf(mentions), List.copyOf(conditions), List.copyOf(outputs), names);
+  }
+
+  private String name(int field) {
+    return field < 0 ? "?" : columns.get(field).name();
+  }
+}
