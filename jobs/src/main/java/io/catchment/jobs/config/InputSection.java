@@ -2,6 +2,7 @@ package io.catchment.jobs.config;
 
 import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Input.Feed;
@@ -36,10 +37,11 @@ final class InputSection {
 
   Input read(Setting setting) {
     String type = type(setting);
-    Section section = new Section(setting, type, "order_by", "schema_registry");
-    if (!type.equals("file")) {
-      section.optional("format").ifPresent(InputSection::checkFormat);
-    }
+    Section section = new Section(setting, type);
+    EventForm events =
+        type.equals("kafka") || type.equals("changelog")
+            ? EventFormSection.read(section, type)
+            : EventForm.DEFAULT;
     Connector connector =
         switch (type) {
           case "changelog" ->
@@ -50,10 +52,14 @@ final class InputSection {
           case "mysql" -> MySqlSection.read(section, pipeline, setting.key());
           default -> PostgresSection.read(section, pipeline, setting.key());
         };
+    List<Feed> feeds = feeds(section);
+    if (events.isOrdered()) {
+      checkKeys(feeds, section.required("order_by"));
+    }
     return new Input(
         setting.key(),
         connector,
-        feeds(section),
+        feeds,
         section.optional("source").map(source -> template(source, type)).orElse(setting.key()),
         section.flag("whole_rows"),
         section
@@ -61,6 +67,7 @@ final class InputSection {
             .map(d -> d.oneOf("form of decimals", List.of("text", "base64")))
             .filter("base64"::equals)
             .isPresent(),
+        events,
         setting.place());
   }
 
@@ -76,11 +83,14 @@ final class InputSection {
     return type.oneOf("type of input", TYPES);
   }
 
-  private static void checkFormat(Setting format) {
-    if (List.of("debezium-avro", "canal-json", "maxwell-json").contains(format.text())) {
-      throw format.place().unavailable("\"format: " + format.text() + "\"", "Use debezium-json.");
+  private void checkKeys(List<Feed> feeds, Setting orderBy) {
+    for (Table table : tables) {
+      if (table.isBag() && feeds.stream().anyMatch(feed -> feed.table().equals(table.name()))) {
+        throw orderBy.mistake(
+            "\"order_by\" orders the events of one key, and table \"%s\" has no key. Give it one, or feed it from an input without \"order_by\"."
+                .formatted(table.name()));
+      }
     }
-    format.oneOf("format", List.of("debezium-json"));
   }
 
   private static Connector kafka(Section section) {
@@ -90,7 +100,10 @@ final class InputSection {
       throw section.required("topics").mistake("\"topics\" is empty. Name at least one.");
     }
     return new KafkaConnector(
-        KafkaSettings.servers(section), topics, KafkaSettings.properties(section));
+        KafkaSettings.servers(section),
+        topics,
+        KafkaSettings.properties(section),
+        section.optional("schema_registry").map(RegistrySection::read).orElse(null));
   }
 
   private List<Feed> feeds(Section section) {

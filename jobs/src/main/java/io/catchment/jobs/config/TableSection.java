@@ -92,11 +92,6 @@ final class TableSection {
   }
 
   private Table readChanging(Map<String, TableSection> statics) {
-    if (key().isEmpty()) {
-      throw setting
-          .place()
-          .unavailable("a table without a \"key\"", "Name the columns that identify a row.");
-    }
     Optional<Column> source =
         section.optional("source").map(name -> column(name.oneOf("column", names())));
     if (source.isPresent()

@@ -120,6 +120,9 @@ public final class Dataflow {
             fromIntakes(Side.table(table)).keyBy(RowEvent::shard, RowFormat.TYPE),
             new MirrorOperator(plan.table(table)));
     rejected.add(mirror.getSideOutput(Side.REJECTED));
+    if (plan.pipeline().inputsOf(table).stream().anyMatch(input -> input.events().isOrdered())) {
+      sources.add(mirror.getSideOutput(Side.SOURCES));
+    }
     return mirror;
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.sql.SqlText;
+import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -129,13 +130,21 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         input.connector() instanceof PostgresConnector server
             ? list(server.database(), server.slot())
             : "";
+    EventForm events = input.events();
     return list(
-        input.connector().type(),
-        log,
-        feeds,
-        input.source(),
-        input.wholeRows(),
-        input.base64Decimals());
+            input.connector().type(),
+            log,
+            feeds,
+            input.source(),
+            input.wholeRows(),
+            input.base64Decimals())
+        + (events.equals(EventForm.DEFAULT)
+            ? ""
+            : list(
+                events.format(),
+                events.orderBy(),
+                String.valueOf(events.binary()),
+                String.valueOf(events.timeZone())));
   }
 
   static String canonical(@Nullable Sql sql) {

@@ -6,10 +6,12 @@ import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ValueText;
 import io.catchment.state.batch.Budget;
 import io.catchment.state.mirror.Layout;
 import io.catchment.state.mirror.Mirror;
 import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.sources.SourceTotals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,6 +67,13 @@ final class MirrorOperator extends EpochOperator<Delta>
   @Override
   public void unheld(Row complaint) {
     reject(complaint, 1);
+  }
+
+  @Override
+  public void stale(Row source) {
+    Object value = source.reader().value(table.table().source().type());
+    String name = value == null ? null : ValueText.of(value);
+    emit(Side.SOURCES, SourceTotals.count(name, table.name(), SourceTotals.STALE, 1));
   }
 
   @Override

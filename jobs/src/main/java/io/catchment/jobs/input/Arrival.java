@@ -9,10 +9,16 @@ public sealed interface Arrival {
   /** The most bytes that one event may have. */
   int MAX_EVENT_BYTES = 32 << 20;
 
+  /** The most bytes that one value of a row may have. */
+  int MAX_VALUE_BYTES = 16 << 20;
+
+  /** How deep an event may nest. MySQL's JSON stops at 100. */
+  int MAX_NESTING = 500;
+
   TypeInformation<Arrival> TYPE = new WireType<>(ArrivalCodec.CODEC);
 
   /**
-   * A change event in Debezium's JSON.
+   * A change event as JSON, which is Debezium's unless the input names another format.
    *
    * @param value null for a tombstone
    * @param key the key of a Kafka record
@@ -34,13 +40,23 @@ public sealed interface Arrival {
     }
   }
 
-  /** Something that stands where an event should, and cannot be handed over as one. */
-  record Unreadable(Channel channel, long offset, String reason) implements Arrival {
+  /**
+   * Something that stands where an event should, and cannot be handed over as one.
+   *
+   * @param key the key of a Kafka record
+   */
+  @SuppressWarnings("ArrayRecordComponent") // handed on once, never compared
+  record Unreadable(Channel channel, long offset, String reason, byte @Nullable [] key)
+      implements Arrival {
+    public static final String TOO_LONG =
+        "the event is longer than the limit of " + (MAX_EVENT_BYTES >> 20) + " MiB";
+
+    public Unreadable(Channel channel, long offset, String reason) {
+      this(channel, offset, reason, null);
+    }
+
     public static Unreadable tooLong(Channel channel, long offset) {
-      return new Unreadable(
-          channel,
-          offset,
-          "the event is longer than the limit of " + (MAX_EVENT_BYTES >> 20) + " MiB");
+      return new Unreadable(channel, offset, TOO_LONG);
     }
   }
 

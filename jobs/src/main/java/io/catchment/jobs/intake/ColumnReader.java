@@ -1,11 +1,7 @@
 package io.catchment.jobs.intake;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.intake.Encodings.Encoding;
-import io.catchment.jobs.json.Json;
+import io.catchment.jobs.input.Arrival;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.RowWriter;
@@ -13,41 +9,35 @@ import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
-import io.catchment.schemas.types.ValueText;
-import io.catchment.schemas.types.Values;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes one column of a table from the events of one input. Nothing is rounded, cut or guessed.
- */
+/** Reads one column of a table from the events of one input. */
 final class ColumnReader {
-  private static final String UNCHANGED = "__debezium_unavailable_value";
-  private static final byte[] UNCHANGED_TEXT = (UNCHANGED + '"').getBytes(UTF_8);
-  private static final byte[] UNCHANGED_BYTES =
-      (ValueText.of(UNCHANGED.getBytes(UTF_8)) + '"').getBytes(UTF_8);
   private static final int LONGEST_QUOTE = 200;
+
+  /** What a row spends on the length of a value near the limit. */
+  private static final int LENGTH_BYTES = 4;
 
   private final Column column;
   private final ColumnType type;
   private final int slot;
-  private final boolean padded;
-  private final boolean base64Decimals;
+  private final boolean wholeText;
+  private final ValueDecoder decoder;
 
   ColumnReader(Table table, Column column, int slot, Input input) {
+    boolean padded = table.padded().contains(column.name());
     this.column = column;
     this.type = column.type();
     this.slot = slot;
-    this.padded = table.padded().contains(column.name());
-    this.base64Decimals = input.base64Decimals();
+    this.wholeText = type.kind() == Kind.STRING && !padded;
+    this.decoder = new ValueDecoder(type, padded, input);
   }
 
   String name() {
     return column.name();
+  }
+
+  int slot() {
+    return slot;
   }
 
   boolean isMissing(Image image) {
@@ -58,118 +48,51 @@ final class ColumnReader {
     return image.isNull(slot);
   }
 
-  /** Whether the value is Debezium's placeholder for a large one that did not change. */
   boolean isUnchanged(Image image) {
-    return image.startsWith(slot, UNCHANGED_TEXT) || image.startsWith(slot, UNCHANGED_BYTES);
+    return image.isUnchanged(slot);
   }
 
-  /** Appends the value to a row. */
-  void read(Image image, Encodings encodings, RowWriter row) {
+  /** Appends the value to a row, and says whether it is other than NULL. */
+  boolean read(Image image, RowWriter row) {
     JsonToken token = image.token(slot);
-    Encoding encoding = encodings.of(slot);
-    boolean plain = encoding == null || encoding.name().isEmpty();
+    if (token == null || token == JsonToken.VALUE_NULL) {
+      row.nothing();
+      return false;
+    }
+    Encoding encoding = image.encoding(slot);
+    int start = row.size();
     String text = null;
+    boolean present = true;
     try {
-      long number = type.isInteger() ? image.shortInteger(slot) : Long.MIN_VALUE;
-      if (token == null || token == JsonToken.VALUE_NULL) {
-        row.nothing();
-      } else if (plain
-          && token == JsonToken.VALUE_STRING
-          && type.kind() == Kind.STRING
-          && !padded) {
-        image.copyString(slot, row);
-      } else if (number != Long.MIN_VALUE
-          && (type.kind() == Kind.BIGINT || number == (int) number)) {
-        row.integer(number);
-      } else {
+      if (!encoding.isVerbatim() || !copy(token, image, row)) {
         text = image.text(slot);
-        row.value(decode(token, text, encoding));
+        Object value = decoder.decode(token, text, encoding);
+        row.value(value);
+        present = value != null;
       }
+      if (row.size() - start > Arrival.MAX_VALUE_BYTES + LENGTH_BYTES) {
+        throw new BadValue(
+            "is longer than the limit of " + (Arrival.MAX_VALUE_BYTES >> 20) + " MiB");
+      }
+      return present;
     } catch (BadValue e) {
-      String shown =
-          text == null
-              ? "the value"
-              : Rejection.cut(
-                  token == JsonToken.VALUE_STRING ? '"' + text + '"' : text, LONGEST_QUOTE);
+      String cut = text == null ? "the value" : Rejection.cut(text, LONGEST_QUOTE);
+      String shown = text != null && token == JsonToken.VALUE_STRING ? '"' + cut + '"' : cut;
       throw new BadValue("column \"" + column.name() + "\": " + shown + " " + e.reason());
     }
   }
 
-  private Object decode(JsonToken token, String text, @Nullable Encoding encoding) {
-    if (token.isStructStart()) {
-      return convert(variableScaleDecimal(text));
+  /** Appends the commonest values straight from the event's bytes, and says whether it could. */
+  private boolean copy(JsonToken token, Image image, RowWriter row) {
+    if (wholeText && token == JsonToken.VALUE_STRING) {
+      image.copyString(slot, row);
+      return true;
     }
-    String logical = encoding == null ? "" : encoding.name();
-    if (token == JsonToken.VALUE_STRING) {
-      if (encoding != null && logical.equals("Decimal")) {
-        return convert(unscaled(text, encoding.scale()));
-      }
-      return encoding == null && type.kind() == Kind.DECIMAL ? decimal(text) : fromText(text);
+    long number = type.isInteger() ? image.shortInteger(slot) : Image.NO_INTEGER;
+    if (number != Image.NO_INTEGER && (type.kind() == Kind.BIGINT || number == (int) number)) {
+      row.integer(number);
+      return true;
     }
-    if (token.isNumeric() && !type.isNumber()) {
-      Object time = TimeNumbers.bySchema(logical, text);
-      if (time != null) {
-        return convert(time);
-      } else if (type.hasTimeOfDay() || type.kind() == Kind.DATE) {
-        return TimeNumbers.byDeclaration(type, text);
-      }
-    }
-    if (type.kind() == Kind.BYTES) {
-      throw new BadValue("is not base64");
-    }
-    return fromText(text);
-  }
-
-  private Object fromText(String text) {
-    int end = text.length();
-    while (padded && end > 0 && text.charAt(end - 1) == ' ') {
-      end--;
-    }
-    return ValueText.parse(text.substring(0, end), type);
-  }
-
-  private Object decimal(String text) {
-    if (base64Decimals) {
-      return convert(unscaled(text, type.scale()));
-    }
-    try {
-      return fromText(text);
-    } catch (BadValue e) {
-      boolean base64 =
-          text.length() % 4 == 0 && text.matches("[A-Za-z0-9+/]+={0,2}") && !text.matches("\\d+");
-      throw base64
-          ? new BadValue(e.reason() + ". If it is base64, give the input \"decimals: base64\"")
-          : e;
-    }
-  }
-
-  /** A value that was decoded by its own encoding, as the declared type. */
-  private Object convert(Object value) {
-    if (value instanceof LocalDateTime moment && type.kind() == Kind.TIMESTAMPTZ) {
-      return Values.fit(moment.toInstant(ZoneOffset.UTC), type);
-    }
-    if (value instanceof LocalDateTime moment
-        && type.kind() == Kind.DATE
-        && moment.toLocalTime().equals(LocalTime.MIN)) {
-      return Values.fit(moment.toLocalDate(), type);
-    }
-    return ValueText.parse(ValueText.of(value), type);
-  }
-
-  private BigDecimal variableScaleDecimal(String text) {
-    JsonNode struct = Json.parse(text.getBytes(UTF_8));
-    if (!struct.path("scale").isInt() || !struct.path("value").isTextual()) {
-      throw new BadValue("is an object or array, which " + type + " cannot hold");
-    }
-    return unscaled(struct.get("value").asText(), struct.get("scale").asInt());
-  }
-
-  private BigDecimal unscaled(String base64, int scale) {
-    byte[] bytes = (byte[]) ValueText.parse(base64, ColumnType.BYTES);
-    int most = ColumnType.MAX_DECIMAL_PRECISION;
-    if (bytes.length == 0 || bytes.length > most || scale > most || scale < -most) {
-      throw new BadValue("is out of range for " + type);
-    }
-    return new BigDecimal(new BigInteger(bytes), scale);
+    return false;
   }
 }

@@ -5,81 +5,97 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/** What an event's schema envelope says about the encoding of each wanted field. */
+/** The encoding of each wanted field in the current event. Each distinct schema is parsed once. */
 final class Encodings {
-  private static final int MOST_REMEMBERED = 1000;
-
-  /**
-   * A field's logical type.
-   *
-   * @param name the last part of its name, such as {@code MicroTimestamp}; empty if it has none
-   */
-  record Encoding(String name, int scale) {}
+  private static final int MAX_SCHEMA_BYTES = 4 << 20;
+  private static final int MOST_BYTES_REMEMBERED = 16 << 20;
 
   private final FieldNames names;
-  private final Map<Row, Map<Integer, Encoding>> bySchema = new HashMap<>();
-  private Map<Integer, Encoding> current = Map.of();
+  private final Function<JsonNode, Map<String, Encoding>> describe;
+  private final Encoding[] unsaid;
+  private final Map<Row, Encoding[]> bySchema = new HashMap<>();
+  private long bytesRemembered;
+  private byte[] lastSchema = new byte[0];
+  private Encoding[] last;
+  private Encoding[] current;
 
-  Encodings(FieldNames names) {
+  /** {@code describe} reads a schema, and a field that it leaves out is {@code otherwise}. */
+  Encodings(
+      FieldNames names, Encoding otherwise, Function<JsonNode, Map<String, Encoding>> describe) {
     this.names = names;
+    this.describe = describe;
+    this.unsaid = new Encoding[names.size()];
+    Arrays.fill(unsaid, otherwise);
+    this.last = unsaid;
+    this.current = unsaid;
+  }
+
+  /** For objects that never have a schema. */
+  static Encodings plain(FieldNames names) {
+    return new Encodings(names, Encoding.PLAIN, schema -> Map.of());
   }
 
   void clear() {
-    current = Map.of();
+    current = unsaid;
   }
 
-  /** Null if the event has no schema for the field. */
-  @Nullable Encoding of(int slot) {
-    return current.get(slot);
+  Encoding of(int slot) {
+    return current[slot];
   }
 
-  /** Turns to the schema at which the parser stands. Each distinct one is parsed once. */
+  /** Turns to the schema at which the parser stands. */
   void read(JsonParser parser, byte[] json) throws IOException {
     if (parser.currentToken() != JsonToken.START_OBJECT) {
       return;
     }
-    int start = (int) parser.currentTokenLocation().getByteOffset();
-    parser.skipChildren();
-    Row schema =
-        new Row(Arrays.copyOfRange(json, start, (int) parser.currentLocation().getByteOffset()));
-    Map<Integer, Encoding> known = bySchema.get(schema);
-    if (known == null) {
-      if (bySchema.size() == MOST_REMEMBERED) {
-        bySchema.clear();
-      }
-      known = new HashMap<>();
-      collect(Json.MAPPER.readTree(schema.bytes()), known);
-      bySchema.put(schema, known);
+    int start = EventJson.start(parser);
+    int end = EventJson.end(parser);
+    if (end - start > MAX_SCHEMA_BYTES) {
+      throw new BadValue(
+          "the event's schema is longer than the limit of " + (MAX_SCHEMA_BYTES >> 20) + " MiB");
     }
-    current = known;
+    if (!Arrays.equals(lastSchema, 0, lastSchema.length, json, start, end)) {
+      byte[] schema = Arrays.copyOfRange(json, start, end);
+      last = lookUp(new Row(schema));
+      lastSchema = schema;
+    }
+    current = last;
   }
 
-  /** An event's schema has the row's fields under before and after; a key's has them at the top. */
-  private void collect(JsonNode struct, Map<Integer, Encoding> encodings) {
-    List<JsonNode> images =
-        struct
-            .path("fields")
-            .valueStream()
-            .filter(
-                field ->
-                    field.has("fields") && field.path("field").asText().matches("before|after"))
-            .toList();
-    for (JsonNode image : images.isEmpty() ? List.of(struct) : images) {
-      for (JsonNode field : image.path("fields")) {
-        String name = field.path("name").asText();
-        encodings.put(
-            names.slotOf(field.path("field").asText()),
-            new Encoding(
-                name.substring(name.lastIndexOf('.') + 1),
-                field.path("parameters").path("scale").asInt()));
+  private Encoding[] lookUp(Row schema) throws IOException {
+    Encoding[] known = bySchema.get(schema);
+    if (known == null) {
+      known = bySlot(describe.apply(Json.MAPPER.readTree(schema.bytes())));
+      bytesRemembered += schema.size() + (long) Long.BYTES * known.length;
+      if (bytesRemembered > MOST_BYTES_REMEMBERED) {
+        bySchema.clear();
+        bytesRemembered = 0;
       }
+      bySchema.put(schema, known);
     }
+    return known;
+  }
+
+  /** Chooses among names that differ only in case as an {@link Image} does. */
+  private Encoding[] bySlot(Map<String, Encoding> byField) {
+    Encoding[] slots = unsaid.clone();
+    boolean[] filled = new boolean[slots.length];
+    byField.forEach(
+        (field, encoding) -> {
+          for (int slot : names.slotsFor(field)) {
+            if (!filled[slot] || names.isSpelled(slot, field)) {
+              slots[slot] = encoding;
+              filled[slot] = true;
+            }
+          }
+        });
+    return slots;
   }
 }

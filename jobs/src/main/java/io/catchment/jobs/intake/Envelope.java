@@ -1,186 +1,133 @@
 package io.catchment.jobs.intake;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.BadValue;
-import io.catchment.schemas.types.ColumnType;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One of Debezium's JSON events after another, with or without a schema, read in one pass. */
-final class Envelope {
-  private static final int MAX_NESTING = 100;
+/** One event after another in one format, each seen as any number of changes to one table. */
+abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
+  /** What a change does. */
+  enum Op {
+    INSERT,
+    READ,
+    UPDATE,
+    DELETE,
+    TRUNCATE,
+    UNKNOWN,
+    /** A heartbeat, transaction marker or schema change. */
+    NONE
+  }
 
-  static final JsonFactory JSON =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_NESTING)
-                  .maxStringLength(Arrival.MAX_EVENT_BYTES)
-                  .maxNumberLength(2 * ColumnType.MAX_DECIMAL_PRECISION)
-                  .build())
-          .build();
-
-  private static final List<String> SOURCE_FIELDS = List.of("db", "schema", "table", "ts_ms");
+  /** The slots of {@link #header}: first the database, schema and table, and then this. */
   private static final int COMMIT_TIME = 3;
+
+  private static final int LONGEST_TABLE_NAME = 4096;
   private static final long LAST_MILLI = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
 
-  /** Fields that only transaction markers and schema changes have. */
-  private static final Set<String> NO_CHANGE =
-      Set.of("event_count", "data_collections", "ddl", "tableChanges");
+  final Image before;
+  final Image after;
+  final Image header;
+  final Encodings encodings;
 
-  /** All that a heartbeat can have. */
-  private static final Set<String> HEARTBEAT = Set.of("ts_ms", "ts_us", "ts_ns", "serverName");
+  /** The current event. */
+  byte[] json = new byte[0];
 
-  private final Image before;
-  private final Image after;
-  private final Image source = new Image(new FieldNames(SOURCE_FIELDS));
-  private final Encodings encodings;
+  /** The operation as the event names it. */
+  @Nullable String operation;
+
+  private final long millisPerTick;
   private final RowWriter writer = new RowWriter();
-  private @Nullable String op;
-  private boolean marker;
-  private boolean foreign;
 
-  Envelope(FieldNames names) {
-    before = new Image(names);
-    after = new Image(names);
-    encodings = new Encodings(names);
+  /** {@code headerFields} name the database, schema, table and commit time. */
+  Envelope(FieldNames names, Encodings encodings, List<String> headerFields, long millisPerTick) {
+    FieldNames headerNames = new FieldNames(headerFields);
+    this.before = new Image(names, encodings);
+    this.after = new Image(names, encodings);
+    this.header = new Image(headerNames, Encodings.plain(headerNames));
+    this.encodings = encodings;
+    this.millisPerTick = millisPerTick;
   }
 
-  /** Turns to a change event. */
-  void parse(byte[] event) {
-    parse(event, this::readEvent);
+  static Envelope of(EventForm.Format format, FieldNames names) {
+    return switch (format) {
+      case DEBEZIUM_JSON, DEBEZIUM_AVRO -> new DebeziumEnvelope(names);
+      case CANAL_JSON -> new CanalEnvelope(names);
+      case MAXWELL_JSON -> new MaxwellEnvelope(names);
+    };
   }
 
-  /**
-   * Turns to a record's key, which becomes {@link #before}. A bare value is the field {@code only}.
-   */
-  void parseKey(byte[] key, String only) {
-    parse(key, (parser, json) -> readKey(parser, json, only));
-  }
-
-  private interface Reading {
-    void read(JsonParser parser, byte[] json) throws IOException;
-  }
-
-  private void parse(byte[] json, Reading reading) {
-    before.reset(json);
-    after.reset(json);
-    source.reset(json);
+  /** Turns to the first change of an event. Throws a {@link BadValue} if it is no event. */
+  final Op parse(byte[] event) {
+    json = event;
+    operation = null;
+    before.reset(event);
+    after.reset(event);
+    header.reset(event);
     encodings.clear();
-    op = null;
-    marker = false;
-    foreign = false;
-    try (JsonParser parser = JSON.createParser(json)) {
-      parser.nextToken();
-      reading.read(parser, json);
-      if (parser.nextToken() != null) {
-        throw new BadValue(
-            "not valid JSON: there is more after the first value. Write one event a line");
-      }
-    } catch (StreamConstraintsException e) {
-      throw new BadValue(
-          "the JSON is past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""));
-    } catch (JsonProcessingException e) {
-      throw new BadValue(
-          "not valid JSON: "
-              + e.getOriginalMessage()
-                  .replaceFirst("(?s) \\((start marker|for \\w+ starting).*", ""));
-    } catch (IOException e) {
-      throw new BadValue("not valid JSON: " + e.getMessage());
-    }
+    return read();
   }
 
-  private void readEvent(JsonParser parser, byte[] json) throws IOException {
-    if (parser.currentToken() != JsonToken.START_OBJECT) {
-      foreign = parser.currentToken() != null && parser.currentToken() != JsonToken.VALUE_NULL;
-      parser.skipChildren();
-      return;
-    }
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      JsonToken token = parser.nextToken();
-      switch (name) {
-        case "before" -> before.read(parser);
-        case "after" -> after.read(parser);
-        case "source" -> source.read(parser);
-        case "payload" -> readEvent(parser, json);
-        case "schema" -> encodings.read(parser, json);
-        case "op" -> op = token == JsonToken.VALUE_NULL ? null : parser.getText();
-        default -> {
-          marker |=
-              NO_CHANGE.contains(name)
-                  || (name.equals("status") && List.of("BEGIN", "END").contains(parser.getText()));
-          foreign |= !HEARTBEAT.contains(name);
-        }
-      }
-      parser.skipChildren();
-    }
+  abstract Op read();
+
+  /** Turns to the event's next change, if it has one. */
+  boolean next() {
+    return false;
   }
 
-  private void readKey(JsonParser parser, byte[] json, String only) throws IOException {
-    if (parser.currentToken() != JsonToken.START_OBJECT) {
-      before.note(only, parser);
-      return;
-    }
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      boolean nested = parser.nextToken() == JsonToken.START_OBJECT;
-      if (nested && name.equals("payload")) {
-        before.read(parser);
-      } else if (nested && name.equals("schema")) {
-        encodings.read(parser, json);
-      } else {
-        before.note(name, parser);
-      }
-    }
+  /** The name of the field that holds the row, for messages. */
+  abstract String rowField(boolean old);
+
+  /** The text at a path into the current change; null if there is none. */
+  @Nullable String find(List<String> path) {
+    return EventJson.find(json, 0, path);
   }
 
-  /** The operation: c, r, u, d, t or an unknown one. Null for an event that is no change. */
-  @Nullable String op() {
-    if (op == null && (before.isPresent() || after.isPresent() || (foreign && !marker))) {
-      throw new BadValue("the JSON has no \"op\", so it is not a Debezium change event");
-    }
-    return "m".equals(op) ? null : op;
-  }
-
-  Image before() {
-    return before;
-  }
-
-  Image after() {
-    return after;
-  }
-
-  Encodings encodings() {
-    return encodings;
+  /** What to show of the current change if it is rejected. */
+  String payload() {
+    return Rejection.payloadOf(json, 0, json.length);
   }
 
   /** The database, schema and table that the event names, each of them NULL if it does not. */
-  Row physicalTable() {
+  final Row physicalTable() {
     writer.truncate(0);
-    for (int slot = 0; slot < COMMIT_TIME; slot++) {
-      if (source.token(slot) == JsonToken.VALUE_STRING) {
-        source.copyString(slot, writer);
-      } else {
-        writer.nothing();
+    try {
+      for (int slot = 0; slot < COMMIT_TIME; slot++) {
+        if (header.token(slot) == JsonToken.VALUE_STRING) {
+          header.copyString(slot, writer);
+        } else {
+          writer.nothing();
+        }
       }
+    } catch (BadValue e) {
+      throw new BadValue("the name of the event's table " + e.reason());
+    }
+    if (writer.size() > LONGEST_TABLE_NAME) {
+      throw new BadValue(
+          "the name of the event's table is longer than " + LONGEST_TABLE_NAME + " bytes");
     }
     return writer.build();
   }
 
   /** In milliseconds; 0 if the event gives none. */
-  long commitTime() {
-    long time = source.shortInteger(COMMIT_TIME);
-    return time > 0 && time <= LAST_MILLI ? time : 0;
+  final long commitTime() {
+    long time = header.shortInteger(COMMIT_TIME);
+    return time > 0 && time <= LAST_MILLI / millisPerTick ? time * millisPerTick : 0;
+  }
+
+  /** Whether the event is empty or null, which is how a file holds a tombstone. */
+  static boolean isBlank(JsonParser parser) {
+    return parser.currentToken() == null || parser.currentToken() == JsonToken.VALUE_NULL;
+  }
+
+  static BadValue notAnEvent(String field, String format) {
+    return new BadValue(
+        "the JSON has no \"%s\", so it is not a %s change event. Check the input's \"format\""
+            .formatted(field, format));
   }
 }

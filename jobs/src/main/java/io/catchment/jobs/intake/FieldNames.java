@@ -1,46 +1,49 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.schemas.pipeline.Names;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Gives each wanted field a slot, and finds it by a name in any case. */
 final class FieldNames {
-  static final int UNWANTED = -1;
-
   private static final int MOST_REMEMBERED = 10_000;
+  private static final int LONGEST_REMEMBERED = 256;
 
-  private final List<String> wanted = new ArrayList<>();
-  private final Map<String, Integer> slots = new HashMap<>();
-  private final Map<String, Integer> bySpelling = new HashMap<>();
+  private final List<String> wanted;
+  private final List<String> folded;
+  private final Map<String, int[]> bySpelling = new HashMap<>();
 
   FieldNames(Collection<String> names) {
-    for (String name : names) {
-      if (slots.putIfAbsent(Names.fold(name), wanted.size()) == null) {
-        wanted.add(name);
-      }
-    }
+    wanted = names.stream().distinct().toList();
+    folded = wanted.stream().map(Names::fold).toList();
   }
 
   int size() {
     return wanted.size();
   }
 
+  /** The slot of a wanted field, spelled as it was given. */
   int slotOf(String name) {
-    Integer slot = bySpelling.get(name);
-    if (slot == null) {
-      slot = slots.getOrDefault(Names.fold(name), UNWANTED);
-      if (bySpelling.size() < MOST_REMEMBERED) {
-        bySpelling.put(name, slot);
-      }
-    }
-    return slot;
+    return wanted.indexOf(name);
   }
 
-  boolean isSpelled(int slot, String name) {
-    return wanted.get(slot).equals(name);
+  /** The slots that a field of an event can fill; several if wanted names differ only in case. */
+  int[] slotsFor(String field) {
+    int[] slots = bySpelling.get(field);
+    if (slots == null) {
+      String name = Names.fold(field);
+      slots = IntStream.range(0, size()).filter(slot -> folded.get(slot).equals(name)).toArray();
+      if (bySpelling.size() < MOST_REMEMBERED && field.length() <= LONGEST_REMEMBERED) {
+        bySpelling.put(field, slots);
+      }
+    }
+    return slots;
+  }
+
+  boolean isSpelled(int slot, String field) {
+    return wanted.get(slot).equals(field);
   }
 }

@@ -16,14 +16,22 @@ import org.jspecify.annotations.Nullable;
  * start, so that an event that is dropped is never decoded.
  */
 final class Image {
+  /** What {@link #shortInteger} gives for any other value. */
+  static final long NO_INTEGER = Long.MIN_VALUE;
+
+  private static final int REPLACEMENT = 0xfffd;
+
   private final FieldNames names;
+  private final Encodings encodings;
   private final @Nullable JsonToken[] tokens;
   private final int[] starts;
   private byte[] json = new byte[0];
+  private int base;
   private boolean present;
 
-  Image(FieldNames names) {
+  Image(FieldNames names, Encodings encodings) {
     this.names = names;
+    this.encodings = encodings;
     this.tokens = new JsonToken[names.size()];
     this.starts = new int[names.size()];
   }
@@ -31,36 +39,65 @@ final class Image {
   /** Forgets the last object, and turns to another event. */
   void reset(byte[] event) {
     json = event;
+    base = 0;
     present = false;
     Arrays.fill(tokens, null);
   }
 
-  /** Reads the value at which the parser stands, if it is an object. */
-  void read(JsonParser parser) throws IOException {
+  /** Reads the value at which the parser stands, if it is an object, and says whether it is. */
+  boolean read(JsonParser parser) throws IOException {
     if (parser.currentToken() != JsonToken.START_OBJECT) {
       parser.skipChildren();
-      return;
+      return false;
     }
     present = true;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       note(name, parser);
     }
+    return true;
+  }
+
+  /** Reads the object that starts at this offset of the event. */
+  void readAt(int start) {
+    base = start;
+    EventJson.readAt(json, start, this::read);
   }
 
   /** Notes the value at which the parser stands as the field {@code name}, and skips it. */
   void note(String name, JsonParser parser) throws IOException {
     present = true;
-    int slot = names.slotOf(name);
-    if (slot != FieldNames.UNWANTED && (tokens[slot] == null || names.isSpelled(slot, name))) {
-      tokens[slot] = parser.currentToken();
-      starts[slot] = (int) parser.currentTokenLocation().getByteOffset();
+    for (int slot : names.slotsFor(name)) {
+      if (tokens[slot] == null || names.isSpelled(slot, name)) {
+        tokens[slot] = parser.currentToken();
+        starts[slot] = base + EventJson.start(parser);
+      }
     }
     parser.skipChildren();
   }
 
+  /** Takes each field that it lacks from another object of the same event. */
+  void complete(Image other) {
+    present |= other.present;
+    for (int slot = 0; slot < tokens.length; slot++) {
+      if (tokens[slot] == null) {
+        take(slot, other);
+      }
+    }
+  }
+
+  /** Takes one field from another object of the same event. */
+  void take(int slot, Image other) {
+    tokens[slot] = other.tokens[slot];
+    starts[slot] = other.starts[slot];
+  }
+
   boolean isPresent() {
     return present;
+  }
+
+  Encoding encoding(int slot) {
+    return encodings.of(slot);
   }
 
   /** Null if the object has no such field. */
@@ -72,28 +109,28 @@ final class Image {
     return tokens[slot] == null || tokens[slot] == JsonToken.VALUE_NULL;
   }
 
+  /** Whether the value is Debezium's placeholder for a large one that did not change. */
+  boolean isUnchanged(int slot) {
+    JsonToken token = tokens[slot];
+    return token != null
+        && (token == JsonToken.VALUE_STRING || token.isStructStart())
+        && Placeholders.isAt(json, starts[slot]);
+  }
+
   /** Appends a string's UTF-8 as one field. */
   void copyString(int slot, RowWriter target) {
-    int end = plainEnd(slot);
-    if (end >= 0) {
+    int end = plainEnd(starts[slot] + 1);
+    if (json[end] == '"') {
       target.bytes(json, starts[slot] + 1, end);
     } else {
       target.value(text(slot));
     }
   }
 
-  /** Whether the value is a string that starts with {@code prefix}, which must be plain ASCII. */
-  boolean startsWith(int slot, byte[] prefix) {
-    int from = starts[slot] + 1;
-    return tokens[slot] == JsonToken.VALUE_STRING
-        && Arrays.equals(
-            json, from, Math.min(json.length, from + prefix.length), prefix, 0, prefix.length);
-  }
-
-  /** The value of an integer of up to 18 digits; else {@link Long#MIN_VALUE}. */
+  /** The value of an integer of up to 18 digits. */
   long shortInteger(int slot) {
     if (tokens[slot] != JsonToken.VALUE_NUMBER_INT) {
-      return Long.MIN_VALUE;
+      return NO_INTEGER;
     }
     boolean negative = json[starts[slot]] == '-';
     int first = starts[slot] + (negative ? 1 : 0);
@@ -102,42 +139,65 @@ final class Image {
     for (; at < json.length && json[at] >= '0' && json[at] <= '9'; at++) {
       number = 10 * number + (json[at] - '0');
     }
-    return at - first > 18 ? Long.MIN_VALUE : negative ? -number : number;
+    return at - first > 18 ? NO_INTEGER : negative ? -number : number;
   }
 
   /** A string's content, or any other value as it is written. */
   String text(int slot) {
     int start = starts[slot];
-    JsonToken token = requireNonNull(tokens[slot]);
-    if (token.isNumeric() || token.isBoolean()) {
-      int end = start;
-      while (end < json.length && json[end] > ' ' && json[end] != ',' && json[end] != '}') {
-        end++;
-      }
-      return new String(json, start, end - start, UTF_8);
+    if (tokens[slot] != JsonToken.VALUE_STRING) {
+      return utf8(start, end(slot));
     }
-    int plainEnd = token == JsonToken.VALUE_STRING ? plainEnd(slot) : -1;
-    if (plainEnd >= 0) {
-      return new String(json, start + 1, plainEnd - start - 1, UTF_8);
+    int end = plainEnd(start + 1);
+    if (json[end] == '"') {
+      return new String(json, start + 1, end - start - 1, UTF_8);
     }
-    try (JsonParser parser = Envelope.JSON.createParser(json, start, json.length - start)) {
-      if (parser.nextToken() == JsonToken.VALUE_STRING) {
-        return wellFormed(parser.getText());
-      }
-      parser.skipChildren();
-      return new String(json, start, (int) parser.currentLocation().getByteOffset(), UTF_8);
-    } catch (IOException e) {
-      throw new BadValue("is not valid JSON");
-    }
+    String written = utf8(start + 1, end(slot) - 1);
+    return written.indexOf('\\') < 0
+        ? written
+        : wellFormed(EventJson.readAt(json, start, JsonParser::getText));
   }
 
-  /** Where a string of unescaped ASCII ends; -1 for any other string. */
-  private int plainEnd(int slot) {
-    int at = starts[slot] + 1;
+  /** The JSON of a value. */
+  byte[] written(int slot) {
+    return Arrays.copyOfRange(json, starts[slot], end(slot));
+  }
+
+  private int end(int slot) {
+    int at = starts[slot];
+    if (requireNonNull(tokens[slot]).isStructStart()) {
+      return at + EventJson.readAt(json, at, EventJson::end);
+    } else if (tokens[slot] == JsonToken.VALUE_STRING) {
+      do {
+        at += json[at] == '\\' ? 2 : 1;
+      } while (json[at] != '"');
+      return at + 1;
+    }
+    while (at < json.length && json[at] > ' ' && json[at] != ',' && json[at] != '}') {
+      at++;
+    }
+    return at;
+  }
+
+  /** Where a run of unescaped ASCII within a string ends. */
+  private int plainEnd(int from) {
+    int at = from;
     while (json[at] != '"' && json[at] != '\\' && json[at] >= 0) {
       at++;
     }
-    return json[at] == '"' ? at : -1;
+    return at;
+  }
+
+  /** The parser lets overlong and surrogate sequences pass, and String would replace them. */
+  private String utf8(int from, int to) {
+    String text = new String(json, from, to - from, UTF_8);
+    if (text.indexOf(REPLACEMENT) >= 0) {
+      byte[] again = text.getBytes(UTF_8);
+      if (!Arrays.equals(again, 0, again.length, json, from, to)) {
+        throw new BadValue("is not valid UTF-8");
+      }
+    }
+    return text;
   }
 
   private static String wellFormed(String text) {

@@ -1,6 +1,8 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.intake.Envelope.Op;
 import io.catchment.jobs.intake.Routes.Route;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
@@ -8,6 +10,7 @@ import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.mirror.RowEvent.Role;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,39 +44,49 @@ public final class Intake {
       plan.decoded().forEach(column -> fields.add(feed.fieldOf(column.name())));
     }
     FieldNames names = new FieldNames(fields);
-    plans.forEach(plan -> tables.add(new TableIntake(input, plan, names, listener)));
+    for (TablePlan plan : plans) {
+      tables.add(
+          plan.table().isBag()
+              ? new BagIntake(input, plan, names, listener)
+              : new KeyedIntake(input, plan, names, listener));
+    }
     this.input = input;
     this.listener = listener;
-    this.envelope = new Envelope(names);
+    this.envelope = Envelope.of(input.events().format(), names);
     this.routes = new Routes(input, tables);
   }
 
   public void accept(Arrival.Event event) {
     byte[] value = event.value();
     if (value == null) {
-      tombstone(event);
+      // With a new key, it follows a delete that has handed the row over.
+      removeByKey(event.channel(), event.newKey() == null ? event.key() : null, Role.TOMBSTONE);
       return;
     }
-    String op;
+    Op op;
     List<Route> found;
     try {
-      envelope.parse(value);
-      op = envelope.op();
-      if (op == null) {
+      op = envelope.parse(value);
+      if (op == Op.NONE) {
         return;
       }
       found = routes.of(event.channel(), envelope.physicalTable());
     } catch (BadValue e) {
-      reject(event.channel().position(event.offset()), e.reason(), Rejection.payloadOf(value));
+      String payload = Rejection.payloadOf(value, 0, value.length);
+      reject(event.channel().position(event.offset()), e.reason(), payload);
+      removeByKey(event.channel(), event.key(), Role.CHANGE);
       return;
     }
-    for (Route route : found) {
-      route.table().accept(op, envelope, event, route.origin());
-    }
+    do {
+      for (Route route : found) {
+        route.table().accept(op, envelope, event, route.origin());
+      }
+    } while (!found.isEmpty() && envelope.next());
   }
 
   public void accept(Arrival.Unreadable event) {
     reject(event.channel().position(event.offset()), event.reason(), null);
+    removeByKey(event.channel(), event.key(), Role.CHANGE);
   }
 
   /** Reports the counts since the last flush. */
@@ -90,17 +103,17 @@ public final class Intake {
     routes.restore(saved);
   }
 
-  private void tombstone(Arrival.Event event) {
-    byte[] key = event.key();
+  /** Removes the row that a Kafka record's key names, if it is certain in which origin. */
+  private void removeByKey(Channel channel, byte @Nullable [] key, Role role) {
     if (key == null) {
       return;
     }
     List<Route> readable =
-        routes.ofTombstone(event.channel()).stream()
+        routes.ofTombstone(channel).stream()
             .filter(r -> r.table().canRead(key, r.origin()))
             .toList();
     if (readable.stream().map(route -> route.origin().name()).distinct().count() == 1) {
-      readable.forEach(route -> route.table().tombstone(event, route.origin()));
+      readable.forEach(route -> route.table().removeByKey(key, route.origin(), role));
     }
   }
 

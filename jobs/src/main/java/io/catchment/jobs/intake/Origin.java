@@ -37,7 +37,8 @@ final class Origin {
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
     this.name = input.name() + "/" + folded + (byChannel ? "@" + sourceName : "");
     this.source = Row.of(sourceName);
-    this.shards = new Row[input.wholeRows() || !hasLargeValues(table) ? SPREAD : 1];
+    boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
+    this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
   }
 
   String name() {

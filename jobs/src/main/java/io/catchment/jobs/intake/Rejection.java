@@ -28,8 +28,8 @@ public record Rejection(
     payload = payload == null ? null : cut(payload, LONGEST_PAYLOAD);
   }
 
-  static String payloadOf(byte[] event) {
-    return new String(event, 0, Math.min(event.length, 4 * LONGEST_PAYLOAD), UTF_8);
+  static String payloadOf(byte[] event, int from, int to) {
+    return new String(event, from, Math.min(to - from, 4 * LONGEST_PAYLOAD), UTF_8);
   }
 
   public static String cut(String text, int longest) {

@@ -92,7 +92,7 @@ final class Routes {
 
   private Route unnamed(Channel channel, Row encoded) {
     if (tables.size() > 1) {
-      throw new BadValue("the event names no table in source.table, and the input feeds several");
+      throw new BadValue("the event names no table, and the input feeds several");
     }
     TableIntake table = tables.get(0);
     RowReader given = encoded.reader();

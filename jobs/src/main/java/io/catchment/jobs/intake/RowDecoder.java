@@ -46,51 +46,55 @@ final class RowDecoder {
     this.fields = plan.columns().stream().map(readers::get).toArray(ColumnReader[]::new);
   }
 
+  /** One for each column that is read from events. */
+  List<ColumnReader> columns() {
+    return List.copyOf(readers.values());
+  }
+
   /** The field that a record's key stands for if it is a bare value. */
   String bareKeyField() {
     return key.size() == 1 ? feed.fieldOf(key.get(0).name()) : "";
   }
 
   /** The row's source as a row of one field, or {@link Tallies#UNKNOWN}. */
-  Row source(Image image, Encodings encodings, Origin origin) {
+  Row source(Image image, Origin origin) {
     if (source == null) {
       return origin.source();
     }
     try {
-      source.read(image, encodings, writer.truncate(0));
+      source.read(image, writer.truncate(0));
       return source.isUnchanged(image) ? Tallies.UNKNOWN : writer.build();
     } catch (BadValue e) {
       return Tallies.UNKNOWN;
     }
   }
 
-  Row key(Image image, Encodings encodings) {
+  Row key(Image image) {
     writer.truncate(0);
     for (ColumnReader column : key) {
-      if (column.isNull(image) || column.isUnchanged(image)) {
+      if (column.isUnchanged(image) || !column.read(image, writer)) {
         throw new BadValue(
             "the key column \""
                 + column.name()
                 + "\" is "
                 + (column.isMissing(image)
                     ? "missing"
-                    : column.isNull(image) ? "NULL" : "left out as unchanged"));
+                    : column.isUnchanged(image) ? "left out as unchanged" : "NULL"));
       }
-      column.read(image, encodings, writer);
     }
     return writer.build();
   }
 
-  @Nullable Row keyIfReadable(Image image, Encodings encodings) {
+  @Nullable Row keyIfReadable(Image image) {
     try {
-      return image.isPresent() ? key(image, encodings) : null;
+      return image.isPresent() ? key(image) : null;
     } catch (BadValue e) {
       return null;
     }
   }
 
   /** The columns in use. Those left out as unchanged are NULL, and their positions are set. */
-  Row row(Image image, Encodings encodings, Origin origin, BitSet unchanged) {
+  Row row(Image image, Origin origin, BitSet unchanged) {
     if (source != null && source.isNull(image)) {
       throw new BadValue(
           "the source column \""
@@ -99,7 +103,7 @@ final class RowDecoder {
               + (source.isMissing(image) ? "missing" : "NULL"));
     }
     if (source != null && !source.isUnchanged(image)) {
-      source.read(image, encodings, writer.truncate(0));
+      source.read(image, writer.truncate(0));
     }
     writer.truncate(0);
     for (int position = 0; position < fields.length; position++) {
@@ -113,7 +117,7 @@ final class RowDecoder {
         unchanged.set(position);
         writer.nothing();
       } else {
-        column.read(image, encodings, writer);
+        column.read(image, writer);
         if (column.isMissing(image) && missed.add(column)) {
           warnings.accept(
               "an event of table \"%s\" has no field \"%s\", so that column is NULL. If the field has another name, use \"rename\"."

@@ -1,232 +1,138 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Arrival.Event;
+import io.catchment.jobs.intake.Envelope.Op;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.mirror.RowEvent.Role;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Says what one input's events mean for one table.
- *
- * <p>An old row is trusted only as far as its key. So unless a row cannot move between sources, a
- * dropped change still travels as a delete, and a delete is dropped only if its key or origin tells
- * the source.
- */
-final class TableIntake {
-  /** A row's key, and its source where the key or origin tells it. */
-  private record Identity(Row key, Row source) {}
+/** Says what one input's events mean for one table. */
+abstract sealed class TableIntake permits KeyedIntake, BagIntake {
+  private static final int LONGEST_OPERATION = 40;
+
+  final TablePlan plan;
+  final Table table;
+  final RowDecoder decoder;
+  final Tallies tallies;
+  final Outflow outflow;
+
+  /** The positions that the last {@link #row} left out as unchanged. */
+  final BitSet unchanged = new BitSet();
 
   private final Input input;
-  private final TablePlan plan;
-  private final Table table;
   private final Intake.Listener listener;
-  private final RowDecoder decoder;
   private final Rules rules;
-  private final Tallies tallies;
-  private final Envelope recordKey;
-  private final BitSet unchanged = new BitSet();
 
   TableIntake(Input input, TablePlan plan, FieldNames names, Intake.Listener listener) {
+    Consumer<String> warnings = text -> listener.warn(input.place().say(text));
     this.input = input;
     this.plan = plan;
     this.table = plan.table();
     this.listener = listener;
-    this.decoder =
-        new RowDecoder(input, plan, names, text -> listener.warn(input.place().say(text)));
+    this.decoder = new RowDecoder(input, plan, names, warnings);
     this.rules = new Rules(plan);
     this.tallies = new Tallies(plan, listener);
-    this.recordKey = new Envelope(names);
+    this.outflow = new Outflow(table, input.events().orderBy(), listener, warnings);
   }
 
-  Table table() {
+  final Table table() {
     return table;
   }
 
-  void flush() {
+  final void flush() {
     tallies.flush();
   }
 
-  void accept(String op, Envelope envelope, Event event, Origin origin) {
-    switch (op) {
-      case "c", "r", "u" -> upsert(op, envelope, event, origin);
-      case "d" -> delete(envelope, event, origin);
-      case "t" -> {
-        if (!tallies.of(sourceOf(origin)).countAndDrop(envelope.commitTime())) {
-          origin.shards().forEach(shard -> send(new RowEvent.Truncate(shard)));
-        }
-      }
-      default -> {
-        Image image = envelope.after().isPresent() ? envelope.after() : envelope.before();
-        Identity row = identify(image, envelope.encodings(), origin);
-        tallies.of(sourceOf(origin)).countAndDrop(envelope.commitTime());
-        listener.rejected(
-            rejection(
-                    "unknown operation \"" + Rejection.cut(op, 40) + "\"",
-                    event,
-                    row == null ? null : row.key())
-                .encode());
-        remove(row, origin);
-      }
-    }
-  }
-
-  boolean canRead(byte[] key, Origin origin) {
-    return identify(key, origin) != null;
-  }
-
-  void tombstone(Event event, Origin origin) {
-    Identity row = identify(event.key(), origin);
-    // It nearly always follows its own delete, so it is not counted as one more change.
-    if (event.newKey() == null) {
-      remove(row, origin);
-    }
-  }
-
-  private void upsert(String op, Envelope envelope, Event event, Origin origin) {
-    Image after = envelope.after();
-    Encodings encodings = envelope.encodings();
-    boolean dropped =
-        tallies.of(decoder.source(after, encodings, origin)).countAndDrop(envelope.commitTime());
-    boolean sourceIsInKey = table.sourceColumn() != null && table.keyTellsSource();
-    if (dropped && !sourceIsInKey && (table.keyTellsSource() || table.fixedSource())) {
-      return;
-    }
-    Identity old = op.equals("u") ? identify(envelope.before(), encodings, origin) : null;
-    Row key = null;
-    if (dropped) {
-      Identity row = sourceIsInKey ? null : identify(after, encodings, origin);
-      remove(row, origin);
-      key = row == null ? null : row.key();
-    } else {
-      try {
-        if (!after.isPresent()) {
-          throw new BadValue("the event has no \"after\" row");
-        }
-        key = decoder.key(after, encodings);
-        put(key, envelope, event, origin, old);
-      } catch (BadValue e) {
-        Row known = key != null || old == null ? key : old.key();
-        listener.rejected(rejection(e.reason(), event, known).encode());
-        if (key != null) {
-          send(new RowEvent.Delete(origin.shardOf(key), key));
-        }
-      }
-    }
-    if (old != null && !old.key().equals(key)) {
-      remove(old, origin);
-    }
-  }
-
-  private void put(Row key, Envelope envelope, Event event, Origin origin, @Nullable Identity old) {
-    unchanged.clear();
-    Row row = decoder.row(envelope.after(), envelope.encodings(), origin, unchanged);
-    Row shard = origin.shardOf(key);
-    if (unchanged.isEmpty()) {
-      String violation = rules.violation(row);
-      if (violation != null) {
-        throw new BadValue(violation);
-      }
-      send(new RowEvent.Put(shard, key, row));
-      return;
-    }
-    String reason =
-        "column \"%s\" was left out as unchanged, and no earlier value is held. Give the table REPLICA IDENTITY FULL"
-            .formatted(plan.columns().get(unchanged.nextSetBit(0)).name());
-    Identity moved = identify(event.oldKey(), origin);
-    Identity earlier = moved != null ? moved : old;
-    send(
-        new RowEvent.Patch(
-            shard,
-            key,
-            row,
-            (BitSet) unchanged.clone(),
-            earlier == null ? key : earlier.key(),
-            moved != null && origin.isOneShard() && isNeeded(moved),
-            rejection(reason, event, key).encode()));
-  }
-
-  private void delete(Envelope envelope, Event event, Origin origin) {
-    Identity row = identify(envelope.before(), envelope.encodings(), origin);
-    row = row != null ? row : identify(event.key(), origin);
-    if (tallies
-        .of(row == null ? sourceOf(origin) : row.source())
-        .countAndDrop(envelope.commitTime())) {
-      return;
-    }
-    if (row == null) {
-      listener.rejected(
-          rejection("a delete needs its key, but " + whyNoKey(envelope), event, null).encode());
-      return;
-    }
-    Identity moved = identify(event.newKey(), origin);
-    if (moved != null && origin.isOneShard() && isNeeded(moved)) {
-      send(new RowEvent.HandOver(origin.shardOf(row.key()), row.key(), moved.key()));
-    } else {
-      remove(row, origin);
-    }
-  }
-
-  private String whyNoKey(Envelope envelope) {
+  /** Takes the envelope's current change. */
+  final void accept(Op op, Envelope change, Event event, Origin origin) {
+    String problem = null;
     try {
-      decoder.key(envelope.before(), envelope.encodings());
+      outflow.turnTo(op, change);
     } catch (BadValue e) {
-      return envelope.before().isPresent() ? e.reason() : "the event has no \"before\" row";
+      problem = e.reason();
     }
-    throw new IllegalStateException("the key is readable");
-  }
-
-  private void remove(@Nullable Identity row, Origin origin) {
-    if (row != null && isNeeded(row)) {
-      send(new RowEvent.Delete(origin.shardOf(row.key()), row.key()));
+    if (op == Op.UNKNOWN) {
+      String name = Rejection.cut(String.valueOf(change.operation), LONGEST_OPERATION);
+      problem = "unknown operation \"" + name + "\"";
+    }
+    if (problem != null) {
+      count(sourceOf(origin), change);
+      refuse(problem, change, event, origin);
+    } else if (op == Op.DELETE) {
+      delete(change, event, origin);
+    } else if (op != Op.TRUNCATE) {
+      upsert(op, change, event, origin);
+    } else if (!count(sourceOf(origin), change)) {
+      origin.shards().forEach(shard -> outflow.send(new RowEvent.Truncate(shard)));
     }
   }
 
-  private boolean isNeeded(Identity row) {
-    return tallies.of(row.source()).isNeeded();
+  abstract void upsert(Op op, Envelope change, Event event, Origin origin);
+
+  abstract void delete(Envelope change, Event event, Origin origin);
+
+  /** Rejects a change of which it is not known what it does. */
+  abstract void refuse(String reason, Envelope change, Event event, Origin origin);
+
+  /** Whether the key of a Kafka record names a row of this table. */
+  abstract boolean canRead(byte[] key, Origin origin);
+
+  /** Removes that row. A tombstone nearly always follows its own delete, so it is not counted. */
+  abstract void removeByKey(byte[] key, Origin origin, Role role);
+
+  /** Counts the change, and says whether to drop it. */
+  final boolean count(Row source, Envelope change) {
+    outflow.countUnder(source);
+    return tallies.of(source).countAndDrop(change.commitTime());
   }
 
-  private Row sourceOf(Origin origin) {
+  final Row sourceOf(Origin origin) {
     return table.sourceColumn() == null ? origin.source() : Tallies.UNKNOWN;
   }
 
-  private @Nullable Identity identify(Image image, Encodings encodings, Origin origin) {
-    Row key = decoder.keyIfReadable(image, encodings);
-    return key == null
-        ? null
-        : new Identity(
-            key,
-            table.keyTellsSource() ? decoder.source(image, encodings, origin) : Tallies.UNKNOWN);
-  }
-
-  private @Nullable Identity identify(byte @Nullable [] key, Origin origin) {
-    if (key == null) {
-      return null;
+  static void requireRow(Envelope change) {
+    if (!change.after.isPresent()) {
+      throw new BadValue("the event has no \"" + change.rowField(false) + "\" row");
     }
-    try {
-      recordKey.parseKey(key, decoder.bareKeyField());
-    } catch (BadValue notJson) {
-      return null;
+  }
+
+  /** The new row, which meets the table's rules unless some of it is {@link #unchanged}. */
+  final Row row(Envelope change, Origin origin) {
+    unchanged.clear();
+    Row row = decoder.row(change.after, origin, unchanged);
+    String violation = unchanged.isEmpty() ? rules.violation(row) : null;
+    if (violation != null) {
+      throw new BadValue(violation);
     }
-    return identify(recordKey.before(), recordKey.encodings(), origin);
+    return row;
   }
 
-  private void send(RowEvent event) {
-    listener.changed(table, event);
+  /** Why the last {@link #row} cannot be completed. */
+  final String unheld() {
+    return "column \"%s\" was left out as unchanged, and no earlier value is held. Give the table REPLICA IDENTITY FULL"
+        .formatted(plan.columns().get(unchanged.nextSetBit(0)).name());
   }
 
-  private Rejection rejection(String reason, Event event, @Nullable Row key) {
+  final void reject(String reason, Envelope change, Event event, @Nullable Row key) {
+    listener.rejected(rejection(reason, change, event, key));
+  }
+
+  final Row rejection(String reason, Envelope change, Event event, @Nullable Row key) {
     return new Rejection(
-        input.name(),
-        event.channel().position(event.offset()),
-        Rejection.about(table, reason),
-        event.value() == null ? null : Rejection.payloadOf(event.value()),
-        table.name(),
-        key == null ? null : key.reader().texts(table.keyColumns()),
-        null);
+            input.name(),
+            event.channel().position(event.offset()),
+            Rejection.about(table, reason),
+            change.payload(),
+            table.name(),
+            key == null ? null : key.reader().texts(table.keyColumns()),
+            null)
+        .encode();
   }
 }

@@ -18,6 +18,7 @@ final class Tallies {
   static final Row UNKNOWN = new RowWriter().nothing().build();
 
   private static final int MOST_SOURCES = 50_000;
+  private static final int MOST_BYTES = 8 << 20;
 
   /** One source's counts. */
   static final class Tally {
@@ -47,6 +48,7 @@ final class Tallies {
   private final List<Predicate<@Nullable Object>> needs;
   private final Intake.Listener listener;
   private final Map<Row, Tally> bySource = new HashMap<>();
+  private long bytes;
 
   Tallies(TablePlan plan, Intake.Listener listener) {
     this.table = plan.table();
@@ -58,9 +60,10 @@ final class Tallies {
   Tally of(Row source) {
     Tally tally = bySource.get(source);
     if (tally == null) {
-      if (bySource.size() == MOST_SOURCES) {
+      if (bySource.size() == MOST_SOURCES || bytes > MOST_BYTES) {
         flush();
       }
+      bytes += source.size();
       Object value = source.reader().value(table.source().type());
       tally = new Tally(needs.stream().anyMatch(need -> value == null || need.test(value)));
       bySource.put(source, tally);
@@ -83,5 +86,6 @@ final class Tallies {
           }
         });
     bySource.clear();
+    bytes = 0;
   }
 }

@@ -1,5 +1,6 @@
 package io.catchment.jobs.intake;
 
+import io.catchment.jobs.intake.Encoding.Meaning;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
@@ -12,42 +13,36 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Debezium's dates and times as numbers. The unit comes from the schema or the declared type. */
 final class TimeNumbers {
+  /** Holds the timestamps of every unit. */
+  static final ColumnType FINEST = new ColumnType(ColumnType.Kind.TIMESTAMP, ColumnType.NANOS, 0);
+
   private TimeNumbers() {}
 
-  /** Null if the logical type is not one of a date or time. */
-  static @Nullable Object bySchema(String logicalType, String number) {
-    try {
-      return switch (logicalType) {
-        case "Date" -> LocalDate.ofEpochDay(whole(number));
-        case "Time" -> time(number, ChronoUnit.MILLIS);
-        case "MicroTime" -> time(number, ChronoUnit.MICROS);
-        case "NanoTime" -> time(number, ChronoUnit.NANOS);
-        case "Timestamp" -> moment(number, ChronoUnit.MILLIS);
-        case "MicroTimestamp" -> moment(number, ChronoUnit.MICROS);
-        case "NanoTimestamp" -> moment(number, ChronoUnit.NANOS);
-        default -> null;
-      };
-    } catch (DateTimeException | ArithmeticException e) {
-      throw new BadValue("is out of range for a " + logicalType);
+  /** The encoding is that of a date, time, duration or timestamp. */
+  static Object bySchema(Encoding encoding, String number) {
+    long count = whole(number);
+    ChronoUnit unit = unit(encoding.size());
+    if (encoding.meaning() == Meaning.TIME || encoding.meaning() == Meaning.DURATION) {
+      return clock(Duration.of(count, unit));
     }
+    return encoding.meaning() == Meaning.DAYS
+        ? Values.fit(LocalDate.ofEpochDay(count), ColumnType.DATE)
+        : Values.fit(moment(count, unit), FINEST);
   }
 
   static Object byDeclaration(ColumnType type, String number) {
-    ChronoUnit unit =
-        type.precision() <= 3
-            ? ChronoUnit.MILLIS
-            : type.precision() <= ColumnType.MICROS ? ChronoUnit.MICROS : ChronoUnit.NANOS;
+    ChronoUnit unit = unit(type.precision());
     try {
+      long count = whole(number);
       return Values.fit(
           switch (type.kind()) {
-            case DATE -> LocalDate.ofEpochDay(whole(number));
-            case TIME -> time(number, unit);
-            case TIMESTAMP -> moment(number, unit);
-            default -> moment(number, unit).toInstant(ZoneOffset.UTC);
+            case DATE -> LocalDate.ofEpochDay(count);
+            case TIME -> LocalTime.ofNanoOfDay(Duration.of(count, unit).toNanos());
+            case TIMESTAMP -> moment(count, unit);
+            default -> moment(count, unit).toInstant(ZoneOffset.UTC);
           },
           type);
     } catch (DateTimeException | ArithmeticException | BadValue e) {
@@ -59,12 +54,30 @@ final class TimeNumbers {
     }
   }
 
-  private static LocalTime time(String number, ChronoUnit unit) {
-    return LocalTime.ofNanoOfDay(Duration.of(whole(number), unit).toNanos());
+  /** A time of day, or else text such as {@code -838:59:59}, which MySQL's TIME can hold. */
+  static Object clock(Duration span) {
+    if (!span.isNegative() && span.toDays() == 0) {
+      return LocalTime.ofNanoOfDay(span.toNanos());
+    }
+    Duration size = span.abs();
+    String withinHour = ValueText.of(LocalTime.MIN.plus(size.minusHours(size.toHours())));
+    return (span.isNegative() ? "-" : "")
+        + (size.toHours() < 10 ? "0" : "")
+        + size.toHours()
+        + withinHour.substring("00".length());
   }
 
-  private static LocalDateTime moment(String number, ChronoUnit unit) {
-    return LocalDate.EPOCH.atStartOfDay().plus(whole(number), unit);
+  private static ChronoUnit unit(int digits) {
+    return digits <= 3
+        ? ChronoUnit.MILLIS
+        : digits <= ColumnType.MICROS ? ChronoUnit.MICROS : ChronoUnit.NANOS;
+  }
+
+  private static LocalDateTime moment(long count, ChronoUnit unit) {
+    if (count == Long.MAX_VALUE || count == Long.MIN_VALUE) {
+      throw new BadValue("stands for infinity, which no type holds");
+    }
+    return LocalDate.EPOCH.atStartOfDay().plus(count, unit);
   }
 
   private static long whole(String number) {

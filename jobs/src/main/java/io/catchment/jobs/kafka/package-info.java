@@ -1,4 +1,4 @@
-/** What Kafka inputs and outputs both ask of a broker. */
+/** What Kafka inputs and outputs both ask of a broker and a schema registry. */
 @NullMarked
 package io.catchment.jobs.kafka;
 

@@ -75,7 +75,8 @@ public final class Question {
       Map<String, String> properties = new HashMap<>(kafka.properties().reveal());
       properties.keySet().removeAll(Set.of("group.id", "commit.offsets.on.checkpoint"));
 
-      return new KafkaConnector(kafka.servers(), kafka.topics(), new ClientProperties(properties));
+      return new KafkaConnector(
+          kafka.servers(), kafka.topics(), new ClientProperties(properties), kafka.registry());
     }
     return input.connector();
   }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.BitSet;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
 
 /** Events on their way to a mirror: the shard, a letter for the kind, and the kind's fields. */
 public enum RowEventCodec implements Codec<RowEvent> {
@@ -21,6 +22,10 @@ public enum RowEventCodec implements Codec<RowEvent> {
   @Override
   public void write(RowEvent event, DataOutputView out) throws IOException {
     Codec.writeRow(event.shard(), out);
+    writeKind(event, out);
+  }
+
+  private static void writeKind(RowEvent event, DataOutputView out) throws IOException {
     if (event instanceof RowEvent.Put put) {
       write('p', out, put.key(), put.row());
     } else if (event instanceof RowEvent.Delete delete) {
@@ -36,6 +41,16 @@ public enum RowEventCodec implements Codec<RowEvent> {
           new Row(patch.unchanged().toByteArray()),
           patch.earlierKey(),
           patch.complaint());
+    } else if (event instanceof RowEvent.Add add) {
+      write('+', out, add.key(), add.row());
+    } else if (event instanceof RowEvent.Remove remove) {
+      write('-', out, remove.key(), orEmpty(remove.complaint()));
+    } else if (event instanceof RowEvent.Numbered numbered) {
+      out.writeByte('n');
+      writeKind(numbered.event(), out);
+      Codec.writeRow(numbered.number(), out);
+      out.writeUTF(numbered.role().name());
+      Codec.writeRow(orEmpty(numbered.source()), out);
     } else {
       write('t', out);
     }
@@ -50,7 +65,10 @@ public enum RowEventCodec implements Codec<RowEvent> {
 
   @Override
   public RowEvent read(DataInputView in) throws IOException {
-    Row shard = Codec.readRow(in);
+    return readKind(Codec.readRow(in), in);
+  }
+
+  private static RowEvent readKind(Row shard, DataInputView in) throws IOException {
     byte kind = in.readByte();
     return switch (kind) {
       case 'p' -> new RowEvent.Put(shard, Codec.readRow(in), Codec.readRow(in));
@@ -65,8 +83,24 @@ public enum RowEventCodec implements Codec<RowEvent> {
               Codec.readRow(in),
               kind == 'm',
               Codec.readRow(in));
+      case '+' -> new RowEvent.Add(shard, Codec.readRow(in), Codec.readRow(in));
+      case '-' -> new RowEvent.Remove(shard, Codec.readRow(in), orNull(Codec.readRow(in)));
+      case 'n' ->
+          new RowEvent.Numbered(
+              readKind(shard, in),
+              Codec.readRow(in),
+              RowEvent.Role.valueOf(in.readUTF()),
+              orNull(Codec.readRow(in)));
       case 't' -> new RowEvent.Truncate(shard);
       default -> throw new IOException("a row event of unknown kind " + kind);
     };
+  }
+
+  private static Row orEmpty(@Nullable Row row) {
+    return row == null ? Row.EMPTY : row;
+  }
+
+  private static @Nullable Row orNull(Row row) {
+    return row.size() == 0 ? null : row;
   }
 }

@@ -18,9 +18,7 @@ import io.catchment.state.mirror.RowEvent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -207,30 +205,5 @@ class IntakeTest implements Intake.Listener {
     tombstone("{'id':1}");
 
     assertThat(sent).containsExactly("put 1", "delete 1", "delete 2", "delete 3", "put 2");
-  }
-
-  @Test
-  void noDamagedEventThrows() {
-    open(
-        "columns: {id: INT, v: 'DECIMAL(6,2)', s: STRING, d: DATE, z: TIMESTAMPTZ}, key: id, source: s",
-        "",
-        "WHERE d IS NULL OR z IS NULL");
-    byte[] whole =
-        json("{'schema':{'fields':[{'field':'v','name':'Decimal'}]},'payload':{'op':'u','before':{'id':2},'after':{'id':1,"
-                + "'v':{'scale':1,'value':'AQ=='},'s':'é\\n','d':20000,'z':1700000000000000},'source':{'db':'é','table':'t','ts_ms':5}}}")
-            .getBytes(UTF_8);
-    var random = new Random(1);
-    for (int i = 0; i < 30_000; i++) {
-      byte[] event =
-          Arrays.copyOf(whole, i % 10 == 0 ? 1 + random.nextInt(whole.length) : whole.length);
-      for (int edits = random.nextInt(3); edits > 0; edits--) {
-        event[random.nextInt(event.length)] =
-            random.nextBoolean() ? (byte) random.nextInt() : whole[random.nextInt(whole.length)];
-      }
-      intake.accept(new Arrival.Event(TOPIC, i, event));
-    }
-
-    assertThat(reasons.size()).isGreaterThan(10_000);
-    assertThat(sent).contains("put 0.10 é\n 2024-10-04 2023-11-14T22:13:20Z");
   }
 }

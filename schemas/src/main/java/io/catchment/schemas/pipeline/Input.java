@@ -20,6 +20,7 @@ public record Input(
     String source,
     boolean wholeRows,
     boolean base64Decimals,
+    EventForm events,
     Place place)
     implements Serializable {
 
@@ -27,6 +28,18 @@ public record Input(
 
   public Input {
     feeds = List.copyOf(feeds);
+  }
+
+  /** An input whose events are Debezium's JSON, in order. */
+  public Input(
+      String name,
+      Connector connector,
+      List<Feed> feeds,
+      String source,
+      boolean wholeRows,
+      boolean base64Decimals,
+      Place place) {
+    this(name, connector, feeds, source, wholeRows, base64Decimals, EventForm.DEFAULT, place);
   }
 
   /**
@@ -47,7 +60,7 @@ public record Input(
 
   /** The same input, reached in another way. */
   public Input through(Connector other) {
-    return new Input(name, other, feeds, source, wholeRows, base64Decimals, place);
+    return new Input(name, other, feeds, source, wholeRows, base64Decimals, events, place);
   }
 
   public Optional<Feed> feed(String table) {

@@ -1,9 +1,16 @@
 package io.catchment.schemas.pipeline;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Change events in topics. */
-public record KafkaConnector(String servers, List<Glob> topics, ClientProperties properties)
+/**
+ * Change events in topics.
+ *
+ * @param registry holds the schemas if the events are Avro; else null
+ */
+public record KafkaConnector(
+    String servers, List<Glob> topics, ClientProperties properties, @Nullable Registry registry)
     implements Connector {
   @Override
   public String type() {
@@ -12,6 +19,8 @@ public record KafkaConnector(String servers, List<Glob> topics, ClientProperties
 
   @Override
   public List<Secret> secrets() {
-    return properties.secrets();
+    return registry == null
+        ? properties.secrets()
+        : Stream.concat(properties.secrets().stream(), registry.secrets().stream()).toList();
   }
 }

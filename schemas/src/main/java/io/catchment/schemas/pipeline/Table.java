@@ -50,6 +50,11 @@ public record Table(
     return contents != null;
   }
 
+  /** Whether the table has no key, so that a row is known only by all its values. */
+  public boolean isBag() {
+    return key.isEmpty();
+  }
+
   /** What a static table holds in one column, without NULLs. */
   public Stream<Object> values(Column column) {
     Fields fields = new Fields(columns.size());
@@ -77,8 +82,11 @@ public record Table(
         : Stream.concat(columns.stream(), Stream.of(source())).distinct().toList();
   }
 
-  /** Whether a row's key or origin tells its source. Nothing else in an old row can be trusted. */
+  /**
+   * Whether what identifies a row tells its source: its origin and key, or in a bag all of it.
+   * Nothing else in an old row can be trusted.
+   */
   public boolean keyTellsSource() {
-    return sourceColumn == null || key.contains(sourceColumn);
+    return sourceColumn == null || isBag() || key.contains(sourceColumn);
   }
 }

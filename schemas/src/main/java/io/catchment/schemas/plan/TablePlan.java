@@ -27,8 +27,14 @@ public record TablePlan(Table table, List<Column> columns, List<Expr> needed, Li
     return table.name();
   }
 
-  /** The declared columns that must be read from events: the key, the source and those in use. */
+  /**
+   * The declared columns that must be read from events: the key, the source and those in use. In a
+   * bag, every column identifies the row.
+   */
   public List<Column> decoded() {
+    if (table.isBag()) {
+      return table.columns();
+    }
     return table.columns().stream()
         .filter(
             c -> columns.contains(c) || table.key().contains(c.name()) || c.equals(table.source()))

@@ -23,6 +23,9 @@ sealed interface Entry {
   /** A row that came here before its earlier key gave up the fields that are missing. */
   record Waiting(Row row, BitSet missing, Row complaint) implements Entry {}
 
+  /** A row of a bag, and how often it is there. */
+  record Copies(long count, Row row) implements Entry {}
+
   static Entry decode(@Nullable Row stored) {
     if (stored == null) {
       return Absent.ABSENT;
@@ -33,6 +36,7 @@ sealed interface Entry {
       case 0 -> new Live(reader.rest());
       case 1 -> new Parked(reader.rest());
       case 2 -> new Waiting(reader.row(), BitSet.valueOf(reader.bytes()), reader.row());
+      case 3 -> new Copies(reader.integer(), reader.rest());
       default -> throw new IllegalStateException("a mirror entry of unknown kind " + kind);
     };
   }
@@ -42,6 +46,8 @@ sealed interface Entry {
       writer.integer(0).fields(live.row());
     } else if (this instanceof Parked parked) {
       writer.integer(1).fields(parked.row());
+    } else if (this instanceof Copies copies) {
+      writer.integer(3).integer(copies.count()).fields(copies.row());
     } else {
       Waiting waiting = (Waiting) this;
       writer.integer(2).value(waiting.row()).bytes(waiting.missing().toByteArray());

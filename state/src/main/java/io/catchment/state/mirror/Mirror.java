@@ -5,6 +5,7 @@ import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.state.batch.Budget;
 import io.catchment.state.mirror.Entry.Absent;
+import io.catchment.state.mirror.Entry.Copies;
 import io.catchment.state.mirror.Entry.Live;
 import io.catchment.state.mirror.Entry.Parked;
 import io.catchment.state.mirror.Entry.Waiting;
@@ -13,20 +14,26 @@ import io.catchment.state.store.Store;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Emits (T + events) − T for a table T. Holds each row's last version, by shard and key. However
- * many events a key gets between two flushes, it costs one read and at most one write.
+ * many events a key gets between two flushes, it costs one read and at most one write; a row of a
+ * bag costs two reads.
  */
 public final class Mirror {
   private static final Row ROWS = Row.EMPTY;
+  private static final Row SET_ASIDE = Row.of("set aside");
 
   /** Takes what the mirror finds. */
   public interface Listener {
     void changed(Row row, long weight);
 
-    /** A patch had no earlier version to take its fields from. */
+    /** An event needed an earlier version of its row, and none is held. */
     void unheld(Row complaint);
+
+    /** An event of this source was ignored, since a later one had been applied to its row. */
+    void stale(Row source);
 
     /** Whether a row that a patch has just made whole may enter the table. */
     boolean admits(Row row, Row complaint);
@@ -36,6 +43,7 @@ public final class Mirror {
   private final Layout layout;
   private final Listener listener;
   private final Budget budget;
+  private final Sequencer sequencer;
   private final Map<Row, Map<Row, Entry>> pending = new HashMap<>();
   private final RowWriter writer = new RowWriter();
 
@@ -44,9 +52,17 @@ public final class Mirror {
     this.layout = layout;
     this.listener = listener;
     this.budget = new Budget(bufferBytes);
+    this.sequencer = new Sequencer(store, budget);
   }
 
   public void accept(RowEvent event) {
+    apply(event);
+    if (budget.isSpent()) {
+      flush();
+    }
+  }
+
+  private void apply(RowEvent event) {
     if (event instanceof RowEvent.Put put) {
       set(put.shard(), put.key(), new Live(layout.toStored(put.row())), put.row().size());
     } else if (event instanceof RowEvent.Delete delete) {
@@ -55,11 +71,14 @@ public final class Mirror {
       patch(patch);
     } else if (event instanceof RowEvent.HandOver handOver) {
       handOver(handOver.shard(), handOver.key(), handOver.newKey());
+    } else if (event instanceof RowEvent.Add add) {
+      add(add);
+    } else if (event instanceof RowEvent.Remove remove) {
+      remove(remove);
+    } else if (event instanceof RowEvent.Numbered numbered) {
+      inOrder(numbered);
     } else {
-      truncate(event.shard());
-    }
-    if (budget.isSpent()) {
-      flush();
+      truncate(event.shard(), key -> false);
     }
   }
 
@@ -71,6 +90,7 @@ public final class Mirror {
           entries.forEach((key, entry) -> write(rows, key, entry));
         });
     pending.clear();
+    sequencer.flush();
     budget.reset();
   }
 
@@ -91,6 +111,40 @@ public final class Mirror {
   private void emit(Entry entry, long weight) {
     if (entry instanceof Live live) {
       listener.changed(layout.toUsed(live.row()), weight);
+    } else if (entry instanceof Copies copies) {
+      listener.changed(layout.toUsed(copies.row()), weight * copies.count());
+    }
+  }
+
+  private void inOrder(RowEvent.Numbered numbered) {
+    boolean admitted;
+    if (numbered.event() instanceof RowEvent.Keyed event) {
+      admitted = sequencer.admits(numbered, event.key());
+      if (admitted) {
+        apply(event);
+      }
+    } else {
+      admitted = sequencer.admits(numbered);
+      if (admitted) {
+        truncate(numbered.shard(), key -> sequencer.outlasts(numbered, key));
+      }
+    }
+    if (!admitted && numbered.source() != null) {
+      listener.stale(numbered.source());
+    }
+  }
+
+  private void add(RowEvent.Add add) {
+    long held = get(add.shard(), add.key()) instanceof Copies copies ? copies.count() : 0;
+    set(add.shard(), add.key(), new Copies(held + 1, layout.toStored(add.row())), add.row().size());
+  }
+
+  private void remove(RowEvent.Remove remove) {
+    if (get(remove.shard(), remove.key()) instanceof Copies held) {
+      Entry rest = held.count() == 1 ? Absent.ABSENT : new Copies(held.count() - 1, held.row());
+      set(remove.shard(), remove.key(), rest, held.row().size());
+    } else if (remove.complaint() != null) {
+      listener.unheld(remove.complaint());
     }
   }
 
@@ -98,6 +152,9 @@ public final class Mirror {
     Row row = layout.toStored(patch.row());
     BitSet unchanged = layout.toStored(patch.unchanged());
     Entry earlier = get(patch.shard(), patch.handedOver() ? patch.key() : patch.earlierKey());
+    if (earlier.equals(Absent.ABSENT) && get(patch.shard(), patch.key()) instanceof Live moved) {
+      earlier = moved; // the change of key is a repeat
+    }
     Entry now;
     if (earlier instanceof Live live) {
       now = admit(fill(row, unchanged, live.row()), patch.complaint());
@@ -144,11 +201,25 @@ public final class Mirror {
     set(shard, key, Absent.ABSENT, 0);
   }
 
-  private void truncate(Row shard) {
-    pending.remove(shard);
+  private void truncate(Row shard, Predicate<Row> spared) {
+    pending.getOrDefault(shard, new HashMap<>()).keySet().removeIf(spared.negate());
     Shelf rows = store.shelf(shard, ROWS);
-    rows.forEach(stored -> emit(Entry.decode(stored.getValue()), -1));
+    // A shelf must not change while it is iterated, and what is spared may not fit the heap.
+    Shelf aside = store.shelf(shard, SET_ASIDE);
+    boolean anySpared = false;
+    for (Map.Entry<Row, Row> stored : rows) {
+      if (spared.test(stored.getKey())) {
+        aside.put(stored.getKey(), stored.getValue());
+        anySpared = true;
+      } else {
+        emit(Entry.decode(stored.getValue()), -1);
+      }
+    }
     rows.clear();
+    if (anySpared) {
+      aside.forEach(stored -> rows.put(stored.getKey(), stored.getValue()));
+      aside.clear();
+    }
   }
 
   private Entry get(Row shard, Row key) {

@@ -2,6 +2,7 @@ package io.catchment.state.mirror;
 
 import io.catchment.schemas.rows.Row;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an input says about a row. Events of one shard must arrive in the order of their input.
@@ -11,8 +12,13 @@ import java.util.BitSet;
 public sealed interface RowEvent {
   Row shard();
 
+  /** An event of one row. */
+  sealed interface Keyed extends RowEvent {
+    Row key();
+  }
+
   /** This is the row now. */
-  record Put(Row shard, Row key, Row row) implements RowEvent {}
+  record Put(Row shard, Row key, Row row) implements Keyed {}
 
   /**
    * This is the row now, but for some fields that are as they were.
@@ -30,14 +36,57 @@ public sealed interface RowEvent {
       Row earlierKey,
       boolean handedOver,
       Row complaint)
-      implements RowEvent {}
+      implements Keyed {}
 
   /** The row is gone. */
-  record Delete(Row shard, Row key) implements RowEvent {}
+  record Delete(Row shard, Row key) implements Keyed {}
 
   /** The row is gone from this key, and another event brings it to {@code newKey}. */
-  record HandOver(Row shard, Row key, Row newKey) implements RowEvent {}
+  record HandOver(Row shard, Row key, Row newKey) implements Keyed {}
 
   /** All rows of the shard are gone. */
   record Truncate(Row shard) implements RowEvent {}
+
+  /** A bag has one more copy of the row. Its key stands for all its values, in use or not. */
+  record Add(Row shard, Row key, Row row) implements Keyed {}
+
+  /**
+   * A bag has one copy less of the row, if it had any.
+   *
+   * @param complaint what to report if it had none; null if that is harmless
+   */
+  record Remove(Row shard, Row key, @Nullable Row complaint) implements Keyed {}
+
+  /** What a {@link Numbered} event comes from. */
+  enum Role {
+    CHANGE,
+    /** Can be stale, but sets no number: the log may go on from a lower one. */
+    SNAPSHOT,
+    DELETE,
+    TOMBSTONE
+  }
+
+  /**
+   * An event that is ignored if a later one has been applied to its row. All events of a shard are
+   * of this kind, or none is.
+   *
+   * @param number compares by its bytes; {@link #NONE} if the event has none
+   * @param source under which to count the event if it is stale; null if it is not to be counted
+   */
+  record Numbered(RowEvent event, Row number, Role role, @Nullable Row source) implements RowEvent {
+    public static final Row NONE = Row.EMPTY;
+
+    @Override
+    public Row shard() {
+      return event.shard();
+    }
+
+    boolean hasNumber() {
+      return !number.equals(NONE);
+    }
+
+    boolean isBelow(Row other) {
+      return hasNumber() && number.compareTo(other) < 0;
+    }
+  }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class SourceTotals {
   public static final String CHANGES = "changes";
   public static final String DROPPED = "dropped";
+  public static final String STALE = "stale";
 
   private static final int COUNT = 0;
   private static final int LAST_CHANGE = 1;
@@ -82,6 +83,7 @@ public final class SourceTotals {
     record.setTable(identity.text());
     record.setChanges(totals.getOrDefault(CHANGES, 0L));
     record.setDropped(totals.getOrDefault(DROPPED, 0L));
+    record.setStale(totals.getOrDefault(STALE, 0L));
     record.setDeferred(
         views.stream().mapToLong(view -> totals.getOrDefault(deferred(view), 0L)).sum());
     record.setLastChange(lastChange == 0 ? null : Instant.ofEpochMilli(lastChange));

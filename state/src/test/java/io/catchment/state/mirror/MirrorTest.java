@@ -43,6 +43,11 @@ class MirrorTest implements Mirror.Listener {
   }
 
   @Override
+  public void stale(Row source) {
+    throw new AssertionError("no event here is numbered");
+  }
+
+  @Override
   public boolean admits(Row row, Row complaint) {
     return !row.equals(Row.of("forbidden", "pair"));
   }
@@ -101,7 +106,8 @@ class MirrorTest implements Mirror.Listener {
       } else if (choice < 16) {
         int from = random.nextBoolean() ? key : random.nextInt(6);
         mirror.accept(keepNote(shard, key, name, from, false));
-        List<String> earlier = model.get(List.of(origin, from));
+        List<String> earlier =
+            model.getOrDefault(List.of(origin, from), model.get(List.of(origin, key)));
         model.compute(
             List.of(origin, key),
             (address, old) -> earlier == null ? null : List.of(name, earlier.get(1)));

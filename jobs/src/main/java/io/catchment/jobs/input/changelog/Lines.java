@@ -1,11 +1,12 @@
 package io.catchment.jobs.input.changelog;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
 import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Place;
-import io.catchment.schemas.types.BadValue;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -66,9 +67,7 @@ final class Lines implements Closeable {
       finish(output);
       return false;
     }
-    if (position == 0
-        && count > 1
-        && ((buffer[0] & 0xfe) == 0xfe || (buffer[0] == '{' && buffer[1] == 0))) {
+    if (position == 0 && count > 3 && isUtf16(buffer)) {
       throw new Halt(input.say(entry.path() + " is UTF-16. Save it as UTF-8."));
     }
     int start = 0;
@@ -136,10 +135,21 @@ final class Lines implements Closeable {
     return Arrays.copyOfRange(buffer, first, end);
   }
 
+  /** A byte order mark and an ASCII character, or two such characters. */
+  private static boolean isUtf16(byte[] start) {
+    int first = ByteBuffer.wrap(start).getChar();
+    return start[3] == 0
+        ? first == 0xfffe || first == '{' << 8
+        : start[2] == 0 && (first == 0xfeff || first == '{');
+  }
+
+  /** Builds no tree, which would take many times the line's size. */
   private static boolean isWholeObject(byte[] content) {
-    try {
-      return Json.parse(content).isContainerNode();
-    } catch (BadValue e) {
+    try (JsonParser parser = Json.MAPPER.createParser(content)) {
+      JsonToken first = parser.nextToken();
+      parser.skipChildren();
+      return first != null && first.isStructStart();
+    } catch (IOException e) {
       return false;
     }
   }

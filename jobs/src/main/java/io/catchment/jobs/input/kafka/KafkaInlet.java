@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.kafka.Broker;
+import io.catchment.jobs.kafka.SchemaRegistry;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.KafkaConnector;
@@ -50,6 +51,9 @@ public final class KafkaInlet implements Inlet {
 
   @Override
   public List<String> check(boolean resuming) {
+    if (kafka.registry() != null) {
+      new SchemaRegistry(kafka.registry()).check();
+    }
     Set<String> existing = new TreeSet<>(broker.topics());
     return kafka.topics().stream()
         .filter(glob -> existing.stream().noneMatch(glob::matches))
@@ -82,7 +86,7 @@ public final class KafkaInlet implements Inlet {
             .setProperties(settings)
             .setTopicPattern(topics)
             .setStartingOffsets(new FromTheStart())
-            .setDeserializer(new Records(backlog))
+            .setDeserializer(new Records(backlog, kafka.registry()))
             .build(),
         backlog);
   }

@@ -6,15 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.testing.Damage;
 import io.catchment.schemas.pipeline.Place;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LinesTest {
   @TempDir Path folder;
@@ -69,6 +74,26 @@ class LinesTest {
     assertThatThrownBy(() -> append("{}\n"))
         .isInstanceOf(Halt.class)
         .hasMessageContaining("may only grow");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM"})
+  void stopsAtUtf16(String charset) throws IOException {
+    Files.writeString(folder.resolve("log"), "{}\n", Charset.forName(charset));
+
+    assertThatThrownBy(() -> append("")).isInstanceOf(Halt.class).hasMessageContaining("UTF-16");
+  }
+
+  @Test
+  void readsOnAfterAnyDamage() throws IOException {
+    for (int seed = 0; seed < 300; seed++) {
+      bookmark = Bookmark.START;
+      byte[] whole = "{\"a\":[1,\"b\"]}\r\n{\"c\":{}}".getBytes(UTF_8);
+      Files.write(folder.resolve("log"), Damage.to(whole, new Random(seed * 7919L)));
+      append("");
+
+      assertThat(append("\n{}\n")).as("seed %d", seed).last().asString().endsWith(" {}");
+    }
   }
 
   @Test

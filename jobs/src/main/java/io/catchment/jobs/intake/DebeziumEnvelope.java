@@ -1,0 +1,97 @@
+package io.catchment.jobs.intake;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Debezium's JSON, with or without a schema, read in one pass. */
+final class DebeziumEnvelope extends Envelope {
+  /** Fields that only transaction markers and schema changes have. */
+  private static final Set<String> NO_CHANGE =
+      Set.of("event_count", "data_collections", "ddl", "tableChanges");
+
+  /** All that a heartbeat can have. */
+  private static final Set<String> HEARTBEAT = Set.of("ts_ms", "ts_us", "ts_ns", "serverName");
+
+  private final EventJson.Visitor event = this::readEvent;
+  private int payloadStart;
+  private boolean marker;
+  private boolean foreign;
+
+  DebeziumEnvelope(FieldNames names) {
+    super(names, DebeziumSchema.encodings(names), List.of("db", "schema", "table", "ts_ms"), 1);
+  }
+
+  @Override
+  Op read() {
+    payloadStart = 0;
+    marker = false;
+    foreign = false;
+    EventJson.parse(json, event);
+    if (operation == null) {
+      if (before.isPresent() || after.isPresent() || (foreign && !marker)) {
+        throw notAnEvent("op", "Debezium");
+      }
+      return Op.NONE;
+    }
+    return switch (operation) {
+      case "c" -> Op.INSERT;
+      case "r" -> Op.READ;
+      case "u" -> Op.UPDATE;
+      case "d" -> Op.DELETE;
+      case "t" -> Op.TRUNCATE;
+      case "m" -> Op.NONE;
+      default -> Op.UNKNOWN;
+    };
+  }
+
+  private void readEvent(JsonParser parser) throws IOException {
+    if (parser.currentToken() != JsonToken.START_OBJECT) {
+      foreign = !isBlank(parser);
+      parser.skipChildren();
+      return;
+    }
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      switch (name) {
+        case "before" -> before.read(parser);
+        case "after" -> after.read(parser);
+        case "source" -> header.read(parser);
+        case "schema" -> encodings.read(parser, json);
+        case "op" -> operation = EventJson.text(parser);
+        case "payload" -> {
+          payloadStart = parser.isExpectedStartObjectToken() ? EventJson.start(parser) : 0;
+          readEvent(parser);
+        }
+        default -> {
+          if (operation == null) {
+            noteOther(name, parser);
+          }
+        }
+      }
+      parser.skipChildren();
+    }
+  }
+
+  private void noteOther(String name, JsonParser parser) throws IOException {
+    marker |=
+        NO_CHANGE.contains(name)
+            || (name.equals("status") && List.of("BEGIN", "END").contains(parser.getText()));
+    foreign |= !HEARTBEAT.contains(name);
+  }
+
+  @Override
+  String rowField(boolean old) {
+    return old ? "before" : "after";
+  }
+
+  /** A path means the same with and without the schema envelope. */
+  @Override
+  @Nullable String find(List<String> path) {
+    boolean fromTheTop = path.get(0).equals("payload");
+    return EventJson.find(json, payloadStart, fromTheTop ? path.subList(1, path.size()) : path);
+  }
+}

@@ -1,0 +1,166 @@
+package io.catchment.jobs.intake;
+
+import io.catchment.jobs.input.Arrival.Event;
+import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.mirror.RowEvent.Role;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The intake of a table with a key.
+ *
+ * <p>An old row is trusted only as far as its key. So unless a row cannot move between sources, a
+ * dropped change still travels as a delete, and a delete is dropped only if its key or origin tells
+ * the source.
+ */
+final class KeyedIntake extends TableIntake {
+  /** A row's key, and its source where the key or origin tells it. */
+  private record Identity(Row key, Row source) {}
+
+  private final RecordKey recordKey;
+  private final boolean keyTellsSource;
+
+  KeyedIntake(Input input, TablePlan plan, FieldNames names, Intake.Listener listener) {
+    super(input, plan, names, listener);
+    this.recordKey = new RecordKey(names, decoder.bareKeyField());
+    this.keyTellsSource = table.keyTellsSource();
+  }
+
+  @Override
+  void upsert(Op op, Envelope change, Event event, Origin origin) {
+    boolean dropped = count(decoder.source(change.after, origin), change);
+    boolean sourceIsInKey = table.sourceColumn() != null && keyTellsSource;
+    if (dropped && !sourceIsInKey && (keyTellsSource || table.fixedSource())) {
+      return;
+    }
+    Identity old = op == Op.UPDATE ? identify(change.before, origin) : null;
+    Row key;
+    if (dropped) {
+      Identity row = sourceIsInKey ? null : identify(change.after, origin);
+      remove(row, origin);
+      key = row == null ? null : row.key();
+    } else {
+      key = putOrReject(change, event, origin, old);
+    }
+    if (old != null && !old.key().equals(key)) {
+      remove(old, origin);
+    }
+  }
+
+  /** Gives the new row's key, if it can be read. */
+  private @Nullable Row putOrReject(
+      Envelope change, Event event, Origin origin, @Nullable Identity old) {
+    Row key = null;
+    try {
+      requireRow(change);
+      key = decoder.key(change.after);
+      put(key, change, event, origin, old);
+    } catch (BadValue e) {
+      Identity named = key == null ? identify(event.key(), origin) : null;
+      key = named == null ? key : named.key();
+      reject(e.reason(), change, event, key != null || old == null ? key : old.key());
+      if (key != null) {
+        outflow.send(new RowEvent.Delete(origin.shardOf(key), key));
+      }
+    }
+    return key;
+  }
+
+  private void put(Row key, Envelope change, Event event, Origin origin, @Nullable Identity old) {
+    Row row = row(change, origin);
+    Row shard = origin.shardOf(key);
+    if (unchanged.isEmpty()) {
+      outflow.send(new RowEvent.Put(shard, key, row));
+      return;
+    }
+    Identity moved = identify(event.oldKey(), origin);
+    Identity earlier = moved != null ? moved : old;
+    outflow.send(
+        new RowEvent.Patch(
+            shard,
+            key,
+            row,
+            (BitSet) unchanged.clone(),
+            earlier == null ? key : earlier.key(),
+            moved != null && origin.isOneShard() && isNeeded(moved),
+            rejection(unheld(), change, event, key)));
+  }
+
+  @Override
+  void delete(Envelope change, Event event, Origin origin) {
+    Identity row = identify(change.before, event, origin);
+    if (count(row == null ? sourceOf(origin) : row.source(), change)) {
+      return;
+    }
+    if (row == null) {
+      reject("a delete needs its key, but " + whyNoKey(change), change, event, null);
+      return;
+    }
+    Identity moved = identify(event.newKey(), origin);
+    if (moved != null && origin.isOneShard() && isNeeded(moved)) {
+      outflow.send(new RowEvent.HandOver(origin.shardOf(row.key()), row.key(), moved.key()));
+    } else {
+      remove(row, origin);
+    }
+  }
+
+  @Override
+  void refuse(String reason, Envelope change, Event event, Origin origin) {
+    Identity row = identify(change.after.isPresent() ? change.after : change.before, event, origin);
+    reject(reason, change, event, row == null ? null : row.key());
+    remove(row, origin);
+  }
+
+  @Override
+  boolean canRead(byte[] key, Origin origin) {
+    return identify(key, origin) != null;
+  }
+
+  @Override
+  void removeByKey(byte[] key, Origin origin, Role role) {
+    outflow.turnTo(role);
+    remove(identify(key, origin), origin);
+  }
+
+  private String whyNoKey(Envelope change) {
+    try {
+      decoder.key(change.before);
+    } catch (BadValue e) {
+      return change.before.isPresent()
+          ? e.reason()
+          : "the event has no \"" + change.rowField(true) + "\" row";
+    }
+    throw new IllegalStateException("the key is readable");
+  }
+
+  private void remove(@Nullable Identity row, Origin origin) {
+    if (row != null && isNeeded(row)) {
+      outflow.send(new RowEvent.Delete(origin.shardOf(row.key()), row.key()));
+    }
+  }
+
+  private boolean isNeeded(Identity row) {
+    return tallies.of(row.source()).isNeeded();
+  }
+
+  private @Nullable Identity identify(Image image, Event event, Origin origin) {
+    Identity row = identify(image, origin);
+    return row != null ? row : identify(event.key(), origin);
+  }
+
+  private @Nullable Identity identify(Image image, Origin origin) {
+    Row key = decoder.keyIfReadable(image);
+    return key == null
+        ? null
+        : new Identity(key, keyTellsSource ? decoder.source(image, origin) : Tallies.UNKNOWN);
+  }
+
+  private @Nullable Identity identify(byte @Nullable [] key, Origin origin) {
+    return key == null ? null : identify(recordKey.parse(key), origin);
+  }
+}

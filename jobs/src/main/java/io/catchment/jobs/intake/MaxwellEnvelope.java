@@ -1,0 +1,56 @@
+package io.catchment.jobs.intake;
+
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+
+/** Maxwell's JSON: the row is in {@code data}, and {@code old} has the fields that changed. */
+final class MaxwellEnvelope extends FlatEnvelope {
+  private static final long MILLIS_PER_SECOND = 1000;
+
+  MaxwellEnvelope(FieldNames names) {
+    super(names, Encodings.plain(names), "ts", MILLIS_PER_SECOND);
+  }
+
+  @Override
+  Op read() {
+    Op op = readFields("Maxwell");
+    if (op == Op.UPDATE || op == Op.DELETE) {
+      before.complete(after);
+    }
+    return op;
+  }
+
+  @Override
+  void readField(String name, JsonParser parser) throws IOException {
+    switch (name) {
+      case "data" -> after.read(parser);
+      case "old" -> before.read(parser);
+      default -> header.note(name, parser);
+    }
+  }
+
+  @Override
+  Op op(String type) {
+    return switch (type) {
+      case "insert" -> Op.INSERT;
+      case "bootstrap-insert" -> Op.READ;
+      case "update" -> Op.UPDATE;
+      case "delete" -> Op.DELETE;
+      case "bootstrap-start",
+          "bootstrap-complete",
+          "database-create",
+          "database-alter",
+          "database-drop",
+          "table-create",
+          "table-alter",
+          "table-drop" ->
+          Op.NONE;
+      default -> Op.UNKNOWN;
+    };
+  }
+
+  @Override
+  String rowField(boolean old) {
+    return "data";
+  }
+}

@@ -1,0 +1,177 @@
+package io.catchment.jobs.intake;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.avro.RejectedRecord;
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.testing.Workspace;
+import io.catchment.jobs.wire.RowEventCodec;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.Column;
+import io.catchment.state.mirror.Layout;
+import io.catchment.state.mirror.Mirror;
+import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.store.HeapShelf;
+import io.catchment.state.store.Shelf;
+import io.catchment.state.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/** An input of one table {@code t}: its intake, the wire and its mirror, all in this thread. */
+public final class Feed implements Intake.Listener, Mirror.Listener {
+  public static final Channel TOPIC = new Channel(Channel.Kind.TOPIC, "events", 0);
+
+  private static final int BUFFER_BYTES = 1500;
+
+  public final List<RejectedRecord> rejected = new ArrayList<>();
+  final List<String> warnings = new ArrayList<>();
+  final Map<Object, Integer> stale = new HashMap<>();
+  long dropped;
+
+  private final TablePlan plan;
+  private final Intake intake;
+  private final Mirror mirror;
+  private final Map<Row, Long> rows = new HashMap<>();
+
+  public Feed(Plan whole) {
+    plan = whole.tables().get(0);
+    intake = new Intake(whole.inputs().get(0), whole.tables(), this);
+    List<String> names = plan.columns().stream().map(Column::name).toList();
+    mirror = new Mirror(new Shelves(), new Layout(names, names), BUFFER_BYTES, this);
+  }
+
+  /** The table and the input are the insides of YAML mappings. */
+  public static Plan plan(Path folder, String table, String input, String sql) {
+    String pipeline =
+        "{name: p, tables: {t: {%s}}, inputs: {feed: {type: kafka, servers: 'localhost:1', topics: events, %s}}, views: {v: {sql: \"%s\"}}}";
+    return new Workspace(folder, pipeline.formatted(table, input, sql)).plan();
+  }
+
+  /** Events are JSON with single quotes. */
+  Feed send(String... events) {
+    for (String event : events) {
+      record(null, event);
+    }
+    return this;
+  }
+
+  Feed record(String key, String value) {
+    accept(new Arrival.Event(TOPIC, 1, bytes(value), bytes(key), null, null));
+    return this;
+  }
+
+  public void accept(Arrival arrival) {
+    if (arrival instanceof Arrival.Event event) {
+      intake.accept(event);
+    } else {
+      intake.accept((Arrival.Unreadable) arrival);
+    }
+  }
+
+  private static byte[] bytes(String json) {
+    return json == null ? null : Workspace.json(json).getBytes(UTF_8);
+  }
+
+  /** Ends an epoch, and gives each copy of each row as its values in use, without NULLs. */
+  public List<String> rows() {
+    intake.flush();
+    mirror.flush();
+    List<String> texts = new ArrayList<>();
+    rows.forEach(
+        (row, count) -> {
+          assertThat(count).isPositive();
+          String text = String.join(" ", row.reader().texts(plan.columns()).values());
+          texts.addAll(Collections.nCopies(count.intValue(), text));
+        });
+    return texts.stream().sorted().toList();
+  }
+
+  public List<String> reasons() {
+    return rejected.stream().map(RejectedRecord::getReason).toList();
+  }
+
+  @Override
+  public void changed(Table table, RowEvent event) {
+    try {
+      var wire = new DataOutputSerializer(64);
+      RowEventCodec.CODEC.write(event, wire);
+      mirror.accept(RowEventCodec.CODEC.read(new DataInputDeserializer(wire.getCopyOfBuffer())));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void changed(Row row, long weight) {
+    rows.merge(row, weight, (a, b) -> a + b == 0 ? null : a + b);
+  }
+
+  @Override
+  public void rejected(Row rejection) {
+    rejected.add(Rejection.decode(rejection, 1));
+  }
+
+  @Override
+  public void counted(Table table, String source, long changes, long more, long lastChange) {
+    dropped += more;
+  }
+
+  @Override
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  @Override
+  public void unheld(Row complaint) {
+    rejected(complaint);
+  }
+
+  @Override
+  public void stale(Row source) {
+    stale.merge(
+        String.valueOf(source.reader().value(plan.table().source().type())), 1, Integer::sum);
+  }
+
+  @Override
+  public boolean admits(Row row, Row complaint) {
+    return true;
+  }
+
+  /** A mirror keeps all that it has on shelves. */
+  private static final class Shelves implements Store {
+    private final Map<List<Row>, Shelf> shelves = new HashMap<>();
+
+    @Override
+    public Shelf shelf(Row key, Row name) {
+      return shelves.computeIfAbsent(List.of(key, name), unused -> new HeapShelf(new HashMap<>()));
+    }
+
+    @Override
+    public Row get(Row key) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void put(Row key, Row value) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void remove(Row key) {
+      throw new UnsupportedOperationException();
+    }
+  }
+}
