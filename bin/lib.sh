@@ -49,8 +49,13 @@ launch() {
   if [[ ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} =~ ^(C|POSIX)$ ]]; then export LC_ALL=C.UTF-8; fi
   # The embedded Flink takes its settings from the pipeline alone.
   unset FLINK_CONF_DIR FLINK_PLUGINS_DIR
+  local classpath="$jar:$root/jobs/target/lib/*${extra_classpath:+:$extra_classpath}"
+  if [[ -n ${CATCHMENT_DRIVERS:-} ]]; then
+    [[ -d $CATCHMENT_DRIVERS ]] || fail "CATCHMENT_DRIVERS must name a folder of JDBC drivers, and $CATCHMENT_DRIVERS is none."
+    classpath+=":$CATCHMENT_DRIVERS/*"
+  fi
   # shellcheck disable=SC2086 # CATCHMENT_JAVA_OPTS is a list of words
   exec "$java" -XX:+UseParallelGC -Xms256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
     --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
-    ${CATCHMENT_JAVA_OPTS:-} -cp "$jar:$root/jobs/target/lib/*${extra_classpath:+:$extra_classpath}" "$@"
+    ${CATCHMENT_JAVA_OPTS:-} -cp "$classpath" "$@"
 }

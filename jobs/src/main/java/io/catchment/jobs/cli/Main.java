@@ -31,7 +31,8 @@ import picocli.CommandLine.ScopeType;
       ExplainCommand.class,
       AskCommand.class,
       ShowCommand.class,
-      SchemaCommand.class
+      SchemaCommand.class,
+      TriggersCommand.class
     })
 public final class Main {
   private static final int FAILED = 1;

@@ -1,16 +1,117 @@
 package io.catchment.jobs.config;
 
+import io.catchment.jobs.files.Dates;
 import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.schemas.pipeline.FileOptions;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** Reads the options of a {@code file} input. */
+/** Reads the options of a {@code file} input, and those of any file that holds a table. */
 final class FileSection {
+  private static final Duration SECOND = Duration.ofSeconds(1);
+
   private FileSection() {}
 
   static FileConnector read(Section section, Path folder) {
-    throw section
-        .required("type")
-        .place()
-        .unavailable("\"type: file\"", "Use postgres, kafka or changelog.");
+    boolean latest = section.flag("latest");
+    Optional<Setting> source = section.optional("source");
+    if (source.isPresent() && source.get().text().matches(".*\\{(database|schema)}.*")) {
+      throw source.get().mistake("a file has no database or schema. Use {file} or {table}.");
+    }
+    if (latest && source.isPresent() && source.get().text().contains("{file}")) {
+      throw source
+          .get()
+          .mistake(
+              "with \"latest\", all the files are versions of one table, so {file} cannot name its source.");
+    }
+    section.optional("tables").filter(Setting::isMapping).stream()
+        .flatMap(tables -> tables.entries().stream())
+        .forEach(path -> PipelineFile.path(path, folder));
+    return new FileConnector(
+        folder.toString(),
+        options(section),
+        every(section, SECOND),
+        section.optional("stable").map(Setting::duration).orElse(SECOND),
+        latest,
+        deletesMissing(section));
+  }
+
+  static FileOptions options(Section section) {
+    return new FileOptions(
+        section
+            .optional("format")
+            .map(format -> format.oneOf(FileOptions.Format.class))
+            .orElse(null),
+        section.optional("delimiter").map(FileSection::delimiter).orElse(null),
+        section.optional("encoding").map(FileSection::encoding).orElse(null),
+        section.optional("date_format").map(FileSection::dateFormat).orElse(null),
+        section
+            .optional("decimal_mark")
+            .map(mark -> mark.oneOf("decimal mark", List.of(".", ",")).charAt(0))
+            .orElse(null),
+        section.optional("header").map(Setting::truth).orElse(true),
+        section.optional("total_row").map(Setting::truth).orElse(null),
+        section.items("nulls").stream().map(FileSection::nullText).collect(Collectors.toSet()),
+        section.optional("record").map(Setting::nonBlankText).orElse(null));
+  }
+
+  /** The pause between a monitor's looks. */
+  static Duration every(Section section, Duration otherwise) {
+    Duration every = section.optional("every").map(Setting::duration).orElse(otherwise);
+    if (every.toMillis() < 10) {
+      throw section.required("every").mistake("\"every\" must be at least 10ms.");
+    }
+    return every;
+  }
+
+  static boolean deletesMissing(Section section) {
+    return section
+        .optional("on_missing")
+        .map(choice -> choice.oneOf("choice", List.of("keep", "delete")))
+        .filter("delete"::equals)
+        .isPresent();
+  }
+
+  private static String nullText(Setting item) {
+    if (item.isEmpty()) {
+      throw item.mistake("YAML reads NULL, null and ~ as no value. Put quotes around it.");
+    }
+    return item.text().strip();
+  }
+
+  private static char delimiter(Setting setting) {
+    String text = List.of("tab", "\\t").contains(setting.text()) ? "\t" : setting.text();
+    if (!text.matches("[^\"\\r\\n]") || text.length() != 1) {
+      throw setting.mistake(
+          "\"delimiter\" is one character other than a quote or a line end, or the word tab.");
+    }
+    return text.charAt(0);
+  }
+
+  private static String encoding(Setting setting) {
+    try {
+      return Charset.forName(setting.text()).name();
+    } catch (IllegalArgumentException e) {
+      throw setting.mistake(
+          "there is no encoding \""
+              + setting.text()
+              + "\". Some are UTF-8, UTF-16LE, windows-1250, IBM850 and Shift_JIS.");
+    }
+  }
+
+  private static String dateFormat(Setting setting) {
+    try {
+      Dates.pattern(setting.text());
+      return setting.text();
+    } catch (IllegalArgumentException e) {
+      throw setting.mistake(
+          "\"date_format\" is a pattern of day, month and year, such as dd/MM/yyyy, not \""
+              + setting.text()
+              + "\".");
+    }
   }
 }

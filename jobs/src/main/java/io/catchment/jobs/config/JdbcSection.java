@@ -1,16 +1,53 @@
 package io.catchment.jobs.config;
 
 import io.catchment.schemas.pipeline.JdbcConnector;
+import io.catchment.schemas.pipeline.JdbcConnector.Detect;
+import io.catchment.schemas.pipeline.Secret;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the options of a {@code jdbc} input. */
 final class JdbcSection {
+  private static final Pattern SQLITE_FILE =
+      Pattern.compile("(jdbc:sqlite:(?:file:)?+)([^:/?][^?]*)(.*)");
+
   private JdbcSection() {}
 
   static JdbcConnector read(Section section, Path folder) {
-    throw section
-        .required("type")
-        .place()
-        .unavailable("\"type: jdbc\"", "Use postgres, kafka or changelog.");
+    Setting url = section.required("url");
+    if (!url.text().matches("jdbc:\\w+:.+")) {
+      throw url.mistake(
+          "\"url\" is a JDBC URL, such as jdbc:postgresql://db1/erp or jdbc:sqlite:shop.db.");
+    }
+    Detect detect = section.optional("detect").map(d -> d.oneOf(Detect.class)).orElse(Detect.POLL);
+    if (detect == Detect.TRIGGER && !url.text().startsWith("jdbc:postgresql:")) {
+      throw section
+          .required("detect")
+          .place()
+          .unavailable(
+              "\"detect: trigger\" on a database other than PostgreSQL", "Use \"detect: poll\".");
+    }
+    return new JdbcConnector(
+        new Secret(anchored(url, folder)),
+        section.optional("user").map(Setting::text).orElse(""),
+        new Secret(section.optional("password").map(Setting::text).orElse("")),
+        detect,
+        FileSection.every(section, Duration.ofSeconds(10)),
+        FileSection.deletesMissing(section));
+  }
+
+  /** SQLite's path is relative to the pipeline file, like any other. */
+  private static String anchored(Setting url, Path folder) {
+    Matcher sqlite = SQLITE_FILE.matcher(url.text());
+    try {
+      return sqlite.matches()
+          ? sqlite.group(1) + folder.resolve(sqlite.group(2)) + sqlite.group(3)
+          : url.text();
+    } catch (InvalidPathException e) {
+      throw url.mistake("\"url\" does not name a file: " + e.getReason() + ".");
+    }
   }
 }

@@ -96,9 +96,12 @@ public final class PipelineFile {
   private static List<String> sources(Section section, Path folder) {
     Optional<Setting> sources = section.optional("sources");
     if (sources.isPresent() && sources.get().isMapping()) {
-      Setting file = new Section(sources.get(), "sources_file").required("file");
-      return CsvFile.read(
-              file, folder, List.of(new Column("source", ColumnType.STRING)), Set.of(), List.of())
+      return StaticFile.read(
+              sources.get(),
+              folder,
+              List.of(new Column("source", ColumnType.STRING)),
+              Set.of(),
+              List.of())
           .stream()
           .flatMap(row -> Stream.ofNullable(row.reader().textOrNull()))
           .distinct()

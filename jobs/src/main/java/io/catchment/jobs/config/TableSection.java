@@ -75,7 +75,7 @@ final class TableSection {
     }
     // In one order, so that the order of the file's lines is no part of the state.
     List<Row> rows =
-        CsvFile.read(section.required("static"), folder, columns, padded, key()).stream()
+        StaticFile.read(section.required("static"), folder, columns, padded, key()).stream()
             .sorted()
             .toList();
     return new Table(

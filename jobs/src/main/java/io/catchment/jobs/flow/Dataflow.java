@@ -60,7 +60,11 @@ public final class Dataflow {
     Dataflow flow = new Dataflow(flink, plan);
     for (Input input : plan.inputs()) {
       Inlet inlet = inlets.apply(input);
-      flow.input(input, inlet.source(), inlet.isParallel() ? flink.getParallelism() : 1);
+      flow.input(
+          inlet.asRead(input),
+          inlet.source(),
+          inlet.isParallel() ? flink.getParallelism() : 1,
+          inlet.sendsVersions());
     }
     if (plan.inputs().isEmpty()) {
       flow.barriersOnly();
@@ -71,13 +75,19 @@ public final class Dataflow {
     union(flow.publications).sinkTo(sink).name("output").uid("output");
   }
 
-  private void input(Input input, Source<Arrival, ?, ?> source, int parallelism) {
+  private void input(Input input, Source<Arrival, ?, ?> source, int parallelism, boolean versions) {
     String name = "input/" + input.name();
-    SingleOutputStreamOperator<Signal> intake =
+    SingleOutputStreamOperator<Arrival> arrivals =
         flink
             .fromSource(source, WatermarkStrategy.noWatermarks(), name, Arrival.TYPE)
             .uid(name)
-            .setParallelism(parallelism)
+            .setParallelism(parallelism);
+    if (versions) {
+      arrivals = CompareOperator.after(arrivals, input);
+      rejected.add(arrivals.getSideOutput(Side.REJECTED));
+    }
+    SingleOutputStreamOperator<Signal> intake =
+        arrivals
             .transform("intake", Signal.TYPE, new IntakeOperator(input, plan.tablesOf(input)))
             .uid(name + "/intake")
             .setParallelism(parallelism);
@@ -98,7 +108,8 @@ public final class Dataflow {
             Long.MAX_VALUE,
             RateLimiterStrategy.perCheckpoint(1),
             Arrival.TYPE),
-        1);
+        1,
+        false);
   }
 
   /** The rows that a step reads, if it is a scan or a constant. */

@@ -8,6 +8,7 @@ import io.catchment.jobs.json.Json;
 import io.catchment.jobs.sql.SqlText;
 import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.PostgresConnector;
@@ -126,25 +127,18 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
             .map(f -> list(f.table(), f.physical(), new TreeMap<>(f.renamed())))
             .sorted()
             .toList();
-    String log =
-        input.connector() instanceof PostgresConnector server
-            ? list(server.database(), server.slot())
-            : "";
     EventForm events = input.events();
     return list(
-            input.connector().type(),
-            log,
-            feeds,
-            input.source(),
-            input.wholeRows(),
-            input.base64Decimals())
-        + (events.equals(EventForm.DEFAULT)
-            ? ""
-            : list(
-                events.format(),
-                events.orderBy(),
-                String.valueOf(events.binary()),
-                String.valueOf(events.timeZone())));
+        input.connector().type(),
+        input.connector().identity(),
+        feeds,
+        input.source(),
+        input.wholeRows(),
+        input.base64Decimals(),
+        events.format(),
+        events.orderBy(),
+        String.valueOf(events.binary()),
+        String.valueOf(events.timeZone()));
   }
 
   static String canonical(@Nullable Sql sql) {

@@ -1,5 +1,6 @@
 package io.catchment.jobs.input;
 
+import io.catchment.jobs.input.monitor.Version;
 import io.catchment.jobs.wire.WireType;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,9 @@ public sealed interface Arrival {
       return new Unreadable(channel, offset, TOO_LONG);
     }
   }
+
+  /** All the rows of one origin, which the comparison turns into events before the intake. */
+  record Whole(Version version) implements Arrival {}
 
   /** Something that the user should hear once. */
   record Warning(String text) implements Arrival {}

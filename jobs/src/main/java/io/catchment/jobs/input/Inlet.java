@@ -1,5 +1,6 @@
 package io.catchment.jobs.input;
 
+import io.catchment.schemas.pipeline.Input;
 import java.util.List;
 import org.apache.flink.api.connector.source.Source;
 
@@ -22,4 +23,14 @@ public interface Inlet {
 
   /** Whether the source may run with the job's parallelism, rather than as one subtask. */
   boolean isParallel();
+
+  /** Whether the source hands over whole versions, which must be compared to find the changes. */
+  default boolean sendsVersions() {
+    return false;
+  }
+
+  /** The input as the intake must read it, if the source has already done some of that work. */
+  default Input asRead(Input declared) {
+    return declared;
+  }
 }

@@ -4,13 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.flow.Dataflow;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
+import io.catchment.jobs.input.file.FileInlet;
+import io.catchment.jobs.input.jdbc.JdbcInlet;
 import io.catchment.jobs.input.kafka.KafkaInlet;
 import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.PostgresConnector;
@@ -67,6 +71,10 @@ public record Job(Plan plan, Outlet outlet) {
       return new PostgresInlet(input, server, plan.tablesOf(input));
     } else if (input.connector() instanceof KafkaConnector kafka) {
       return new KafkaInlet(input, kafka, plan.pipeline().name());
+    } else if (input.connector() instanceof FileConnector files) {
+      return new FileInlet(input, files, plan.tablesOf(input));
+    } else if (input.connector() instanceof JdbcConnector server) {
+      return new JdbcInlet(input, server, plan.tablesOf(input), plan.pipeline().name());
     }
     return new ChangelogInlet(input, (ChangelogConnector) input.connector());
   }

@@ -6,6 +6,7 @@ import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -78,6 +79,6 @@ public final class Question {
       return new KafkaConnector(
           kafka.servers(), kafka.topics(), new ClientProperties(properties), kafka.registry());
     }
-    return input.connector();
+    return input.connector() instanceof JdbcConnector server ? server.polled() : input.connector();
   }
 }

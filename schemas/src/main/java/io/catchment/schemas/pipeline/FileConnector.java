@@ -1,7 +1,31 @@
 package io.catchment.schemas.pipeline;
 
-/** Files, each of which is a table. */
-public record FileConnector() implements Connector {
+import java.util.List;
+
+import java.time.Duration;
+
+/**
+ * Files, each of which is a table.
+ *
+ * @param folder where relative paths start
+ * @param every the pause between two looks at the files
+ * @param stable how long a file's size and time must stand before it is read
+ * @param latest whether the newest file of a glob is the one table
+ * @param deleteMissing whether the rows of a file go when the file does
+ */
+public record FileConnector(
+    String folder,
+    FileOptions options,
+    Duration every,
+    Duration stable,
+    boolean latest,
+    boolean deleteMissing)
+    implements Connector {
+  @Override
+  public List<Object> identity() {
+    return List.of(latest);
+  }
+
   @Override
   public String type() {
     return "file";

@@ -14,6 +14,11 @@ public record PostgresConnector(
     ClientProperties properties)
     implements Connector {
   @Override
+  public List<Object> identity() {
+    return List.of(database, slot);
+  }
+
+  @Override
   public String type() {
     return "postgres";
   }

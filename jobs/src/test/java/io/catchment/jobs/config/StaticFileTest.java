@@ -13,15 +13,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CsvFileTest {
+class StaticFileTest {
   @TempDir Path folder;
 
   private String read(String csv, Charset charset) throws IOException {
+    return read("s.csv", csv, charset);
+  }
+
+  private String read(String setting, String csv, Charset charset) throws IOException {
     var workspace =
         new Workspace(
             folder,
@@ -29,9 +34,10 @@ class CsvFileTest {
             name: p
             tables:
               t: {columns: {id: INT}, key: id}
-              s: {columns: {city: STRING, rate: "DECIMAL(8,3)"}, key: city, static: s.csv}
+              s: {columns: {city: STRING, rate: "DECIMAL(8,3)"}, key: city, static: %s}
             inputs: {feed: {type: changelog, path: changes}}
-            """);
+            """
+                .formatted(setting));
     Files.writeString(workspace.path("s.csv"), csv, charset);
     try {
       Table table = workspace.plan().pipeline().table("s");
@@ -47,7 +53,7 @@ class CsvFileTest {
   @TestFactory
   Stream<DynamicTest> forms() throws IOException {
     return CaseFile.tests(
-        CsvFileTest.class,
+        StaticFileTest.class,
         "csv.txt",
         (csv, expected) ->
             assertThat(read(csv.translateEscapes(), UTF_8)).as(csv).contains(expected));
@@ -57,5 +63,18 @@ class CsvFileTest {
   @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
   void encodings(String charset) throws IOException {
     assertThat(read("city,rate\nKöln,1\n", Charset.forName(charset))).isEqualTo("[[Köln, 1.000]]");
+  }
+
+  @Test
+  void optionsSettleWhatTheFileDoesNot() throws IOException {
+    String csv = "Łódź:1.234\nOslo:n/a\nTotal:1.234\n";
+    String options =
+        "{file: s.csv, header: false, delimiter: ':', encoding: windows-1250, decimal_mark: ',', nulls: n/a, total_row: true}";
+    assertThat(read(options, csv, Charset.forName("windows-1250")))
+        .isEqualTo("[[Oslo], [Łódź, 1234.000]]");
+    String json =
+        "{\"old\": [{\"city\": \"Rome\", \"rate\": 1}], \"new\": [{\"city\": \"Rome\", \"rate\": 2}]}";
+    assertThat(read("{file: s.csv, format: json, record: new}", json, UTF_8))
+        .isEqualTo("[[Rome, 2.000]]");
   }
 }

@@ -1,0 +1,70 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.input.jdbc.JdbcInlet;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcConnector;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "triggers",
+    description =
+        "Installs or removes the triggers and outbox of an input with \"detect: trigger\".")
+final class TriggersCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+
+  @Parameters(index = "0", paramLabel = "install|uninstall", description = "What to do.")
+  private String action;
+
+  @Parameters(index = "1", paramLabel = "PIPELINE", description = "The pipeline file.")
+  private Path file;
+
+  @Parameters(index = "2", paramLabel = "INPUT", description = "The input's name.")
+  private String name;
+
+  @Option(names = "--print", description = "Print the SQL, and change nothing.")
+  private boolean print;
+
+  @Override
+  public Integer call() {
+    if (!List.of("install", "uninstall").contains(action)) {
+      throw new Mistake("triggers can install or uninstall, not \"" + action + "\".");
+    }
+    Terminal terminal = main.terminal();
+    Plan plan = terminal.plan(file, null);
+    Input input = input(plan.pipeline());
+    if (!(input.connector() instanceof JdbcConnector server)) {
+      throw input.place().mistake("only an input of type jdbc has triggers.");
+    }
+    String sql =
+        new JdbcInlet(input, server, plan.tablesOf(input), plan.pipeline().name())
+            .setTriggers(action.equals("install"), !print);
+    if (print) {
+      terminal.out().print(sql);
+      terminal.out().flush();
+    } else {
+      terminal.say("input " + input.name() + ": triggers and outbox " + action + "ed");
+    }
+    return 0;
+  }
+
+  private Input input(Pipeline pipeline) {
+    List<String> names = pipeline.inputs().stream().map(Input::name).toList();
+    String found =
+        Names.find(name, names)
+            .orElseThrow(
+                () ->
+                    new Mistake(
+                        "there is no input \"" + name + "\". " + Names.suggest(name, names)));
+    return pipeline.inputs().get(names.indexOf(found));
+  }
+}

@@ -1,0 +1,139 @@
+package io.catchment.jobs.flow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.monitor.Sighting;
+import io.catchment.jobs.input.monitor.Version;
+import io.catchment.jobs.intake.Rejection;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.wire.RowFormat;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.state.compare.Comparison;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns each whole version that a monitor has read into the events by which it differs from the
+ * last. A version is one record, so no barrier can fall inside it.
+ */
+final class CompareOperator extends EpochOperator<Arrival>
+    implements OneInputStreamOperator<Arrival, Arrival> {
+  private static final long serialVersionUID = 1L;
+  private static final int DIGEST_BYTES = 16;
+
+  /** The first field of a member: a key or row of the table, or one that was only reported. */
+  private static final int HELD = 0;
+
+  private static final int REPORTED = 1;
+
+  private final String input;
+
+  private CompareOperator(String input) {
+    this.input = input;
+  }
+
+  /** A monitor is one subtask, which holds every key, so its state needs no shuffle. */
+  static SingleOutputStreamOperator<Arrival> after(DataStream<Arrival> monitor, Input input) {
+    return DataStreamUtils.reinterpretAsKeyedStream(monitor, arrival -> Row.EMPTY, RowFormat.TYPE)
+        .transform("compare", Arrival.TYPE, new CompareOperator(input.name()))
+        .uid("input/" + input.name() + "/compare")
+        .setParallelism(1);
+  }
+
+  @Override
+  public void processElement(StreamRecord<Arrival> record) {
+    if (record.getValue() instanceof Arrival.Whole whole) {
+      compare(whole.version());
+    } else {
+      emit(record.getValue());
+    }
+  }
+
+  @Override
+  void drain(long epoch) {}
+
+  private void compare(Version version) {
+    Comparison comparison = new Comparison(store(), version.shape().origin());
+    version.forEach(row -> compare(row, version, comparison));
+    comparison.finish(
+        (member, copies) -> {
+          RowReader reader = member.reader();
+          if (reader.integer() == HELD) {
+            Arrival delete = version.delete(reader.row());
+            LongStream.range(0, copies).forEach(copy -> emit(delete));
+          }
+        });
+  }
+
+  private void compare(Sighting row, Version version, Comparison comparison) {
+    if (row.flaw() != null) {
+      report(row, row.flaw(), version, comparison);
+    } else if (row.identity() == null) {
+      // The intake says what is wrong with it, and will hold nothing that could be deleted.
+      if (comparison.add(Row.of(REPORTED, digest(row)))) {
+        emit(version.put(row));
+      }
+    } else if (version.shape().isBag()) {
+      if (comparison.add(Row.of(HELD, row.identity()))) {
+        emit(version.put(row));
+      }
+    } else {
+      switch (comparison.put(Row.of(HELD, row.identity()), digest(row))) {
+        case DIFFERENT -> emit(version.put(row));
+        case REPEATED ->
+            report(
+                row,
+                "an earlier row of %s has the same key, %s. The first one counts"
+                    .formatted(version.channel().name(), key(row, version)),
+                version,
+                comparison);
+        case SAME -> {}
+      }
+    }
+  }
+
+  /** Rejects a row in the first version that has it, not in each. */
+  private void report(Sighting row, String problem, Version version, Comparison comparison) {
+    if (comparison.add(Row.of(REPORTED, digest(row)))) {
+      String table = version.shape().table();
+      Rejection rejection =
+          new Rejection(
+              input,
+              version.channel().position(row.line()),
+              "table \"" + table + "\": " + problem,
+              new String(row.image().bytes(), UTF_8),
+              table,
+              key(row, version),
+              null);
+      reject(rejection.encode(), 1);
+    }
+  }
+
+  private static @Nullable Map<String, String> key(Sighting row, Version version) {
+    if (row.identity() == null || version.shape().isBag()) {
+      return null;
+    }
+    Map<String, String> key = new LinkedHashMap<>();
+    Json.parse(row.identity().bytes())
+        .forEachEntry(
+            (column, value) -> key.put(column, StringUtils.abbreviate(value.asText(), 1000)));
+    return key;
+  }
+
+  private static Row digest(Sighting row) {
+    return new Row(Arrays.copyOf(DigestUtils.sha256(row.image().bytes()), DIGEST_BYTES));
+  }
+}

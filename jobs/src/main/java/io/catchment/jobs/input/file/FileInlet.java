@@ -1,0 +1,102 @@
+package io.catchment.jobs.input.file;
+
+import io.catchment.jobs.files.Wanted;
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.monitor.Ledger;
+import io.catchment.jobs.input.monitor.Shape;
+import io.catchment.jobs.input.monitor.WatchingSource;
+import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.TablePlan;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.connector.source.Source;
+
+/** Files that are tables, as an input. */
+public record FileInlet(Input input, FileConnector files, List<TablePlan> tables)
+    implements Inlet, Serializable {
+  /** A file that is damaged is no reason not to start, so it is only reported once the job runs. */
+  @Override
+  public List<String> check(boolean resuming) {
+    List<String> warnings = new ArrayList<>();
+    for (TablePlan table : tables) {
+      FileGlob glob = glob(table);
+      try {
+        List<FileGlob.Found> found = glob.list();
+        if (found.isEmpty()) {
+          warnings.add(
+              input
+                  .place()
+                  .say(
+                      "no file matches %s for now. Paths are relative to the pipeline file."
+                          .formatted(glob.text())));
+        }
+        found.stream()
+            .filter(file -> !Files.isReadable(file.path()))
+            .forEach(
+                file ->
+                    warnings.add(
+                        input
+                            .place()
+                            .say(file.name() + " cannot be read. Check its permissions.")));
+      } catch (IOException e) {
+        throw input.place().mistake(e.getMessage() + " cannot be listed. Check its permissions.");
+      }
+    }
+    return warnings;
+  }
+
+  @Override
+  public Source<Arrival, ?, ?> source() {
+    return new WatchingSource(position -> new FileWatcher(this, new Ledger(position)));
+  }
+
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+
+  @Override
+  public boolean sendsVersions() {
+    return true;
+  }
+
+  /** An event names the table that it feeds, and its file in place of a schema. */
+  @Override
+  public Input asRead(Input declared) {
+    return Shape.asRead(declared, feed -> new Glob(feed.table().replace('.', '?')));
+  }
+
+  FileGlob glob(TablePlan table) {
+    Path folder = Path.of(files.folder());
+    String path = feed(table).physical().text();
+    boolean unnamed = path.equals(table.name()) && !Files.exists(folder.resolve(path));
+    return new FileGlob(folder, unnamed ? path + ".*" : path);
+  }
+
+  Wanted wanted(TablePlan plan) {
+    Table table = plan.table();
+    return new Wanted(
+        plan.decoded().stream()
+            .map(
+                column ->
+                    new Wanted.Field(
+                        column,
+                        feed(plan).fieldOf(column.name()),
+                        table.columns().indexOf(column),
+                        table.key().contains(column.name()) || column.equals(table.source())))
+            .toList(),
+        table.columns().size());
+  }
+
+  private Input.Feed feed(TablePlan table) {
+    return input.feed(table.name()).orElseThrow();
+  }
+}

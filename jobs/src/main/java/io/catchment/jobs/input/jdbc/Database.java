@@ -1,0 +1,200 @@
+package io.catchment.jobs.input.jdbc;
+
+import io.catchment.schemas.pipeline.JdbcConnector;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.Set;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/** A connection to an input's database. */
+final class Database implements AutoCloseable {
+  private static final int FETCH_ROWS = 500;
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+  private static final long LOCK_PAUSE_MILLIS = 200;
+  private static final Set<String> KINDS =
+      Set.of(
+          "TABLE", "BASE TABLE", "PARTITIONED TABLE", "VIEW", "MATERIALIZED VIEW", "FOREIGN TABLE");
+
+  /** A table or view, with its name as SQL needs it. */
+  record Relation(PhysicalTable physical, String sql, String kind) {
+    boolean isTable() {
+      return kind.equals("TABLE") || kind.equals("PARTITIONED TABLE");
+    }
+  }
+
+  interface RowHandler {
+    void accept(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Product product;
+  private final String name;
+
+  private Database(Connection connection, Product product, String url) throws SQLException {
+    this.connection = connection;
+    this.product = product;
+    this.name =
+        product == Product.SQLITE
+            ? FilenameUtils.getBaseName(StringUtils.substringBefore(url, "?"))
+            : Objects.requireNonNullElse(connection.getCatalog(), "");
+  }
+
+  /** {@code DriverManager} would not find a driver in the class loader of a job on a cluster. */
+  static Optional<Driver> driver(String url) throws SQLException {
+    for (Driver driver : ServiceLoader.load(Driver.class, Database.class.getClassLoader())) {
+      if (driver.acceptsURL(url)) {
+        return Optional.of(driver);
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Database open(JdbcConnector server) throws SQLException {
+    String url = server.jdbcUrl();
+    Product product = Product.of(url);
+    Properties properties = new Properties();
+    properties.putAll(product.properties());
+    if (!server.user().isEmpty()) {
+      properties.put("user", server.user());
+    }
+    if (!server.password().reveal().isEmpty()) {
+      properties.put("password", server.password().reveal());
+    }
+    Connection connection =
+        driver(url)
+            .orElseThrow(() -> new SQLException("no driver takes the URL"))
+            .connect(url, properties);
+    try {
+      Database database = new Database(connection, product, url);
+      for (String setting : product.settings()) {
+        database.execute(setting);
+      }
+      return database;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  Product product() {
+    return product;
+  }
+
+  /** Empty if the URL names no database. */
+  String name() {
+    return name;
+  }
+
+  Connection jdbc() {
+    return connection;
+  }
+
+  String quote(String identifier) throws SQLException {
+    String mark = connection.getMetaData().getIdentifierQuoteString().strip();
+    return mark + (mark.isEmpty() ? identifier : identifier.replace(mark, mark + mark)) + mark;
+  }
+
+  /** The tables and views that the connection can see. */
+  List<Relation> relations() throws SQLException {
+    List<Relation> relations = new ArrayList<>();
+    try (ResultSet rows = connection.getMetaData().getTables(null, null, "%", null)) {
+      while (rows.next()) {
+        String catalog = rows.getString("TABLE_CAT");
+        String schema = rows.getString("TABLE_SCHEM");
+        String table = rows.getString("TABLE_NAME");
+        String kind = rows.getString("TABLE_TYPE");
+        String owner = schema != null ? schema : catalog;
+        if (kind != null && KINDS.contains(kind)) {
+          relations.add(
+              new Relation(
+                  new PhysicalTable(catalog != null ? catalog : name, schema, table),
+                  (owner == null ? "" : quote(owner) + ".") + quote(table),
+                  kind));
+        }
+      }
+    }
+    return relations;
+  }
+
+  /** Until {@link #end}, all queries see these relations as they were at one moment. */
+  void begin(List<Relation> relations) throws SQLException, InterruptedException {
+    connection.setTransactionIsolation(product.isolation());
+    connection.setAutoCommit(false);
+    while (product == Product.POSTGRESQL && !lock(relations)) {
+      connection.rollback();
+      Thread.sleep(LOCK_PAUSE_MILLIS);
+    }
+  }
+
+  /**
+   * To a snapshot from before a TRUNCATE or a rewrite, the table looks empty, so the locks must
+   * come first. They are given up before a deadlock could cost a writer its transaction.
+   */
+  private boolean lock(List<Relation> relations) throws SQLException {
+    execute("SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '300ms'");
+    try {
+      for (Relation relation : relations) {
+        if (relation.isTable() || relation.kind().equals("VIEW")) {
+          execute("LOCK TABLE " + relation.sql() + " IN ACCESS SHARE MODE");
+        }
+      }
+    } catch (SQLException e) {
+      if (LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
+        return false;
+      }
+      throw e;
+    }
+    execute("SET LOCAL lock_timeout = 0");
+    return true;
+  }
+
+  void end() throws SQLException {
+    connection.rollback();
+    connection.setAutoCommit(true);
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** In a transaction, rows are fetched a few at a time. */
+  void query(String sql, RowHandler handler, String... parameters) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setFetchSize(FETCH_ROWS);
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
+      }
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          handler.accept(rows);
+        }
+      }
+    }
+  }
+
+  /** The first column of a query. */
+  List<String> texts(String sql, String... parameters) throws SQLException {
+    List<String> texts = new ArrayList<>();
+    query(sql, row -> texts.add(row.getString(1)), parameters);
+    return texts;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,92 @@
+package io.catchment.jobs.input.monitor;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Channel;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What one look has found. It reaches the job as a whole, in one epoch, or not at all. */
+public final class Findings implements Closeable {
+  private final List<Consumer<Consumer<Arrival>>> parts = new ArrayList<>();
+  private @Nullable Spool spool;
+
+  public void add(Arrival arrival) {
+    parts.add(output -> output.accept(arrival));
+  }
+
+  /** Begins a run of change events, which ends when anything else is begun. */
+  public ObjLongConsumer<byte[]> events(Channel channel) {
+    Spool.Stretch events = begin();
+    parts.add(
+        output ->
+            events.forEach(
+                row -> {
+                  RowReader reader = row.reader();
+                  output.accept(new Arrival.Event(channel, reader.integer(), reader.bytes()));
+                }));
+    return (event, offset) -> events.add(Row.of(offset, event));
+  }
+
+  /** Begins a version, which counts only once a {@link Ledger} has been offered it. */
+  public Draft draft(Shape shape, Channel channel) {
+    return new Draft(shape, channel, begin());
+  }
+
+  void emitTo(Consumer<Arrival> output) {
+    parts.forEach(part -> part.accept(output));
+  }
+
+  private Spool.Stretch begin() {
+    try {
+      if (spool == null) {
+        spool = new Spool();
+      }
+      return spool.begin();
+    } catch (IOException e) {
+      throw Spool.failed(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (spool != null) {
+      spool.close();
+    }
+  }
+
+  /** A version that is being read. */
+  public static final class Draft {
+    private final Version version;
+    private final Spool.Stretch rows;
+    private final MessageDigest digest = DigestUtils.getSha256Digest();
+
+    private Draft(Shape shape, Channel channel, Spool.Stretch rows) {
+      this.version = new Version(shape, channel, rows);
+      this.rows = rows;
+    }
+
+    /** See {@link Shape#sight}. */
+    public void add(long line, List<@Nullable String> texts, @Nullable String flaw) {
+      Row row = version.shape().sight(line, texts, flaw).encode();
+      digest.update(row.bytes());
+      rows.add(row);
+    }
+
+    Version version() {
+      return version;
+    }
+
+    Row fingerprint() {
+      return new Row(digest.digest());
+    }
+  }
+}

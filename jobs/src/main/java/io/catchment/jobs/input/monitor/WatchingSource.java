@@ -1,0 +1,82 @@
+package io.catchment.jobs.input.monitor;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.NothingToAssign;
+import io.catchment.schemas.rows.Row;
+import java.io.IOException;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** A source of one reader, which runs a {@link Watcher} and keeps its position. */
+public record WatchingSource(Watcher.Factory watchers)
+    implements Source<Arrival, WatchingSource.Position, WatchingSource.Position> {
+
+  /** The one split. */
+  public record Position(Row row) implements SourceSplit {
+    @Override
+    public String splitId() {
+      return "position";
+    }
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<Arrival, Position> createReader(SourceReaderContext context) {
+    return new WatchingReader(watchers);
+  }
+
+  @Override
+  public SplitEnumerator<Position, Position> createEnumerator(
+      SplitEnumeratorContext<Position> context) {
+    return new NothingToAssign<>(new Position(Row.EMPTY));
+  }
+
+  @Override
+  public SplitEnumerator<Position, Position> restoreEnumerator(
+      SplitEnumeratorContext<Position> context, Position none) {
+    return createEnumerator(context);
+  }
+
+  @Override
+  public SimpleVersionedSerializer<Position> getSplitSerializer() {
+    return new Serializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<Position> getEnumeratorCheckpointSerializer() {
+    return new Serializer();
+  }
+
+  private static final class Serializer implements SimpleVersionedSerializer<Position> {
+    private static final int VERSION = 1;
+
+    @Override
+    public int getVersion() {
+      return VERSION;
+    }
+
+    @Override
+    public byte[] serialize(Position position) {
+      return position.row().bytes();
+    }
+
+    @Override
+    public Position deserialize(int version, byte[] serialized) throws IOException {
+      if (version != VERSION) {
+        throw new IOException(
+            "a monitor's position of version " + version + " needs a newer Catchment");
+      }
+      return new Position(new Row(serialized));
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package io.catchment.jobs.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.jobs.testing.CaseFile;
+import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.ValueText;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TableFileTest {
+  private static final Wanted WANTED =
+      new Wanted(
+          List.of(
+              new Wanted.Field(new Column("id", ColumnType.INT), "id", 0, true),
+              new Wanted.Field(new Column("name", ColumnType.STRING), "name", 1, false),
+              new Wanted.Field(new Column("price", ColumnType.decimal(12, 3)), "price", 2, false),
+              new Wanted.Field(new Column("day", ColumnType.DATE), "day", 3, false)),
+          4);
+  private static final List<String> SAMPLES =
+      List.of(
+          "Prices\r\nid;name;price;day\r\n1;\"Café; \"\"noir\"\"\";1.234,5;25/04/2026\r\n2;jam;1,234;03/04/2026 0:00\r\nTotal;;2;\r\n",
+          "{\"rows\": [{\"id\": 1, \"name\": {\"a\": [1.50, \"\\u00e9\"]}, \"price\": 2.5e0}, {\"id\": \"2\", \"day\": \"4 Mar 2026\"}]}",
+          "{\"id\": 1, \"name\": \"tea\"}\n{\"id\": 2, \"price\": null}\n",
+          "<?xml version=\"1.0\" encoding=\"UTF-8\"?><!DOCTYPE s [<!ENTITY e \"x\">]><s xmlns:n=\"u\"><!-- c --><i id=\"1\"><n:name>t &amp; <![CDATA[c]]></n:name><x><y/></x></i><i id=\"2\" price=\"1,5\"/></s>");
+
+  @TempDir Path folder;
+
+  /** The rows as the job would hold them, and the fields that are missing; or the refusal. */
+  private String read(byte[] content) throws IOException {
+    Path file = Files.write(folder.resolve("table"), content);
+    List<String> rows = new ArrayList<>();
+    try {
+      var missing =
+          TableFile.read(
+              file,
+              FileOptions.NONE,
+              WANTED,
+              (line, texts, flaw) -> rows.add(flaw != null ? flaw : row(texts)));
+      return rows
+          + (missing.isEmpty()
+              ? ""
+              : " without " + missing.stream().map(Wanted.Field::name).toList());
+    } catch (BadFile e) {
+      return "line " + e.line() + ": " + e.problem();
+    }
+  }
+
+  private String read(String text) throws IOException {
+    return read(text.getBytes(UTF_8));
+  }
+
+  private static String row(List<String> texts) {
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < texts.size(); i++) {
+      String text = texts.get(i);
+      try {
+        values.add(
+            text == null
+                ? "-"
+                : ValueText.of(ValueText.parse(text, WANTED.fields().get(i).column().type())));
+      } catch (BadValue e) {
+        values.add("bad(" + text + ")");
+      }
+    }
+    return String.join("|", values);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> forms() throws IOException {
+    return CaseFile.tests(
+        TableFileTest.class,
+        "forms.txt",
+        (text, expected) -> assertThat(read(text.translateEscapes())).as(text).contains(expected));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UTF-8",
+        "UTF-16",
+        "UTF-16LE",
+        "UTF-16BE",
+        "x-UTF-16LE-BOM",
+        "X-UTF-32LE-BOM",
+        "windows-1252"
+      })
+  void everyFormatInEveryEncoding(String charset) throws IOException {
+    for (String text :
+        List.of(
+            "id,name\n1,Köln €\n",
+            "[{\"id\":1,\"name\":\"Köln €\"}]",
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><s><i id=\"1\" name=\"Köln €\"/></s>")) {
+      assertThat(read(text.getBytes(Charset.forName(charset))))
+          .as(text)
+          .startsWith("[1|Köln €|-|-]");
+    }
+  }
+
+  @Test
+  void xmlMayDeclareAnEncodingThatCannotBeDetected() throws IOException {
+    String xml = "<?xml version='1.0' encoding='windows-1250'?><s><i id='1' name='Łódź'/></s>";
+    assertThat(read(xml.getBytes(Charset.forName("windows-1250")))).startsWith("[1|Łódź|");
+  }
+
+  @Test
+  void mixedEncodingsAreRefused() throws IOException {
+    byte[] mixed =
+        ArrayUtils.addAll(
+            "id,name\n1,Köln\n".getBytes(UTF_8),
+            "2,Köln\n".getBytes(Charset.forName("windows-1252")));
+    assertThat(read(mixed)).contains("partly UTF-8");
+  }
+
+  @Test
+  void xmlLoadsAndExpandsNothing() throws IOException {
+    Path other = Files.writeString(folder.resolve("other.txt"), "private words");
+    Path dtd = Files.writeString(folder.resolve("s.dtd"), "<!ATTLIST i name CDATA 'from the DTD'>");
+    String row = "<s><i id='1'><name>&e;</name></i></s>";
+    assertThat(read("<!DOCTYPE s [<!ENTITY e SYSTEM '" + other.toUri() + "'>]>" + row))
+        .contains("never expanded")
+        .doesNotContain("private");
+    assertThat(read("<!DOCTYPE s [<!ENTITY d 'ha'><!ENTITY e '&d;&d;'>]>" + row))
+        .contains("never expanded");
+    assertThat(read("<!DOCTYPE s SYSTEM '" + dtd.toUri() + "'><s><i id='1'/></s>"))
+        .startsWith("[1|-|-|-]");
+  }
+
+  @Test
+  void whatIsPastALimitIsRefused() throws IOException {
+    String huge = "x".repeat(Rationed.MAX_RECORD_CHARS + (1 << 20));
+    for (String text :
+        List.of(
+            "id,name\n1,\"" + huge,
+            "[{\"id\":1,\"name\":\"" + huge + "\"}]",
+            "<s><i id='1'><name>" + huge + "</name></i></s>",
+            "[{\"id\":1,\"name\":" + "[".repeat(10_000),
+            "<s><i id='1'>" + "<a>".repeat(10_000))) {
+      assertThat(StringUtils.left(read(text), 500)).as(text.substring(0, 20)).contains("limit");
+    }
+    assertThat(read("id,name\n1," + "x".repeat(Rationed.MAX_RECORD_CHARS - 10)))
+        .startsWith("[1|xxx");
+  }
+
+  /** Anything thrown but a {@link BadFile} would stop the job. */
+  @Test
+  @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aMutatedFileGivesRowsOrARefusal() {
+    byte[] marks = "\"',;\t\r\n<>/&![]{}:\\-.0e ?=\0\u001a".getBytes(UTF_8);
+    for (int seed = 0; seed < Integer.getInteger("seeds", 6000); seed++) {
+      var random = new Random(seed);
+      byte[] content =
+          SAMPLES
+              .get(seed % SAMPLES.size())
+              .getBytes(seed % 7 == 0 ? StandardCharsets.UTF_16 : UTF_8);
+      for (int edits = 1 + random.nextInt(3); edits > 0 && content.length > 0; edits--) {
+        int at = random.nextInt(content.length);
+        content =
+            switch (random.nextInt(8)) {
+              case 0 -> Arrays.copyOf(content, at);
+              case 1 -> ArrayUtils.insert(at, content, (byte) random.nextInt(256));
+              case 2 ->
+                  ArrayUtils.insert(
+                      at, content, Arrays.copyOfRange(content, random.nextInt(at + 1), at));
+              case 3, 4 -> ArrayUtils.remove(content, at);
+              default -> ArrayUtils.insert(at, content, marks[random.nextInt(marks.length)]);
+            };
+      }
+      try {
+        assertThat(read(content)).as("seed %d", seed).matches("(?s)\\[.*|line \\d+: .+");
+      } catch (IOException | RuntimeException e) {
+        throw new AssertionError("seed " + seed, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.catchment.jobs.input.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileInputTest {
+  @TempDir Path folder;
+
+  private Workspace workspace(String options) {
+    return new Workspace(
+        folder,
+        """
+        name: p
+        epoch: 50ms
+        tables:
+          items: {columns: {id: INT, price: "DECIMAL(8,3)"}, key: id}
+        inputs:
+          feed: {type: file, every: 10ms, stable: 20ms, %s}
+        views:
+          v: {sql: "SELECT _source AS s, id, price FROM items"}
+        """
+            .formatted(options));
+  }
+
+  /** In one step, so that a slow machine shows the job no half of it. */
+  private void save(Workspace workspace, String name, String text) throws IOException {
+    Files.createDirectories(workspace.path(name).getParent());
+    Files.move(
+        workspace.write(".new", text).path(".new"),
+        workspace.path(name),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static void awaitRejected(Workspace workspace, int count) {
+    Workspace.eventually()
+        .untilAsserted(() -> assertThat(workspace.show("rejected", "reason")).hasSize(count));
+  }
+
+  @Test
+  void onlyRealDifferencesAreChangesAndAccidentsAreNone() throws Exception {
+    var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
+    save(workspace, "drop/north.csv", "id,price\n1,1.5\n2,2\n3,3\n3,9\n");
+    save(workspace, "drop/south.json", "[{\"id\": 1, \"price\": 7}]");
+    save(workspace, "drop/~$north.csv", "a spreadsheet's lock");
+    try (var run = workspace.start(2)) {
+      Workspace.awaitRead(run, 4);
+      awaitRejected(workspace, 1);
+      save(workspace, "drop/north.csv", "Prices\r\nPRICE;ID\r\n3,0;03\r\n9;3\r\n1,50;1\r\n4;4\r\n");
+      Workspace.awaitRead(run, 6);
+      int rejected = 1;
+      for (String accident :
+          List.of("", "1,1.5\n3,3\n", "id,price\n1,8\n3,\"3", "id;price\n1;1,234\n")) {
+        save(workspace, "drop/north.csv", accident);
+        awaitRejected(workspace, ++rejected);
+      }
+      Files.delete(workspace.path("drop/south.json"));
+      awaitRejected(workspace, 6);
+      Workspace.stop(run);
+      assertThat(run.reporter().progress().totals().read()).isEqualTo(6);
+    }
+    workspace.once(1).succeeds();
+    assertThat(workspace.show("v"))
+        .containsExactlyInAnyOrder(
+            "north,1,1.500", "north,3,3.000", "north,4,4.000", "south,1,7.000");
+    assertThat(workspace.show("rejected", "reason"))
+        .zipSatisfy(
+            List.of(
+                "same key, {id=3}",
+                "north.csv: it is empty",
+                "no header",
+                "line 3: a quote",
+                "decimal_mark",
+                "south.json has vanished"),
+            (reason, words) -> assertThat(reason).contains(words));
+
+    workspace.edit("every:", "decimal_mark: ',', on_missing: delete, every:");
+    workspace.once(2).succeeds();
+    assertThat(workspace.show("v")).containsExactly("north,1,1.234");
+  }
+
+  @Test
+  void theNewestFileIsTheTableAndEachVersionFallsInOneEpoch() throws Exception {
+    var workspace =
+        workspace("latest: true, header: false, nulls: [NA], tables: {items: 'stock-*.csv'}");
+    int rows = 3000;
+    for (int first = 1; first <= 3; first += 2) {
+      try (var run = workspace.start(2)) {
+        for (int version = first; version <= first + 1; version++) {
+          int shift = version;
+          workspace.write(
+              ".new",
+              IntStream.range(0, rows)
+                      .mapToObj(id -> (id + shift) + "," + shift + "\n")
+                      .collect(Collectors.joining())
+                  + "0,NA\n");
+          Files.setLastModifiedTime(workspace.path(".new"), FileTime.fromMillis(1000L * version));
+          Files.move(workspace.path(".new"), workspace.path("stock-" + (9 - version) + ".csv"));
+          Workspace.awaitRead(run, version * (rows + 1L));
+        }
+      }
+    }
+    workspace.once(1).succeeds();
+    Files.delete(workspace.path("stock-5.csv"));
+    workspace.once(1).succeeds();
+    assertThat(workspace.show("rejected", "reason"))
+        .singleElement()
+        .asString()
+        .contains("vanished");
+    Map<String, Long> byPrice = new HashMap<>();
+    for (List<JsonNode> epoch : workspace.history("view.v").values()) {
+      epoch.forEach(
+          delta ->
+              byPrice.merge(
+                  delta.at("/row/price").asText(), delta.get("diff").asLong(), Long::sum));
+      assertThat(byPrice.values().stream().filter(count -> count != 0).sorted().toList())
+          .isIn(List.of(), List.of(1L, (long) rows));
+    }
+    assertThat(byPrice).containsEntry("4.000", (long) rows).containsEntry("null", 1L);
+  }
+
+  @Test
+  void badOptionsAreRefused() {
+    workspace("delimiter: ';;'").cli("check").refuses("one character");
+    workspace("encoding: klingon").cli("check").refuses("no encoding \"klingon\"");
+    workspace("date_format: MM/yyyy").cli("check").refuses("day, month and year");
+    workspace("nulls: [NULL]").cli("check").refuses("Put quotes around it");
+    workspace("latest: true, source: '{file}'")
+        .cli("check")
+        .refuses("{file} cannot name its source");
+    assertThat(workspace("tables: {items: nowhere.csv}").cli("check").succeeds().err())
+        .contains("no file matches nowhere.csv");
+  }
+}
