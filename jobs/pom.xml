@@ -70,6 +70,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.catchment</groupId>
       <artifactId>catchment-state</artifactId>
       <version>${project.version}</version>

@@ -26,6 +26,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       DemoCommand.class,
+      InitCommand.class,
       RunCommand.class,
       CheckCommand.class,
       ExplainCommand.class,
@@ -38,7 +39,7 @@ public final class Main {
   private static final int FAILED = 1;
   private static final int MISTAKE = 2;
   private static final List<String> UNAVAILABLE =
-      List.of("status", "sync", "why", "console", "wrapper", "repair", "token", "init");
+      List.of("status", "sync", "why", "console", "wrapper", "repair", "token");
 
   private final Terminal terminal;
 

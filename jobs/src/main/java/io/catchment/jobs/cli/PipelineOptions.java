@@ -1,13 +1,18 @@
 package io.catchment.jobs.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.StateFolder;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
+import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,11 +21,7 @@ final class PipelineOptions {
   @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
   Path file;
 
-  @Option(
-      names = "--state",
-      paramLabel = "DIR",
-      description = "Where the state is kept. Default: .catchment/<name> beside the pipeline file.")
-  @Nullable Path state;
+  @Mixin private StateOption state;
 
   @Option(
       names = "--out",
@@ -28,12 +29,20 @@ final class PipelineOptions {
       description = "Use this folder in place of the pipeline's output.")
   @Nullable Path out;
 
+  private @Nullable Discovery discovery;
+
   Job job(Terminal terminal) {
-    return new Job(terminal.plan(file, out));
+    discovery = state.discovery(file);
+    return new Job(terminal.plan(file, out, discovery));
   }
 
   StateFolder state(Job job) {
-    return state == null ? StateFolder.beside(file, job.plan().pipeline()) : new StateFolder(state);
+    return state.folder(file, job.plan().pipeline().name());
+  }
+
+  /** For a first run: keeps the columns that {@link #job} read from databases with the state. */
+  void keepColumns(StateFolder folder) throws IOException {
+    requireNonNull(discovery).save(StateOption.columns(folder));
   }
 
   /** The stream's own name. A view may be named without {@code view.}. */

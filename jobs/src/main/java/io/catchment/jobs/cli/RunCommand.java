@@ -68,6 +68,9 @@ final class RunCommand implements Callable<Integer> {
   private void run(Terminal terminal, Job job, StateFolder state) throws Exception {
     long epoch = state.checkFits(job);
     terminal.warn(job.check(epoch > 0));
+    if (epoch == 0) {
+      pipeline.keepColumns(state);
+    }
     String name = job.plan().pipeline().name();
     CompletableFuture<Void> interrupted = new CompletableFuture<>();
 

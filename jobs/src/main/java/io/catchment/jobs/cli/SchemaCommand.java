@@ -6,12 +6,14 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.apache.avro.SchemaFormatter;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(name = "schema", description = "Prints a stream's Avro schema.")
 final class SchemaCommand implements Callable<Integer> {
   @ParentCommand private Main main;
+  @Mixin private StateOption state;
 
   @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
   private Path file;
@@ -21,7 +23,7 @@ final class SchemaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Plan plan = main.terminal().plan(file, null);
+    Plan plan = main.terminal().plan(file, null, state.discovery(file));
     main.terminal()
         .out()
         .println(

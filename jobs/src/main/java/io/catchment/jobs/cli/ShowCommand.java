@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
@@ -29,6 +30,7 @@ final class ShowCommand implements Callable<Integer> {
   private static final long PAUSE_MILLIS = 200;
 
   @ParentCommand private Main main;
+  @Mixin private StateOption state;
 
   @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
   private Path file;
@@ -57,7 +59,7 @@ final class ShowCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Terminal terminal = main.terminal();
-    Plan plan = terminal.plan(file, out);
+    Plan plan = terminal.plan(file, out, state.discovery(file));
     String stream = PipelineOptions.stream(plan, name);
     boolean messages = stream.equals(Streams.INCOHERENCE);
     if (summary && (!messages || follow)) {

@@ -1,6 +1,7 @@
 package io.catchment.jobs.cli;
 
 import io.catchment.jobs.config.PipelineFile;
+import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -41,18 +42,33 @@ final class Terminal {
     return err;
   }
 
+  Map<String, String> environment() {
+    return environment;
+  }
+
   /** Reads and plans a pipeline file. A folder, if given, replaces its output. */
   Plan plan(Path file, @Nullable Path outFolder) {
-    Pipeline pipeline = read(file);
-    return Planner.plan(
-        outFolder == null
-            ? pipeline
-            : pipeline.withOutput(
-                new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+    return plan(file, outFolder, new StateOption().discovery(file));
+  }
+
+  Plan plan(Path file, @Nullable Path outFolder, Discovery discovery) {
+    Pipeline pipeline = read(file, discovery);
+    Plan plan =
+        Planner.plan(
+            outFolder == null
+                ? pipeline
+                : pipeline.withOutput(
+                    new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+    discovery.checkUse(plan);
+    return plan;
   }
 
   Pipeline read(Path file) {
-    Pipeline pipeline = PipelineFile.read(file, environment);
+    return read(file, Discovery.afresh());
+  }
+
+  private Pipeline read(Path file, Discovery discovery) {
+    Pipeline pipeline = PipelineFile.read(file, environment, discovery);
     // One that is also a name in the file is on show anyway, and masking it would garble messages.
     String names = pipeline.toString();
     pipeline.secrets().stream()

@@ -71,7 +71,7 @@ final class InputSection {
         setting.place());
   }
 
-  private static String type(Setting input) {
+  static String type(Setting input) {
     Setting type =
         input.entries().stream()
             .filter(entry -> entry.key().equals("type"))
@@ -146,7 +146,7 @@ final class InputSection {
     switch (type) {
       case "kafka" -> valid.add("topic");
       case "changelog", "file" -> valid.add("file");
-      case "mysql" -> valid.add("host");
+      case "mysql", "postgres" -> valid.add("host");
       default -> {}
     }
     String template = source.nonBlankText();

@@ -2,6 +2,7 @@ package io.catchment.jobs.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.jobs.discovery.Discovery;
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
@@ -37,6 +38,10 @@ public final class PipelineFile {
   private PipelineFile() {}
 
   public static Pipeline read(Path file, Map<String, String> environment) {
+    return read(file, environment, Discovery.afresh());
+  }
+
+  public static Pipeline read(Path file, Map<String, String> environment, Discovery discovery) {
     Place top = new Place(file.toString(), 1, "");
     Setting root =
         new Setting("the pipeline", Yaml.parse(top.file(), content(file)), top, environment);
@@ -45,7 +50,10 @@ public final class PipelineFile {
 
     Setting nameSetting = section.required("name");
     String name = streamName(nameSetting.text(), nameSetting);
-    List<Table> tables = TableSection.read(entries(section.required("tables"), "table"), folder);
+    List<Setting> declared =
+        new OmittedColumns(name, section, folder, discovery)
+            .fillIn(entries(section.required("tables"), "table"));
+    List<Table> tables = TableSection.read(declared, folder);
     InputSection inputSection = new InputSection(name, tables, folder);
     List<Input> inputs =
         entries(section.required("inputs"), "input").stream().map(inputSection::read).toList();

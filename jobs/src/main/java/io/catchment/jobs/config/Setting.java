@@ -5,6 +5,7 @@ import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -214,6 +215,14 @@ final class Setting {
       }
     }
     return List.copyOf(entries.values());
+  }
+
+  /** The same mapping with one more entry, which is said to be on this setting's line. */
+  Setting with(String name, Node value) {
+    List<NodeTuple> entries =
+        new ArrayList<>(isEmpty() ? List.of() : ((MappingNode) node).getValue());
+    entries.add(new NodeTuple(Nodes.text(name, place), value));
+    return new Setting(key, Nodes.mapping(entries, place), place, environment);
   }
 
   private Setting child(String name, Node at, Node value) {

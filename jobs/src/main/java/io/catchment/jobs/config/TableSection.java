@@ -43,9 +43,8 @@ final class TableSection {
       }
     }
     if (columns.isEmpty()) {
-      throw setting
-          .place()
-          .unavailable("a table without \"columns\"", "List them: {id: INT, name: STRING}.");
+      throw setting.mistake(
+          "it has no \"columns\", and no database input feeds it. List them: {id: INT, name: STRING}.");
     }
   }
 

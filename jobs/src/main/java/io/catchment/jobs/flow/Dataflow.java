@@ -60,11 +60,8 @@ public final class Dataflow {
     Dataflow flow = new Dataflow(flink, plan);
     for (Input input : plan.inputs()) {
       Inlet inlet = inlets.apply(input);
-      flow.input(
-          inlet.asRead(input),
-          inlet.source(),
-          inlet.isParallel() ? flink.getParallelism() : 1,
-          inlet.sendsVersions());
+      int parallelism = inlet.isParallel() ? flink.getParallelism() : 1;
+      inlet.sources().forEach((server, source) -> flow.input(inlet.asRead(input), server, source, parallelism, inlet.sendsVersions()));
     }
     if (plan.inputs().isEmpty()) {
       flow.barriersOnly();
@@ -75,8 +72,8 @@ public final class Dataflow {
     union(flow.publications).sinkTo(sink).name("output").uid("output");
   }
 
-  private void input(Input input, Source<Arrival, ?, ?> source, int parallelism, boolean versions) {
-    String name = "input/" + input.name();
+  private void input(Input input, String server, Source<Arrival, ?, ?> source, int parallelism, boolean versions) {
+    String name = "input/" + input.name() + (server.isEmpty() ? "" : "@" + server);
     SingleOutputStreamOperator<Arrival> arrivals =
         flink
             .fromSource(source, WatermarkStrategy.noWatermarks(), name, Arrival.TYPE)
@@ -103,6 +100,7 @@ public final class Dataflow {
     Input none = new Input("", any.connector(), List.of(), "", false, false, any.place());
     input(
         none,
+        "",
         new DataGeneratorSource<>(
             n -> new Arrival.CaughtUp(),
             Long.MAX_VALUE,

@@ -3,8 +3,8 @@ package io.catchment.jobs.input;
 /**
  * An ordered run of events within an input.
  *
- * @param name the file's name, the topic, or the database
- * @param partition of a topic; else 0
+ * @param name the file's name, the topic, or the database or its host
+ * @param partition of a topic or a table; else 0
  */
 public record Channel(Kind kind, String name, int partition) {
   /** What an offset counts: lines, records, or bytes of a write-ahead log. */

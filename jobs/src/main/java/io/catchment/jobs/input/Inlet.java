@@ -2,6 +2,7 @@ package io.catchment.jobs.input;
 
 import io.catchment.schemas.pipeline.Input;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 
 /** One kind of input, as the rest of the job sees it. */
@@ -20,6 +21,11 @@ public interface Inlet {
    * transaction within one call of the reader, so that no checkpoint falls between them.
    */
   Source<Arrival, ?, ?> source();
+
+  /** For an input over several servers, the source of each by its name. */
+  default Map<String, Source<Arrival, ?, ?>> sources() {
+    return Map.of("", source());
+  }
 
   /** Whether the source may run with the job's parallelism, rather than as one subtask. */
   boolean isParallel();

@@ -35,7 +35,8 @@ final class Origin {
         table.sourceColumn() == null && input.source().matches(".*\\{(file|topic)}.*");
     PhysicalTable folded =
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
-    this.name = input.name() + "/" + folded + (byChannel ? "@" + sourceName : "");
+    this.name =
+        input.name() + "/" + folded + (byChannel ? "@" + sourceName : within(channel, physical));
     this.source = Row.of(sourceName);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
@@ -69,6 +70,14 @@ final class Origin {
       shards[number] = shard;
     }
     return shard;
+  }
+
+  /** A log that is not named after its database is that of one host. A partition has its number. */
+  private static String within(Channel channel, PhysicalTable physical) {
+    return channel.kind() != Channel.Kind.LOG
+        ? ""
+        : (channel.name().equals(physical.database()) ? "" : "@" + channel.name())
+            + (channel.partition() == 0 ? "" : "#" + Integer.toUnsignedString(channel.partition()));
   }
 
   private static boolean hasLargeValues(Table table) {

@@ -34,6 +34,13 @@ public record Job(Plan plan, Outlet outlet) {
     List<String> warnings = new ArrayList<>(plan.warnings());
     outlet.check();
     plan.inputs().forEach(input -> warnings.addAll(inlet(input).check(resuming)));
+    for (Input input : plan.pipeline().inputs()) {
+      if (resuming
+          && !plan.inputs().contains(input)
+          && inlet(input) instanceof PostgresInlet unopened) {
+        warnings.addAll(unopened.abandonedSlots());
+      }
+    }
     return warnings;
   }
 

@@ -2,7 +2,6 @@ package io.catchment.jobs.run;
 
 import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.plan.Planner;
-import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
@@ -15,10 +14,7 @@ import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Plan;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,9 +50,11 @@ public final class Question {
                 new ClientProperties(Map.of())));
     List<Input> inputs = new ArrayList<>();
     for (Input input : plan.inputs()) {
-      inputs.add(
-          input.through(
-              unobtrusive(input, plan, folder.resolve("input-" + inputs.size() + ".jsonl"))));
+      if (input.connector() instanceof PostgresConnector server) {
+        inputs.addAll(new PostgresInlet(input, server, plan.tablesOf(input)).copyTo(folder));
+      } else {
+        inputs.add(input.through(unobtrusive(input)));
+      }
     }
     // That a query leaves some inputs unopened is no news; that it can hold no row is.
     List<String> warnings =
@@ -65,13 +63,7 @@ public final class Question {
         new Plan(plan.pipeline(), inputs, plan.tables(), plan.views(), List.of(), warnings));
   }
 
-  private static Connector unobtrusive(Input input, Plan plan, Path copy) throws IOException {
-    if (input.connector() instanceof PostgresConnector server) {
-      try (OutputStream changelog = new BufferedOutputStream(Files.newOutputStream(copy))) {
-        new PostgresInlet(input, server, plan.tablesOf(input)).dump(changelog);
-      }
-      return new ChangelogConnector(copy.toString());
-    }
+  private static Connector unobtrusive(Input input) {
     if (input.connector() instanceof KafkaConnector kafka) {
       Map<String, String> properties = new HashMap<>(kafka.properties().reveal());
       properties.keySet().removeAll(Set.of("group.id", "commit.offsets.on.checkpoint"));

@@ -49,8 +49,16 @@ public final class StateFolder {
 
   /** The folder that a pipeline has unless the user names another. */
   public static StateFolder beside(Path pipelineFile, Pipeline pipeline) {
+    return beside(pipelineFile, pipeline.name());
+  }
+
+  public static StateFolder beside(Path pipelineFile, String name) {
     return new StateFolder(
-        pipelineFile.toAbsolutePath().resolveSibling(".catchment").resolve(pipeline.name()));
+        pipelineFile.toAbsolutePath().resolveSibling(".catchment").resolve(name));
+  }
+
+  public boolean hasState() throws IOException {
+    return latest().isPresent();
   }
 
   public Path root() {

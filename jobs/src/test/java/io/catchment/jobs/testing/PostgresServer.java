@@ -1,6 +1,7 @@
 package io.catchment.jobs.testing;
 
 import static java.util.Comparator.reverseOrder;
+import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
@@ -72,6 +73,33 @@ public final class PostgresServer implements AutoCloseable {
         var statement = connection.createStatement()) {
       statement.execute("CREATE DATABASE " + name);
       return name;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Runs each statement as a transaction. */
+  public void execute(String database, String... statements) {
+    try (var connection = connect(database);
+        var statement = connection.createStatement()) {
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** The first column of each row. */
+  public List<String> texts(String database, String query) {
+    try (var connection = connect(database);
+        var statement = connection.createStatement();
+        var rows = statement.executeQuery(query)) {
+      List<String> texts = new ArrayList<>();
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
+      return texts;
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -1,21 +1,67 @@
 package io.catchment.schemas.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Serializable;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A snapshot, then the write-ahead log. */
+/** A snapshot, then the write-ahead log, of the same database on each of some servers. */
 public record PostgresConnector(
-    String host,
-    int port,
+    List<Host> hosts,
     String database,
     String user,
     Secret password,
     String slot,
     ClientProperties properties)
-    implements Connector {
+    implements Connector, JdbcAccess {
+
+  /**
+   * One server.
+   *
+   * @param name as the pipeline file writes it, which is what {@code {host}} stands for
+   * @param address a name or an IP address; that of IPv6 in brackets
+   */
+  public record Host(String name, String address, int port) implements Serializable {
+    @Override
+    public String toString() {
+      return address + ":" + port;
+    }
+  }
+
+  public PostgresConnector {
+    hosts = List.copyOf(hosts);
+  }
+
+  /** The only host of one of the {@link #servers}. */
+  public Host host() {
+    if (hosts.size() != 1) {
+      throw new IllegalStateException("there are several hosts: " + hosts);
+    }
+    return hosts.get(0);
+  }
+
+  @Override
+  public List<PostgresConnector> servers() {
+    return hosts.stream()
+        .map(h -> new PostgresConnector(List.of(h), database, user, password, slot, properties))
+        .toList();
+  }
+
+  @Override
+  public String serverName() {
+    return host().name();
+  }
+
+  @Override
+  public String jdbcUrl() {
+    return "jdbc:postgresql://" + host() + "/" + URLEncoder.encode(database, UTF_8);
+  }
+
   @Override
   public List<Object> identity() {
-    return List.of(database, slot);
+    return List.of(database, slot, hosts.size() > 1 ? hosts.stream().map(Host::name).sorted().toList() : "");
   }
 
   @Override

@@ -5,7 +5,7 @@ import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** What is emitted with no checkpoint in between: rows of a snapshot, or whole transactions. */
-record Batch(Spool events, Progress progress) {
+record Batch(Events events, Progress progress) {
   static Batch unwrap(SourceRecords records) {
     return (Batch) records.iterator().next().value();
   }

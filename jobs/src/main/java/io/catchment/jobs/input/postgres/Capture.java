@@ -10,35 +10,57 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is read of one physical table. A row of it is an array of texts, one for each field.
+ * What is read of one {@link Part} of a table. A row of it is an array of texts, one for each
+ * field.
  *
- * @param order the places in {@code fields} of a unique index's columns
+ * @param order the places in {@code fields} of a unique index's columns; none for a bag
  */
-record Capture(Relation relation, List<Field> fields, List<Integer> order) {
+record Capture(Relation relation, Part part, List<Field> fields, List<Integer> order) {
   /** Stands for a large value that an update left alone, and the log therefore leaves out. */
   static final String UNCHANGED = "\0unchanged"; // no text in PostgreSQL holds a NUL
 
   /**
+   * @param number the column's in its table, which no later column gets
    * @param declared the column's type in each declared table that it feeds
-   * @param key whether it is in the key of one of them
+   * @param key whether it tells rows apart in one of them, as every column of a bag does
    */
-  record Field(String name, Form form, List<ColumnType> declared, boolean key) {
-    Field withForm(Form other) {
-      return new Field(name, other, declared, key);
+  record Field(String name, int number, SqlType type, List<ColumnType> declared, boolean key) {
+    Field withType(SqlType other) {
+      return new Field(name, number, other, declared, key);
     }
   }
 
+  boolean hasKey() {
+    return !order.isEmpty();
+  }
+
+  Capture withFields(List<Field> others) {
+    return new Capture(relation, part, others, order);
+  }
+
+  /**
+   * Its rows, for a FROM clause. A partition is read through its table, on which rights are granted
+   * once for all partitions. The text ends in a quote, so that Flink CDC uses it as it is.
+   *
+   * @param bounds a condition that all its rows meet, so that the server passes over other
+   *     partitions
+   */
+  String from(String bounds) {
+    return part.isPartition()
+        ? "(SELECT %s FROM %s WHERE tableoid = %d AND %s) AS \"partition\""
+            .formatted(columns(), relation.sql(), part.partition(), bounds)
+        // The log gives the changes of inheriting tables under their own names.
+        : "ONLY " + relation.sql();
+  }
+
   /** Selects all rows. */
-  String select() {
-    return "SELECT %s FROM ONLY %s"
-        .formatted(
-            fields.stream().map(field -> Session.quote(field.name())).collect(joining(", ")),
-            relation.sql());
+  String select(String bounds) {
+    return "SELECT " + columns() + " FROM " + from(bounds);
   }
 
   /** Selects one row, given its {@link #placeOf place}. */
   String lookup() {
-    return select()
+    return select("true")
         + order.stream()
             .map(i -> Session.quote(fields.get(i).name()) + " = ?")
             .collect(joining(" AND ", " WHERE ", ""));
@@ -60,5 +82,9 @@ record Capture(Relation relation, List<Field> fields, List<Integer> order) {
   /** The row's values in the index's columns. */
   List<String> placeOf(@Nullable String[] row) {
     return order.stream().map(i -> requireNonNull(row[i])).toList();
+  }
+
+  private String columns() {
+    return fields.stream().map(field -> Session.quote(field.name())).collect(joining(", "));
   }
 }

@@ -1,24 +1,35 @@
 package io.catchment.jobs.input.postgres;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** What the system tables say about the user's tables. */
 record Catalog(Session session) {
   /**
    * @param fullIdentity whether the log holds the whole old row of an update or delete
-   * @param hidesRows whether row security applies to the session's user
    * @param keys the unique indexes that tell all rows apart at every moment
+   * @param partitions those that hold rows, at any depth
    */
   record Definition(
       boolean partitioned,
       boolean logged,
       boolean fullIdentity,
-      boolean hidesRows,
       List<Attribute> attributes,
-      List<UniqueIndex> keys) {}
+      List<UniqueIndex> keys,
+      List<Partition> partitions) {}
 
-  record Attribute(String name, long type, String typeName, boolean generated, boolean readable) {}
+  record Attribute(
+      String name, int number, long type, int modifier, String typeName, boolean generated) {}
+
+  record Partition(
+      Relation relation,
+      Part part,
+      boolean logged,
+      boolean fullIdentity,
+      boolean defaultIdentity) {}
 
   /**
    * @param identity whether the log names an old row by these columns
@@ -36,14 +47,28 @@ record Catalog(Session session) {
         row -> new Relation(row.getLong(1), row.getString(2), row.getString(3)));
   }
 
+  /** For each partition's oid, that of the table which it is a partition of. */
+  Map<Long, Long> parents() throws SQLException {
+    return session
+        .list(
+            """
+            SELECT inhrelid, inhparent FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid
+            WHERE c.relispartition
+            """,
+            row -> Map.entry(row.getLong(1), row.getLong(2)))
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
   Definition define(Relation relation) throws SQLException {
     String oid = Long.toString(relation.oid());
     List<Attribute> attributes = attributes(oid);
     List<UniqueIndex> keys = keys(oid);
+    List<Partition> partitions = partitions(relation);
     return session
         .list(
             """
-            SELECT relkind = 'p', relpersistence = 'p', relreplident = 'f', row_security_active(oid)
+            SELECT relkind = 'p', relpersistence = 'p', relreplident = 'f'
             FROM pg_class WHERE oid = ?
             """,
             row ->
@@ -51,44 +76,90 @@ record Catalog(Session session) {
                     row.getBoolean(1),
                     row.getBoolean(2),
                     row.getBoolean(3),
-                    row.getBoolean(4),
                     attributes,
-                    keys),
+                    keys,
+                    partitions),
             oid)
         .stream()
         .findFirst()
         .orElseThrow(() -> new SQLException("table " + relation + " has just been dropped"));
   }
 
-  /** A domain has the form of the type that it restricts. */
-  Form form(long type) throws SQLException {
-    Form form = Form.of(type);
-    if (form != Form.OTHER) {
-      return form;
+  /** A domain stands for the type that it restricts. */
+  SqlType type(long oid, int modifier) throws SQLException {
+    var type = new SqlType(oid, modifier);
+    if (type.form() != Form.OTHER) {
+      return type;
     }
-    List<Long> base =
+    List<SqlType> base =
         session.list(
-            "SELECT typbasetype FROM pg_type WHERE oid = ? AND typtype = 'd'",
-            row -> row.getLong(1),
-            Long.toString(type));
-    return base.isEmpty() ? form : form(base.get(0));
+            "SELECT typbasetype, typtypmod FROM pg_type WHERE oid = ? AND typtype = 'd'",
+            row -> new SqlType(row.getLong(1), row.getInt(2)),
+            Long.toString(oid));
+    return base.isEmpty() ? type : type(base.get(0).oid(), base.get(0).modifier());
+  }
+
+  /** A condition that the part's rows meet. Unlike the other queries, it may wait for a lock. */
+  String bounds(Part part) throws SQLException {
+    return part.isPartition()
+        ? session.text(
+            "SELECT coalesce(pg_get_partition_constraintdef(?::oid), 'true')",
+            Long.toString(part.partition()))
+        : "true";
+  }
+
+  /** Waits for those who are writing to the part. A commit is in the log before it is visible. */
+  void awaitWriters(Part part) throws SQLException {
+    String writers =
+        "SELECT virtualtransaction FROM pg_locks WHERE relation = ? AND mode = 'RowExclusiveLock'";
+    String oid = Long.toString(part.oid());
+    List<String> waiting = session.list(writers, row -> row.getString(1), oid);
+    while (!waiting.isEmpty()) {
+      Session.pause();
+      waiting.retainAll(session.list(writers, row -> row.getString(1), oid));
+    }
   }
 
   private List<Attribute> attributes(String oid) throws SQLException {
     return session.list(
         """
-        SELECT attname, atttypid, format_type(atttypid, atttypmod), attgenerated <> '',
-          has_column_privilege(attrelid, attnum, 'SELECT')
+        SELECT attname, attnum, atttypid, atttypmod, format_type(atttypid, atttypmod),
+          attgenerated <> ''
         FROM pg_attribute WHERE attrelid = ? AND attnum > 0 AND NOT attisdropped ORDER BY attnum
         """,
         row ->
             new Attribute(
                 row.getString(1),
-                row.getLong(2),
-                row.getString(3),
-                row.getBoolean(4),
-                row.getBoolean(5)),
+                row.getInt(2),
+                row.getLong(3),
+                row.getInt(4),
+                row.getString(5),
+                row.getBoolean(6)),
         oid);
+  }
+
+  /** The transactions that attached a partition and its ancestors tell one stay from the next. */
+  private List<Partition> partitions(Relation table) throws SQLException {
+    return session.list(
+        """
+        WITH RECURSIVE below(oid, attachment) AS (
+          SELECT oid, 0::bigint FROM pg_class WHERE oid = ? AND relkind = 'p'
+          UNION ALL
+          SELECT inhrelid, attachment + i.xmin::text::bigint
+          FROM below JOIN pg_inherits i ON inhparent = below.oid)
+        SELECT c.oid, nspname, relname, attachment, relkind = 'r' AND relpersistence = 'p',
+          relreplident = 'f', relreplident = 'd'
+        FROM below JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE relkind <> 'p' ORDER BY 1
+        """,
+        row ->
+            new Partition(
+                new Relation(row.getLong(1), row.getString(2), row.getString(3)),
+                new Part(table.oid(), row.getLong(1), row.getLong(4)),
+                row.getBoolean(5),
+                row.getBoolean(6),
+                row.getBoolean(7)),
+        Long.toString(table.oid()));
   }
 
   private List<UniqueIndex> keys(String oid) throws SQLException {

@@ -3,7 +3,6 @@ package io.catchment.jobs.input.postgres;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import io.catchment.jobs.input.Arrival;
 import io.debezium.data.Envelope.FieldName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,23 +59,13 @@ record Change(
         TextTable.row(table, event.getStruct(FieldName.AFTER)));
   }
 
+  static Change truncate(Capture table) {
+    return new Change(table, Op.TRUNCATE, null, null);
+  }
+
   /** The change that takes the row away from where it was before this one. */
   Change asDelete() {
     return new Change(table, Op.DELETE, before == null ? after : before, null);
-  }
-
-  void addTo(Spool spool, Stamp stamp) {
-    byte[] event = json(stamp);
-    if (event.length <= Arrival.MAX_EVENT_BYTES) {
-      spool.add(stamp.lsn(), event);
-      return;
-    }
-    // As with any row that is rejected, its earlier version must not stay.
-    spool.add(stamp.lsn(), asDelete().json(stamp));
-    spool.addUnreadable(
-        stamp.lsn(),
-        "a row of %s takes %d bytes, and the most is %d"
-            .formatted(table.relation(), event.length, Arrival.MAX_EVENT_BYTES));
   }
 
   byte[] json(Stamp stamp) {
@@ -122,7 +111,7 @@ record Change(
       } else if (text.equals(Capture.UNCHANGED)) {
         json.writeString(UNAVAILABLE);
       } else {
-        field.form().write(text, json);
+        field.type().form().write(text, json);
       }
     }
     json.writeEndObject();

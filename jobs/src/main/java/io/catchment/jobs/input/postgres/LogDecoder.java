@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.jobs.input.postgres.Capture.Field;
 import io.catchment.schemas.pipeline.Mistake;
+import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.postgresql.PostgresSchema;
 import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.MessageDecoderContext;
@@ -14,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
@@ -24,16 +26,23 @@ import org.postgresql.replication.fluent.logical.ChainedLogicalStreamBuilder;
  */
 final class LogDecoder extends PgOutputMessageDecoder {
   /** A column as the log describes it, which is as it was when the change was made. */
-  private record Logged(boolean identity, String name, long type) {}
+  private record Logged(boolean identity, String name, long type, int modifier) {}
 
+  private static final int MOST_QUEUED_BYTES = 8 << 20;
+
+  private final ChangeEventQueue<?> queue;
   private final PostgresSchema schema;
   private final Selection selection;
   private final Catalog catalog;
+  private final Watch watch;
   private final List<Capture> tables;
   private final UnaryOperator<ChainedLogicalStreamBuilder> options;
 
   /** Each shape that a table has had, since earlier rows may still wait in Debezium's queue. */
   private final List<Capture> shapes = new CopyOnWriteArrayList<>();
+
+  private final AtomicBoolean stranger = new AtomicBoolean();
+  private long bytesSinceEmpty;
 
   /**
    * @param options is applied just before the stream starts
@@ -42,14 +51,17 @@ final class LogDecoder extends PgOutputMessageDecoder {
       FetchContext context,
       Selection selection,
       Catalog catalog,
+      Watch watch,
       List<Capture> tables,
       UnaryOperator<ChainedLogicalStreamBuilder> options) {
     super(
         new MessageDecoderContext(context.getDbzConnectorConfig(), context.getDatabaseSchema()),
         /* connection= */ null);
+    queue = context.getQueue();
     schema = context.getDatabaseSchema();
     this.selection = selection;
     this.catalog = catalog;
+    this.watch = watch;
     this.tables = tables;
     this.options = options;
   }
@@ -57,6 +69,10 @@ final class LogDecoder extends PgOutputMessageDecoder {
   /** The table that Debezium knows under this name. */
   Capture table(String name) {
     return shapes.get(Integer.parseInt(name));
+  }
+
+  boolean metStranger() {
+    return stranger.getAndSet(false);
   }
 
   @Override
@@ -69,6 +85,7 @@ final class LogDecoder extends PgOutputMessageDecoder {
   public void processNotEmptyMessage(
       ByteBuffer message, ReplicationMessageProcessor processor, TypeRegistry types)
       throws SQLException, InterruptedException {
+    awaitRoom(message.remaining());
     if (message.get(message.position()) != 'R') {
       super.processNotEmptyMessage(message, processor, types);
       return;
@@ -76,10 +93,23 @@ final class LogDecoder extends PgOutputMessageDecoder {
     message.get();
     int oid = message.getInt();
     for (Capture table : tables) {
-      if ((int) table.relation().oid() == oid) {
+      if ((int) table.part().oid() == oid) {
         describe(oid, table, columns(message));
+        return;
       }
     }
+    stranger.set(true);
+  }
+
+  /** Debezium's queue counts rows, however large. Its own limit in bytes fails on Java 17. */
+  private void awaitRoom(int bytes) throws InterruptedException {
+    if (bytesSinceEmpty > MOST_QUEUED_BYTES) {
+      while (queue.remainingCapacity() < queue.totalCapacity()) {
+        Thread.sleep(1);
+      }
+      bytesSinceEmpty = 0;
+    }
+    bytesSinceEmpty += bytes;
   }
 
   private void describe(int oid, Capture table, List<Logged> columns) throws SQLException {
@@ -87,8 +117,12 @@ final class LogDecoder extends PgOutputMessageDecoder {
     for (Field field : table.fields()) {
       fields.add(asLogged(field, columns, table.relation()));
     }
-    var shape = new Capture(table.relation(), fields, table.order());
+    Capture shape = table.withFields(fields);
     if (!shapes.contains(shape)) {
+      if (!shape.equals(table)) {
+        // Stops before a row of a wider type is rejected, unless the old type has been given back.
+        watch.tables();
+      }
       shapes.add(shape);
     }
     List<String> used = fields.stream().map(Field::name).toList();
@@ -107,14 +141,14 @@ final class LogDecoder extends PgOutputMessageDecoder {
             .filter(candidate -> candidate.name().equals(field.name()))
             .findFirst()
             .orElseThrow(() -> altered(field, relation, "was dropped or renamed"));
-    Form form = catalog.form(column.type());
-    if (!field.declared().stream().allMatch(form::fits)) {
+    SqlType type = catalog.type(column.type(), column.modifier());
+    if (!field.declared().stream().allMatch(type.form()::fits)) {
       throw altered(field, relation, "was given a type that does not fit its declared one");
     }
     if (field.key() && !column.identity()) {
-      throw altered(field, relation, "is in the key, but left the replica identity");
+      throw altered(field, relation, "tells rows apart, but left the replica identity");
     }
-    return field.withForm(form);
+    return field.withType(type);
   }
 
   private Mistake altered(Field field, Relation relation, String how) {
@@ -130,8 +164,9 @@ final class LogDecoder extends PgOutputMessageDecoder {
     List<Logged> columns = new ArrayList<>();
     for (int left = message.getShort(); left > 0; left--) {
       boolean identity = (message.get() & 1) != 0;
-      columns.add(new Logged(identity, name(message), Integer.toUnsignedLong(message.getInt())));
-      message.getInt(); // type modifier
+      columns.add(
+          new Logged(
+              identity, name(message), Integer.toUnsignedLong(message.getInt()), message.getInt()));
     }
     return columns;
   }

@@ -27,6 +27,13 @@ import org.slf4j.LoggerFactory;
 final class LogStream implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogStream.class);
 
+  /**
+   * The server hears nothing while a large transaction is emitted. Were it to hang up, that could
+   * repeat for ever, so it is left to TCP to find a reader that has died.
+   */
+  private static final String PATIENCE =
+      "SET wal_sender_timeout = 0; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5";
+
   private final Slot slot;
   private final long start;
   private final FetchContext context;
@@ -35,13 +42,15 @@ final class LogStream implements AutoCloseable {
   private final IncrementalSourceStreamFetcher fetcher;
   private final Queue<SourceRecord> records = new ArrayDeque<>();
   private volatile boolean started;
+  private boolean closed;
 
-  LogStream(Selection selection, Session session, List<Capture> tables, Position start)
+  LogStream(Selection selection, Session session, Watch watch, List<Capture> tables, Position start)
       throws InterruptedException {
     slot = new Slot(selection, session);
     this.start = start.lsn();
     context = new FetchContext(selection.server(), session, new TextConnection(session));
-    decoder = new LogDecoder(context, selection, new Catalog(session), tables, this::prepare);
+    decoder =
+        new LogDecoder(context, selection, new Catalog(session), watch, tables, this::prepare);
     try {
       // Flink CDC has no setting for the decoder, nor for the options of the driver's stream.
       FieldUtils.writeField(context.getReplicationConnection(), "messageDecoder", decoder, true);
@@ -73,7 +82,7 @@ final class LogStream implements AutoCloseable {
   private ChainedLogicalStreamBuilder prepare(ChainedLogicalStreamBuilder stream) {
     try {
       slot.checkReaches(start); // Debezium makes a new slot if it finds none
-      ((JdbcConnection) context.getReplicationConnection()).execute(Session.SETTINGS);
+      ((JdbcConnection) context.getReplicationConnection()).execute(Session.SETTINGS, PATIENCE);
     } catch (SQLException e) {
       throw new DebeziumException(e);
     }
@@ -99,9 +108,16 @@ final class LogStream implements AutoCloseable {
     return decoder.table(name);
   }
 
+  /** Whether the log has described a table that is not captured, since this was last asked. */
+  boolean metStranger() {
+    return decoder.metStranger();
+  }
+
   /** Lets the server discard the log before this position. May be called from any thread. */
-  void confirm(Position position) {
-    task.commitCurrentOffset(position.offset());
+  synchronized void confirm(Position position) {
+    if (!closed) {
+      task.commitCurrentOffset(position.offset());
+    }
   }
 
   private void fetch() throws InterruptedException {
@@ -110,6 +126,9 @@ final class LogStream implements AutoCloseable {
 
   @Override
   public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     task.close();
     try {
       while (!context.getQueue().poll().isEmpty()) {

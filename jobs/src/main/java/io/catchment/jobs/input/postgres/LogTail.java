@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -19,43 +20,57 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the log in batches of whole transactions. Its position moves only from one commit to the
  * next, so the server alone decides what to send again after a restore.
+ *
+ * <p>Parts that have come or gone since that position are filled or emptied first, as they are now.
+ * Nothing is then handed over until the log has reached the present too, so that every batch still
+ * ends in a state that the database has had.
  */
 final class LogTail implements Reading {
   private static final int BATCH_BYTES = 256 << 10;
   private static final Duration BATCH_TIME = Duration.ofMillis(50);
   private static final Duration WATCH_INTERVAL = Duration.ofSeconds(5);
 
-  private final String database;
+  private final Selection selection;
   private final Session session;
   private final Watch watch;
   private final LogStream stream;
+  private final Set<Part> parts;
+  private final boolean partsChanged;
 
   /** Every commit from before this reading began lies before it. */
   private final long target;
 
   private @Nullable Overlap overlap;
+  private @Nullable Refill refill;
   private boolean inTransaction;
-  private Spool spool;
+  private Events events;
   private long position;
-  private long handedOver;
+  private Position handedOver;
   private boolean caughtUp;
+  private boolean outdated;
   private long nextWatch = System.nanoTime();
 
-  LogTail(Selection selection, Session session, List<Relation> tables, Position start)
+  LogTail(Selection selection, Session session, List<Followed> splits, Position start)
       throws SQLException, InterruptedException {
+    this.selection = selection;
     this.session = session;
-    database = selection.server().database();
-    spool = new Spool(database);
+    events = new Events(selection);
     position = start.lsn();
+    handedOver = start;
     new Slot(selection, session).checkReaches(position);
-    watch = new Watch(selection, session, tables);
-    List<Capture> captures = watch.captures();
-    overlap = start.settled() ? null : new Overlap(selection.server());
+    watch = new Watch(selection, session, splits);
+    List<Captured> tables = watch.tables();
+    var difference = PartChanges.since(start, splits, tables);
+    parts = difference.now();
+    partsChanged = !difference.isEmpty();
     try {
+      overlap = start.settled() ? null : new Overlap(new Moment(selection.server()));
+      difference.gone().forEach(part -> events.addFromSnapshot(Change.truncate(part)));
+      refill = Refill.of(selection.server(), new Catalog(session), difference.come());
       target = mark();
-      stream = new LogStream(selection, session, captures, start);
+      stream = new LogStream(selection, session, watch, Captured.partsOf(tables), start);
     } catch (SQLException | InterruptedException | RuntimeException e) {
-      closeOverlap();
+      closeMoments();
       throw e;
     }
   }
@@ -75,31 +90,51 @@ final class LogTail implements Reading {
 
   @Override
   public Optional<Batch> next() throws SQLException, InterruptedException {
+    if (refill != null && !refill.isRead()) {
+      refill.readSome(events::addFromSnapshot);
+      return Optional.empty();
+    }
     readSome();
     if (inTransaction) {
       return Optional.empty();
     }
-    if (System.nanoTime() - nextWatch >= 0) {
-      watch.captures();
-      watch.newWarnings().forEach(warning -> spool.remark(new Arrival.Warning(warning)));
-      if (caughtUp
-          && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
-        mark(); // so that the slot passes what others have written
-      }
-      nextWatch = System.nanoTime() + WATCH_INTERVAL.toNanos();
+    if (stream.metStranger() || System.nanoTime() - nextWatch >= 0) {
+      lookAround();
+    }
+    if (outdated || (partsChanged && position < target)) {
+      return Optional.empty();
     }
     if (!caughtUp && position >= target) {
       caughtUp = true;
-      closeOverlap();
-      spool.remark(new Arrival.CaughtUp());
+      closeMoments();
+      events.remark(selection.caughtUp());
     }
-    if (spool.isEmpty() && position == handedOver) {
+    if (events.isEmpty() && position == handedOver.lsn()) {
       return Optional.empty();
     }
-    var batch = new Batch(spool, new Position(position, overlap == null));
-    spool = new Spool(database);
-    handedOver = position;
+    handedOver = new Position(position, overlap == null, parts);
+    var batch = new Batch(events, handedOver);
+    events = new Events(selection);
     return Optional.of(batch);
+  }
+
+  private void lookAround() throws SQLException {
+    outdated = !PartChanges.between(parts, watch.tables()).isEmpty();
+    watch.newWarnings().forEach(warning -> events.remark(new Arrival.Warning(warning)));
+    if (caughtUp
+        && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
+      mark(); // so that the slot passes what others have written
+    }
+    nextWatch = System.nanoTime() + WATCH_INTERVAL.toNanos();
+  }
+
+  /** Whether a partition has come or gone, so that another must go on from {@link #handedOver}. */
+  boolean isOutdated() {
+    return outdated;
+  }
+
+  Position handedOver() {
+    return handedOver;
   }
 
   /** Reads until a batch is full or due, or the server has nothing more. */
@@ -116,7 +151,7 @@ final class LogTail implements Reading {
       if (record.sourceOffset().get(LAST_COMMIT_LSN_KEY) instanceof Long end && end > position) {
         position = end;
         inTransaction = false;
-        if (overdue || spool.bytes() >= BATCH_BYTES) {
+        if (overdue || events.bytes() >= BATCH_BYTES) {
           return;
         }
       }
@@ -131,15 +166,14 @@ final class LogTail implements Reading {
   private void add(Struct event) throws SQLException {
     Struct source = event.getStruct(FieldName.SOURCE);
     Change change = Change.of(stream.table(source.getString(SourceInfo.TABLE_NAME_KEY)), event);
-    if (overlap != null) {
-      change = overlap.complete(change, source.getInt64(SourceInfo.TXID_KEY).intValue());
+    int transaction = source.getInt64(SourceInfo.TXID_KEY).intValue();
+    if (refill != null && refill.holds(change, transaction)) {
+      return;
     }
-    change.addTo(
-        spool,
-        new Change.Stamp(
-            database,
-            source.getInt64(SourceInfo.LSN_KEY),
-            source.getInt64(SourceInfo.TIMESTAMP_KEY)));
+    events.add(
+        overlap == null ? change : overlap.complete(change, transaction),
+        source.getInt64(SourceInfo.LSN_KEY),
+        source.getInt64(SourceInfo.TIMESTAMP_KEY));
   }
 
   /** May be called from any thread. */
@@ -155,14 +189,15 @@ final class LogTail implements Reading {
   @Override
   public void close() throws SQLException, IOException {
     stream.close();
-    closeOverlap();
-    spool.close();
+    closeMoments();
+    events.close();
   }
 
-  private void closeOverlap() throws SQLException {
-    if (overlap != null) {
-      overlap.close();
+  private void closeMoments() throws SQLException {
+    try (Overlap unusedOverlap = overlap;
+        Refill unusedRefill = refill) {
       overlap = null;
+      refill = null;
     }
   }
 }

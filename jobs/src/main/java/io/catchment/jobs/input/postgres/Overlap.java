@@ -1,10 +1,7 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,41 +13,24 @@ import org.jspecify.annotations.Nullable;
  * is later than every chunk. The last update that this state has seen of each row thus leaves the
  * row true, and the updates that it has not seen can rely on that.
  */
-final class Overlap implements AutoCloseable {
-  private final Session session;
-
-  // The log has only the low 32 bits of a transaction's id, and they wrap around.
-  private final int firstUnseen;
-  private final Set<Integer> inProgress;
-
-  Overlap(PostgresConnector server) throws SQLException {
-    session = Session.open(server);
-    session.begin();
-    firstUnseen =
-        (int) Long.parseLong(session.text("SELECT pg_snapshot_xmax(pg_current_snapshot())"));
-    inProgress =
-        Set.copyOf(
-            session.list(
-                "SELECT pg_snapshot_xip(pg_current_snapshot())", row -> (int) row.getLong(1)));
-  }
-
+record Overlap(Moment later) implements AutoCloseable {
   /** A row that the later state lacks is deleted early: the log is about to delete or move it. */
   Change complete(Change change, int transaction) throws SQLException {
     @Nullable String[] after = change.after();
-    boolean seen = transaction - firstUnseen < 0 && !inProgress.contains(transaction);
-    if (!seen || after == null || !Arrays.asList(after).contains(Capture.UNCHANGED)) {
+    if (!later.includes(transaction)
+        || after == null
+        || !Arrays.asList(after).contains(Capture.UNCHANGED)) {
       return change;
     }
     Capture table = change.table();
-    List<@Nullable String[]> found =
-        session.list(table.lookup(), table::row, table.placeOf(after).toArray(String[]::new));
-    return found.isEmpty()
-        ? change.asDelete()
-        : new Change(table, change.op(), change.before(), found.get(0));
+    return later
+        .row(table, table.placeOf(after))
+        .map(found -> new Change(table, change.op(), change.before(), found))
+        .orElseGet(change::asDelete);
   }
 
   @Override
   public void close() throws SQLException {
-    session.close();
+    later.close();
   }
 }

@@ -25,7 +25,7 @@ import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFact
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VarCharType;
 
-/** Hands out one snapshot split for each table, and then the log. */
+/** Hands out one snapshot split for each table or partition, and then the log. */
 final class PostgresEnumerator extends PostgresSourceEnumerator {
   private final Runnable preparation;
 
@@ -51,12 +51,12 @@ final class PostgresEnumerator extends PostgresSourceEnumerator {
    * The state of a first run. Left to split tables by itself, Flink CDC does so in a thread that
    * races with checkpoints.
    */
-  static HybridPendingSplitsState stateBefore(List<Capture> captures) {
+  static HybridPendingSplitsState stateBefore(List<Captured> tables) {
     List<SchemalessSnapshotSplit> splits = new ArrayList<>();
     Map<TableId, TableChange> schemas = new HashMap<>();
     RowType bound = RowType.of(VarCharType.STRING_TYPE);
-    for (Capture capture : captures) {
-      TableId id = capture.relation().id();
+    for (Followed split : tables.stream().flatMap(t -> Followed.splitsOf(t).stream()).toList()) {
+      TableId id = split.id();
       String splitId = SnapshotSplit.generateSplitId(id, 0);
       splits.add(new SchemalessSnapshotSplit(id, splitId, bound, null, null, null));
       schemas.put(id, new TableChange(TableChangeType.CREATE, Table.editor().tableId(id).create()));

@@ -39,6 +39,10 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
     try {
       if (reading == null) {
         reading = open(split);
+      } else if (reading instanceof LogTail tail && tail.isOutdated()) {
+        closeReading();
+        new Slot(selection, session()).awaitRelease();
+        reading = follow(split.asStreamSplit(), tail.handedOver());
       }
       var records = reading.next().map(Batch::wrap).stream().iterator();
       if (!reading.isFinished()) {
@@ -59,25 +63,40 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
       }
       Throwable cause =
           ExceptionUtils.findThrowable(e, SQLException.class).map(Throwable.class::cast).orElse(e);
-      throw new IOException(selection.input().place().say(String.valueOf(cause.getMessage())), e);
+      throw new IOException(selection.place().say(String.valueOf(cause.getMessage())), e);
     }
   }
 
   private Reading open(SourceSplitBase split) throws SQLException, InterruptedException {
+    return split.isSnapshotSplit()
+        ? TableScan.open(selection, session(), split.asSnapshotSplit())
+        : follow(split.asStreamSplit(), Position.of(split.asStreamSplit().getStartingOffset()));
+  }
+
+  private Reading follow(StreamSplit log, Position start)
+      throws SQLException, InterruptedException {
+    List<Followed> tables =
+        log.getFinishedSnapshotSplitInfos().stream()
+            .map(snapshot -> Followed.of(snapshot.getTableId()))
+            .toList();
+    var tail = new LogTail(selection, session(), tables, start);
+    dialect.confirmTo(tail);
+    return tail;
+  }
+
+  private Session session() throws SQLException {
     if (session == null) {
       session = Session.open(selection.server());
     }
-    if (split.isSnapshotSplit()) {
-      return TableScan.open(selection, session, split.asSnapshotSplit());
+    return session;
+  }
+
+  private void closeReading() throws SQLException, IOException {
+    try (Session unusedSession = session;
+        Reading unusedReading = reading) {
+      session = null;
+      reading = null;
     }
-    StreamSplit log = split.asStreamSplit();
-    List<Relation> tables =
-        log.getFinishedSnapshotSplitInfos().stream()
-            .map(snapshot -> Relation.of(snapshot.getTableId()))
-            .toList();
-    var tail = new LogTail(selection, session, tables, Position.of(log.getStartingOffset()));
-    dialect.confirmTo(tail);
-    return tail;
   }
 
   @Override
@@ -91,9 +110,6 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
 
   @Override
   public void close() throws SQLException, IOException {
-    try (Session unusedSession = session;
-        Reading unusedReading = reading) {
-      splits.clear();
-    }
+    closeReading();
   }
 }

@@ -2,54 +2,99 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.connector.source.Source;
 
-/** A PostgreSQL database as an input. */
+/** A PostgreSQL database, on one server or on several, as an input. */
 public final class PostgresInlet implements Inlet {
-  private static final int DUMP_FETCH_ROWS = 4096;
-
-  private final Selection selection;
+  private final List<Selection> servers;
 
   /**
    * @param tables the tables that the input feeds
    */
-  public PostgresInlet(Input input, PostgresConnector server, List<TablePlan> tables) {
-    selection = new Selection(input, server, tables);
+  public PostgresInlet(Input input, PostgresConnector connector, List<TablePlan> tables) {
+    servers = connector.servers().stream().map(one -> new Selection(input, one, tables)).toList();
   }
 
   @Override
   public List<String> check(boolean resuming) {
-    return new Preflight(selection).run(resuming);
+    return servers.stream().flatMap(one -> new Preflight(one).run(resuming).stream()).toList();
+  }
+
+  /** For an input that is no longer opened: a warning for each slot that it has left behind. */
+  public List<String> abandonedSlots() {
+    return servers.stream().flatMap(one -> new Preflight(one).abandonedSlot().stream()).toList();
+  }
+
+  /** That of the first server. */
+  @Override
+  public Source<Arrival, ?, ?> source() {
+    return new PostgresSource(servers.get(0));
   }
 
   @Override
-  public Source<Arrival, ?, ?> source() {
-    return new PostgresSource(selection);
+  public Map<String, Source<Arrival, ?, ?>> sources() {
+    Map<String, Source<Arrival, ?, ?>> sources = new LinkedHashMap<>();
+    for (Selection one : servers) {
+      sources.put(servers.size() == 1 ? "" : one.server().serverName(), new PostgresSource(one));
+    }
+    return sources;
   }
 
   /**
-   * Writes the tables as they are at one moment, as a changelog. It only reads: no slot,
-   * publication or right to replicate is involved.
+   * Copies each server's tables, as they are at one moment, to a changelog in the folder. It only
+   * reads: no slot, publication or right to replicate is involved.
+   *
+   * @return the inputs that read the copies
    */
-  public void dump(OutputStream changelog) throws IOException {
-    try (Session session = new Preflight(selection).connect()) {
-      session.begin();
-      for (Capture table : selection.captures(new Catalog(session))) {
-        try (Statement statement = session.jdbc().createStatement()) {
-          statement.setFetchSize(DUMP_FETCH_ROWS);
-          for (ResultSet rows = statement.executeQuery(table.select()); rows.next(); ) {
-            changelog.write(
-                new Change(table, Change.Op.READ, null, table.row(rows))
-                    .json(Change.Stamp.snapshot(selection.server().database())));
+  public List<Input> copyTo(Path folder) throws IOException {
+    List<Input> copies = new ArrayList<>();
+    for (Selection one : servers) {
+      Path file = Files.createTempFile(folder, "input", ".jsonl");
+      try (OutputStream changelog = new BufferedOutputStream(Files.newOutputStream(file))) {
+        dump(one, changelog);
+      }
+      copies.add(readerOf(file, one));
+    }
+    return copies;
+  }
+
+  /** An input for each server, so that their origins stay apart. */
+  private static Input readerOf(Path copy, Selection selection) {
+    Input input = selection.input();
+    String host = selection.server().serverName();
+    return new Input(
+        selection.servers() == 1 ? input.name() : input.name() + "@" + host,
+        new ChangelogConnector(copy.toString()),
+        input.feeds(),
+        input.source().replace("{host}", host),
+        input.wholeRows(),
+        input.base64Decimals(),
+        input.place());
+  }
+
+  private static void dump(Selection selection, OutputStream changelog) throws IOException {
+    var stamp = Change.Stamp.snapshot(selection.server().database());
+    try (Session session = new Preflight(selection).connect();
+        Moment moment = new Moment(selection.server())) {
+      for (Capture table : Captured.partsOf(selection.captures(new Catalog(session)))) {
+        try (ResultSet rows = moment.rows(table)) {
+          while (rows.next()) {
+            changelog.write(new Change(table, Change.Op.READ, null, table.row(rows)).json(stamp));
             changelog.write('\n');
           }
         }

@@ -59,7 +59,7 @@ final class PostgresReader extends PostgresSourceReader {
       SourceRecords records, SourceOutput<Arrival> output, SourceSplitState state)
       throws IOException {
     Batch batch = Batch.unwrap(records);
-    try (Spool events = batch.events()) {
+    try (Events events = batch.events()) {
       events.emitTo(output::collect);
     }
     if (state instanceof ScanState scan) {

@@ -36,7 +36,7 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   @Override
   public PostgresSourceEnumerator createEnumerator(
       SplitEnumeratorContext<SourceSplitBase> context) {
-    List<Capture> captures = inSession(session -> selection.captures(new Catalog(session)));
+    List<Captured> captures = inSession(session -> selection.captures(new Catalog(session)));
     return new PostgresEnumerator(
         context, config(), PostgresEnumerator.stateBefore(captures), () -> openLog(captures));
   }
@@ -64,7 +64,7 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   }
 
   /** The publication comes first: the server looks it up as of each change that it decodes. */
-  private void openLog(List<Capture> captures) {
+  private void openLog(List<Captured> captures) {
     inSession(
         session -> {
           var slot = new Slot(selection, session);
@@ -85,8 +85,7 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
     } catch (Mistake e) {
       throw new Halt(String.valueOf(e.getMessage()));
     } catch (SQLException e) {
-      throw new IllegalStateException(
-          selection.input().place().say(String.valueOf(e.getMessage())), e);
+      throw new IllegalStateException(selection.place().say(String.valueOf(e.getMessage())), e);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
@@ -12,45 +13,79 @@ import org.apache.commons.lang3.StringUtils;
 record Preflight(Selection selection) {
   private static final int OLDEST_VERSION = 13;
 
-  /** Returns warnings. */
+  /** Throws with all that is wrong, or returns warnings. */
   List<String> run(boolean resuming) {
     checkDatabaseName();
     try (Session session = connect()) {
       checkServer(session);
-      checkReplicationRight();
-      checkMessageRight(session);
-      new Slot(selection, session).checkFree();
+      var findings = new Findings(selection.place());
+      var rights = new Rights(selection, session);
+      var slot = new Slot(selection, session);
+      var publication = new Publication(selection, session);
+      findings.note(() -> checkLogLevel(session));
+      findings.note(rights::checkReplication);
+      findings.note(rights::checkMessages);
+      findings.note(slot::checkFree);
       if (resuming) {
-        checkResumption(session);
-        return List.of();
+        findings.note(slot::confirmed);
+        findings.note(publication::checkExists);
+        findings.note(() -> publication.unpublished(tables(session, true, findings)));
+      } else {
+        findings.note(() -> checkRoomForSlot(session));
+        findings.note(() -> publication.checkCanPublish(tables(session, false, findings)));
       }
-      return checkFirstRun(session);
+      findings.throwIfAny();
+      return !resuming && slot.exists()
+          ? List.of(aboutSlot("is left from an earlier run, and is replaced."))
+          : List.of();
     } catch (SQLException e) {
       throw selection.mistake("cannot inspect %s: %s", address(), e.getMessage());
     }
   }
 
-  private List<String> checkFirstRun(Session session) throws SQLException {
-    List<Capture> captures = selection.captures(new Catalog(session));
-    checkSchemaRights(session, captures);
-    new Publication(selection, session).checkCanPublish(captures);
-    if (new Slot(selection, session).exists()) {
-      String warning = "the replication slot \"%s\" is left from an earlier run, and is replaced.";
-      return List.of(selection.input().place().say(warning.formatted(server().slot())));
+  /** For an input that is no longer opened, and whose server may be gone too. */
+  List<String> abandonedSlot() {
+    String advice =
+        ("nothing reads it any more, so it makes the server keep all its log. Run: SELECT"
+                + " pg_drop_replication_slot('%s'); DROP PUBLICATION IF EXISTS %s;")
+            .formatted(server().slot(), Session.quote(server().slot()));
+    try (Session session = Session.open(server())) {
+      return new Slot(selection, session).isAbandoned()
+          ? List.of(aboutSlot("is still there, and " + advice))
+          : List.of();
+    } catch (SQLException e) {
+      return List.of(aboutSlot("could not be looked up. If it is there, " + advice));
     }
-    checkRoomForSlot(session);
-    return List.of();
   }
 
-  /** A table that came after the first run is not read, and so must not stand in the way. */
-  private void checkResumption(Session session) throws SQLException {
+  private String aboutSlot(String remark) {
+    return selection.place().say("the replication slot \"" + server().slot() + "\" " + remark);
+  }
+
+  /** Those that can be followed. What is wrong with the others is noted. */
+  private List<Captured> tables(Session session, boolean resuming, Findings findings)
+      throws SQLException {
     var catalog = new Catalog(session);
-    var publication = new Publication(selection, session);
-    new Slot(selection, session).confirmed();
-    publication.checkExists();
-    for (Relation relation : publication.publishedOf(selection.relations(catalog))) {
-      selection.capture(relation, catalog);
+    var rights = new Rights(selection, session);
+    List<Captured> tables = new ArrayList<>();
+    // Once there is state, a table may have been dropped, and one that came later is not read.
+    for (Relation relation :
+        resuming
+            ? selection.wantedOf(catalog.relations(), catalog)
+            : selection.relations(catalog)) {
+      if (resuming && !new Publication(selection, session).lists(relation)) {
+        continue;
+      }
+      findings.note(() -> rights.checkSchema(relation));
+      findings.note(() -> rights.checkRows(relation));
+      findings.note(
+          () -> {
+            Captured table = selection.capture(relation, catalog);
+            tables.add(table);
+            rights.checkColumns(table);
+          });
     }
+    return tables;
   }
 
   /** Debezium puts it into a URL unescaped, and also looks the slot up by it. */
@@ -96,6 +131,9 @@ record Preflight(Selection selection) {
     if (session.holds("SELECT pg_is_in_recovery()")) {
       throw selection.mistake("%s is a standby. Set \"host\" to the primary.", address());
     }
+  }
+
+  private void checkLogLevel(Session session) throws SQLException {
     String level = session.text("SHOW wal_level");
     if (!level.equals("logical")) {
       throw selection.mistake(
@@ -105,52 +143,10 @@ record Preflight(Selection selection) {
     }
   }
 
-  /** Tries it, since hosted services grant the right through roles of their own. */
-  private void checkReplicationRight() {
-    try {
-      Session.openForReplication(server()).close();
-    } catch (SQLException e) {
-      if ("42501".equals(e.getSQLState())) {
-        throw selection.mistake(
-            "user \"%s\" may not read the log. Run: ALTER ROLE %s REPLICATION;",
-            server().user(), Session.quote(server().user()));
-      }
-      throw selection.mistake(
-          "cannot connect to %s for replication. Check max_wal_senders, and that no pooler stands"
-              + " in between. The driver says: %s",
-          address(), e.getMessage());
-    }
-  }
-
-  private void checkMessageRight(Session session) throws SQLException {
-    List<String> denied =
-        session.list(
-            """
-            SELECT oid::regprocedure FROM pg_proc
-            WHERE proname = 'pg_logical_emit_message' AND proargtypes[2] = 'text'::regtype
-              AND NOT has_function_privilege(oid, 'EXECUTE')
-            """,
-            row -> row.getString(1));
-    if (!denied.isEmpty()) {
-      throw selection.mistake(
-          "user \"%s\" may not mark a position in the log. Run: GRANT EXECUTE ON FUNCTION %s TO %s;",
-          server().user(), denied.get(0), Session.quote(server().user()));
-    }
-  }
-
-  private void checkSchemaRights(Session session, List<Capture> captures) throws SQLException {
-    for (String schema : captures.stream().map(c -> c.relation().schema()).distinct().toList()) {
-      if (!session.holds("SELECT has_schema_privilege(?::text, 'USAGE')", schema)) {
-        throw selection.mistake(
-            "user \"%s\" may not use schema \"%s\". Run: GRANT USAGE ON SCHEMA %s TO %s;",
-            server().user(), schema, Session.quote(schema), Session.quote(server().user()));
-      }
-    }
-  }
-
   private void checkRoomForSlot(Session session) throws SQLException {
     int most = Integer.parseInt(session.text("SHOW max_replication_slots"));
-    if (Integer.parseInt(session.text("SELECT count(*) FROM pg_replication_slots")) >= most) {
+    String others = "SELECT count(*) FROM pg_replication_slots WHERE slot_name <> ?";
+    if (Integer.parseInt(session.text(others, server().slot())) >= most) {
       throw selection.mistake(
           "%s has no free replication slot. Drop one that pg_replication_slots lists and nothing"
               + " needs, or run: ALTER SYSTEM SET max_replication_slots = %d; and restart the"
@@ -164,6 +160,6 @@ record Preflight(Selection selection) {
   }
 
   private String address() {
-    return server().host() + ":" + server().port();
+    return server().host().toString();
   }
 }

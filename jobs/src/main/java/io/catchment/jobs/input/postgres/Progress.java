@@ -1,8 +1,13 @@
 package io.catchment.jobs.input.postgres;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import io.debezium.connector.postgresql.SourceInfo;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.jspecify.annotations.Nullable;
@@ -32,18 +37,29 @@ sealed interface Progress {
    *
    * @param lsn every commit before it has been read
    * @param settled whether the log has been read past its {@link Overlap} with the snapshot
+   * @param parts those whose rows have been emitted; none until the log has been read
    */
-  record Position(long lsn, boolean settled) implements Progress {
+  record Position(long lsn, boolean settled, Set<Part> parts) implements Progress {
     private static final String SETTLED = "settled";
+    private static final String PARTS = "parts";
+
+    static Position afterSnapshot(long slotStart) {
+      return new Position(slotStart, false, Set.of());
+    }
 
     static Position of(Offset offset) {
-      Map<String, String> parts = offset.getOffset();
+      Map<String, String> saved = offset.getOffset();
       return new Position(
-          Long.parseLong(parts.get(SourceInfo.LSN_KEY)), Boolean.parseBoolean(parts.get(SETTLED)));
+          Long.parseLong(saved.get(SourceInfo.LSN_KEY)),
+          Boolean.parseBoolean(saved.get(SETTLED)),
+          Stream.of(StringUtils.split(saved.getOrDefault(PARTS, "")))
+              .map(Part::parse)
+              .collect(toSet()));
     }
 
     Offset offset() {
-      return PostgresOffset.of(Map.of(SourceInfo.LSN_KEY, lsn, SETTLED, settled));
+      String texts = parts.stream().map(Part::text).collect(joining(" "));
+      return PostgresOffset.of(Map.of(SourceInfo.LSN_KEY, lsn, SETTLED, settled, PARTS, texts));
     }
   }
 }

@@ -1,10 +1,12 @@
 package io.catchment.jobs.input.postgres;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The publication, named like the slot. It lists only the tables that are read: PostgreSQL refuses
@@ -12,7 +14,7 @@ import java.util.List;
  */
 record Publication(Selection selection, Session session) {
   /** Changes nothing, and throws unless {@link #publish} would succeed. */
-  void checkCanPublish(List<Capture> captures) throws SQLException {
+  void checkCanPublish(List<Captured> captures) throws SQLException {
     List<Relation> missing = unpublished(captures);
     if (!missing.isEmpty() && !mayAdd(missing)) {
       throw selection.mistake(
@@ -22,7 +24,7 @@ record Publication(Selection selection, Session session) {
     }
   }
 
-  void publish(List<Capture> captures) throws SQLException {
+  void publish(List<Captured> captures) throws SQLException {
     checkCanPublish(captures);
     List<Relation> missing = unpublished(captures);
     if (!missing.isEmpty()) {
@@ -38,13 +40,21 @@ record Publication(Selection selection, Session session) {
     }
   }
 
-  List<Relation> publishedOf(List<Relation> relations) throws SQLException {
-    List<Long> published = listings().stream().map(Listing::oid).toList();
-    return relations.stream().filter(relation -> published.contains(relation.oid())).toList();
+  /** Whether it has the table, or some partition of it. */
+  boolean lists(Relation relation) throws SQLException {
+    return session.holds(
+        """
+        SELECT count(*) > 0 FROM pg_publication_tables p
+          JOIN pg_namespace n ON n.nspname = p.schemaname
+          JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = p.tablename
+        WHERE p.pubname = ? AND ?::oid IN (SELECT c.oid UNION SELECT pg_partition_ancestors(c.oid))
+        """,
+        name(),
+        Long.toString(relation.oid()));
   }
 
   /** The tables that it lacks. Throws if it has one, but would hold back some of its changes. */
-  List<Relation> unpublished(List<Capture> captures) throws SQLException {
+  List<Relation> unpublished(List<Captured> captures) throws SQLException {
     if (session.holds(
         """
         SELECT count(*) > 0 FROM pg_publication
@@ -56,16 +66,41 @@ record Publication(Selection selection, Session session) {
               + " (publish = 'insert, update, delete, truncate');",
           name(), Session.quote(name()));
     }
-    List<Listing> listings = listings();
+    Map<Long, Listing> listings = listings().stream().collect(toMap(Listing::oid, l -> l));
     List<Relation> missing = new ArrayList<>();
-    for (Capture capture : captures) {
-      listings.stream()
-          .filter(listing -> listing.oid() == capture.relation().oid())
-          .findFirst()
-          .ifPresentOrElse(
-              listing -> checkWhole(listing, capture), () -> missing.add(capture.relation()));
+    for (Captured table : captures) {
+      boolean plain = table.parts().stream().anyMatch(capture -> !capture.part().isPartition());
+      if (!plain && listings.containsKey(table.relation().oid())) {
+        throw selection.mistake(
+            "the publication \"%s\" does not say which partition of %s changes. Run: ALTER"
+                + " PUBLICATION %s SET (publish_via_partition_root = false);",
+            name(), table.relation(), Session.quote(name()));
+      }
+      boolean whole = !table.parts().isEmpty();
+      for (Capture capture : table.parts()) {
+        Listing listing = listings.get(capture.part().oid());
+        if (listing == null) {
+          whole = false;
+        } else {
+          checkWhole(listing, capture);
+        }
+      }
+      if (!whole && (plain || !coversPartitionsOf(table.relation()))) {
+        missing.add(table.relation());
+      }
     }
     return missing;
+  }
+
+  /** Whichever they are at the moment. */
+  private boolean coversPartitionsOf(Relation relation) throws SQLException {
+    return session.holds(
+        """
+        SELECT count(*) > 0 FROM pg_publication p WHERE pubname = ?
+          AND (puballtables OR p.oid IN (SELECT prpubid FROM pg_publication_rel WHERE prrelid = ?))
+        """,
+        name(),
+        Long.toString(relation.oid()));
   }
 
   /**

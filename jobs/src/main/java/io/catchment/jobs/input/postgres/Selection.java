@@ -1,29 +1,33 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.errorprone.annotations.FormatMethod;
+import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.postgres.Capture.Field;
 import io.catchment.jobs.input.postgres.Catalog.Attribute;
 import io.catchment.jobs.input.postgres.Catalog.Definition;
-import io.catchment.jobs.input.postgres.Catalog.UniqueIndex;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the declared tables in a database, and refuses those whose changes it cannot follow. */
+/**
+ * Finds the declared tables on one of an input's servers, and refuses those whose changes it cannot
+ * follow.
+ */
 record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
     implements Serializable {
 
@@ -31,16 +35,38 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
     tables = List.copyOf(tables);
   }
 
+  /** How many servers the input has. */
+  int servers() {
+    return ((PostgresConnector) input.connector()).hosts().size();
+  }
+
+  /** Names the host only where that is part of an origin. Else the state outlives a new host. */
+  String channel() {
+    return servers() > 1 || input.source().contains("{host}")
+        ? server.serverName()
+        : server.database();
+  }
+
+  Arrival.CaughtUp caughtUp() {
+    return servers() == 1
+        ? new Arrival.CaughtUp()
+        : new Arrival.CaughtUp(server.serverName(), servers());
+  }
+
+  Place place() {
+    Place place = input.place();
+    return servers() == 1
+        ? place
+        : new Place(
+            place.file(), place.line(), place.subject() + ", host \"" + server.serverName() + '"');
+  }
+
   @FormatMethod
   Mistake mistake(String format, @Nullable Object... arguments) {
-    return input.place().mistake(format.formatted(arguments));
+    return place().mistake(format.formatted(arguments));
   }
 
-  boolean wants(Relation relation) {
-    return tables.stream().anyMatch(table -> feeds(relation, table));
-  }
-
-  /** Every physical table that feeds a declared one. */
+  /** Every physical table that feeds a declared one. Throws if one of those has none. */
   List<Relation> relations(Catalog catalog) throws SQLException {
     List<Relation> relations = catalog.relations();
     for (TablePlan table : tables) {
@@ -53,41 +79,79 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
             server.database(), wanted, Names.suggest(wanted, names));
       }
     }
-    return relations.stream().filter(this::wants).toList();
+    return wantedOf(relations, catalog);
   }
 
-  List<Capture> captures(Catalog catalog) throws SQLException {
-    List<Capture> captures = new ArrayList<>();
+  /** A partition is read with its table, also where a glob matches both. */
+  List<Relation> wantedOf(List<Relation> relations, Catalog catalog) throws SQLException {
+    Map<Long, Long> parents = catalog.parents();
+    Map<Long, Relation> wanted = new LinkedHashMap<>();
+    relations.stream().filter(r -> !fedBy(r).isEmpty()).forEach(r -> wanted.put(r.oid(), r));
+    List<Relation> roots = new ArrayList<>();
+    for (Relation relation : wanted.values()) {
+      Relation root = relation;
+      for (Long up = parents.get(relation.oid()); up != null; up = parents.get(up)) {
+        root = wanted.getOrDefault(up, root);
+      }
+      if (root.equals(relation)) {
+        roots.add(relation);
+      } else if (!fedBy(root).containsAll(fedBy(relation))) {
+        throw mistake(
+            "%s is a partition of %s, and one input cannot read both. Read it through a second"
+                + " input.",
+            relation, root);
+      }
+    }
+    return roots;
+  }
+
+  List<Captured> captures(Catalog catalog) throws SQLException {
+    List<Captured> captures = new ArrayList<>();
     for (Relation relation : relations(catalog)) {
       captures.add(capture(relation, catalog));
     }
     return captures;
   }
 
-  Capture capture(Relation relation, Catalog catalog) throws SQLException {
+  Captured capture(Relation relation, Catalog catalog) throws SQLException {
     Definition definition = catalog.define(relation);
-    checkKind(relation, definition);
+    checkLogged(relation, definition.logged());
+    definition.partitions().forEach(p -> checkLogged(p.relation(), p.logged()));
     Map<String, Field> fields = new LinkedHashMap<>();
-    List<String> order = List.of();
-    for (TablePlan table : tables.stream().filter(t -> feeds(relation, t)).toList()) {
+    List<List<String>> indexes = new ArrayList<>();
+    for (TablePlan table : fedBy(relation)) {
       List<String> key = new ArrayList<>();
       for (Column column : table.decoded()) {
         Attribute attribute = attribute(relation, definition, feed(table).fieldOf(column.name()));
-        Form form = catalog.form(attribute.type());
-        checkReadable(relation, attribute, form, column);
+        SqlType type = catalog.type(attribute.type(), attribute.modifier());
+        checkReadable(relation, attribute, type.form(), column);
         boolean inKey = table.table().key().contains(column.name());
         if (inKey) {
           key.add(attribute.name());
         }
-        var field = new Field(attribute.name(), form, List.of(column.type()), inKey);
-        fields.merge(attribute.name(), field, Selection::both);
+        boolean identifies = inKey || table.table().key().isEmpty();
+        fields.merge(
+            attribute.name(),
+            new Field(
+                attribute.name(), attribute.number(), type, List.of(column.type()), identifies),
+            Selection::both);
       }
-      order = uniqueWithin(key, relation, definition, table).columns();
-      checkIdentity(key, relation, definition, table);
+      indexes.add(new Keys(this, relation, definition).check(key, table));
     }
-    List<String> names = List.copyOf(fields.keySet());
-    return new Capture(
-        relation, List.copyOf(fields.values()), order.stream().map(names::indexOf).toList());
+    // If it feeds a bag, that is the shortest, and it is read as a bag for all.
+    List<String> index = Collections.min(indexes, Comparator.comparing(List::size));
+    List<Integer> order = index.stream().map(List.copyOf(fields.keySet())::indexOf).toList();
+    List<Field> read = List.copyOf(fields.values());
+    Stream<Part> parts =
+        definition.partitioned()
+            ? definition.partitions().stream().map(Catalog.Partition::part)
+            : Stream.of(Part.whole(relation));
+    return new Captured(
+        relation, read, parts.map(part -> new Capture(relation, part, read, order)).toList());
+  }
+
+  private List<TablePlan> fedBy(Relation relation) {
+    return tables.stream().filter(table -> feeds(relation, table)).toList();
   }
 
   private Input.Feed feed(TablePlan table) {
@@ -101,25 +165,14 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
 
   private static Field both(Field a, Field b) {
     var declared = Stream.concat(a.declared().stream(), b.declared().stream()).toList();
-    return new Field(a.name(), a.form(), declared, a.key() || b.key());
+    return new Field(a.name(), a.number(), a.type(), declared, a.key() || b.key());
   }
 
-  private void checkKind(Relation relation, Definition definition) {
-    if (definition.partitioned()) {
+  private void checkLogged(Relation relation, boolean logged) {
+    if (!logged) {
       throw mistake(
-          "table %s is partitioned, and the log does not say which of its rows go when a partition"
-              + " is truncated. Name its partitions instead, with a glob such as \"%s_*\".",
-          relation, relation.name());
-    }
-    if (!definition.logged()) {
-      throw mistake(
-          "table %s is unlogged, so its changes cannot be read. Run: ALTER TABLE %s SET LOGGED;",
+          "table %s is not logged, so its changes cannot be read. Run: ALTER TABLE %s SET LOGGED;",
           relation, relation.sql());
-    }
-    if (definition.hidesRows()) {
-      throw mistake(
-          "row security would hide rows of %s from the snapshot. Run: ALTER ROLE %s BYPASSRLS;",
-          relation, Session.quote(server.user()));
     }
   }
 
@@ -135,11 +188,6 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
 
   private void checkReadable(Relation relation, Attribute attribute, Form form, Column declared) {
     String column = "column \"%s\" of %s".formatted(attribute.name(), relation);
-    if (!attribute.readable()) {
-      throw mistake(
-          "user \"%s\" may not read %s. Run: GRANT SELECT ON %s TO %s;",
-          server.user(), column, relation.sql(), Session.quote(server.user()));
-    }
     if (attribute.generated()) {
       throw mistake(
           "%s is generated, and the log leaves it out. Compute it in the view instead.", column);
@@ -153,38 +201,6 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
           form.readableAs().isEmpty()
               ? "Its value depends on the server's locale; store it as numeric."
               : "Declare it as " + form.readableAs().get(0) + ".");
-    }
-  }
-
-  private UniqueIndex uniqueWithin(
-      List<String> key, Relation relation, Definition definition, TablePlan table) {
-    for (UniqueIndex unique : definition.keys()) {
-      if (key.containsAll(unique.columns())) {
-        return unique;
-      }
-    }
-    throw mistake(
-        "the key %s of table \"%s\" is not unique in %s: that needs a primary key, or a unique"
-            + " index on NOT NULL columns, that is not deferrable. %s",
-        key,
-        table.name(),
-        relation,
-        definition.keys().isEmpty()
-            ? "Run: ALTER TABLE %s ADD PRIMARY KEY (%s);"
-                .formatted(relation.sql(), key.stream().map(Session::quote).collect(joining(", ")))
-            : "Declare the key " + definition.keys().get(0).columns() + ".");
-  }
-
-  private void checkIdentity(
-      List<String> key, Relation relation, Definition definition, TablePlan table) {
-    if (!definition.fullIdentity()
-        && definition.keys().stream()
-            .noneMatch(k -> k.identity() && k.columns().containsAll(key))) {
-      throw mistake(
-          "the key %s of table \"%s\" is not in the replica identity of %s, so deletes and key"
-              + " changes could not be followed. Declare the primary key as its key, or run:"
-              + " ALTER TABLE %s REPLICA IDENTITY FULL;",
-          key, table.name(), relation, relation.sql());
     }
   }
 }

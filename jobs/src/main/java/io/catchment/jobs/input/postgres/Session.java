@@ -1,13 +1,12 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.pipeline.PostgresConnector;
-import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +26,8 @@ final class Session implements AutoCloseable {
       SET statement_timeout = 0;
       SET idle_in_transaction_session_timeout = 0
       """;
+
+  private static final Duration POLL = Duration.ofMillis(50);
 
   interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
@@ -55,9 +56,14 @@ final class Session implements AutoCloseable {
     return '"' + identifier.replace("\"", "\"\"") + '"';
   }
 
-  static String urlHost(PostgresConnector server) {
-    boolean bareIpv6 = server.host().contains(":") && !server.host().startsWith("[");
-    return bareIpv6 ? "[" + server.host() + "]" : server.host();
+  /** Between two looks at something that the server will soon have done. */
+  static void pause() throws SQLException {
+    try {
+      Thread.sleep(POLL.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("interrupted while waiting for the server", e);
+    }
   }
 
   /** The driver's settings, with the credentials. */
@@ -79,11 +85,8 @@ final class Session implements AutoCloseable {
       throws SQLException {
     Properties properties = properties(server);
     properties.putAll(mode);
-    String url =
-        "jdbc:postgresql://%s:%d/%s"
-            .formatted(urlHost(server), server.port(), URLEncoder.encode(server.database(), UTF_8));
     // DriverManager does not find a driver in the class loader of a job on a cluster.
-    var session = new Session(requireNonNull(new Driver().connect(url, properties)));
+    var session = new Session(requireNonNull(new Driver().connect(server.jdbcUrl(), properties)));
     try {
       session.execute(SETTINGS);
       return session;

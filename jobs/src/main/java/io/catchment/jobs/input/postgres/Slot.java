@@ -13,7 +13,6 @@ record Slot(Selection selection, Session session) {
   static final String START_AFRESH = "Start again without the saved state, to take a new snapshot.";
 
   private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
-  private static final Duration POLL = Duration.ofMillis(50);
 
   /** The server takes a moment to notice that a slot's reader has stopped. */
   private static final Duration RELEASE = Duration.ofSeconds(3);
@@ -29,18 +28,29 @@ record Slot(Selection selection, Session session) {
     return state().isPresent();
   }
 
+  /** Whether it exists, and nothing is reading it. */
+  boolean isAbandoned() throws SQLException {
+    return find().filter(state -> state.ours() && state.holder() == 0).isPresent();
+  }
+
   /** Throws if another process is reading it, and does not stop within moments. */
   void checkFree() throws SQLException {
-    long deadline = System.nanoTime() + RELEASE.toNanos();
-    for (int holder = holder(); holder != 0; holder = holder()) {
-      if (System.nanoTime() - deadline > 0) {
-        throw selection.mistake(
-            "the replication slot \"%s\" is in use by server process %d. Stop the job that is"
-                + " reading it, or give this input another \"slot\".",
-            name(), holder);
-      }
-      pause();
+    int holder = awaitRelease();
+    if (holder != 0) {
+      throw selection.mistake(
+          "the replication slot \"%s\" is in use by server process %d. Stop the job that is"
+              + " reading it, or give this input another \"slot\".",
+          name(), holder);
     }
+  }
+
+  /** Gives the server process that is still reading it after some moments, or 0. */
+  int awaitRelease() throws SQLException {
+    long deadline = System.nanoTime() + RELEASE.toNanos();
+    while (holder() != 0 && System.nanoTime() - deadline < 0) {
+      Session.pause();
+    }
+    return holder();
   }
 
   /** The position from which it can still send every commit. */
@@ -77,7 +87,7 @@ record Slot(Selection selection, Session session) {
     // A commit is in the log before it is visible; for long, if it awaits a synchronous standby.
     String next = session.text("SELECT pg_current_xact_id()");
     while (session.holds("SELECT pg_snapshot_xmin(pg_current_snapshot()) < ?", next)) {
-      pause();
+      Session.pause();
     }
   }
 
@@ -93,19 +103,7 @@ record Slot(Selection selection, Session session) {
   }
 
   private Optional<State> state() throws SQLException {
-    Optional<State> state =
-        session
-            .list(
-                """
-                SELECT database = current_database() AND plugin = 'pgoutput', wal_status = 'lost',
-                  active_pid, confirmed_flush_lsn - '0/0'
-                FROM pg_replication_slots WHERE slot_name = ?
-                """,
-                row ->
-                    new State(row.getBoolean(1), row.getBoolean(2), row.getInt(3), row.getLong(4)),
-                name())
-            .stream()
-            .findFirst();
+    Optional<State> state = find();
     if (state.isPresent() && !state.get().ours()) {
       throw selection.mistake(
           "the replication slot \"%s\" belongs to another database or program. Give this input"
@@ -115,13 +113,18 @@ record Slot(Selection selection, Session session) {
     return state;
   }
 
-  private static void pause() throws SQLException {
-    try {
-      Thread.sleep(POLL.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SQLException("interrupted while waiting for the server", e);
-    }
+  private Optional<State> find() throws SQLException {
+    return session
+        .list(
+            """
+            SELECT database = current_database() AND plugin = 'pgoutput', wal_status = 'lost',
+              active_pid, confirmed_flush_lsn - '0/0'
+            FROM pg_replication_slots WHERE slot_name = ?
+            """,
+            row -> new State(row.getBoolean(1), row.getBoolean(2), row.getInt(3), row.getLong(4)),
+            name())
+        .stream()
+        .findFirst();
   }
 
   private String name() {

@@ -19,8 +19,8 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The snapshot of one table, as a run of Flink CDC's scan task for each chunk. A chunk is a
- * transaction of its own, so that the scan holds back no vacuum and can resume at any chunk.
+ * The snapshot of one part with a key, as a run of Flink CDC's scan task for each chunk. A chunk is
+ * a transaction of its own, so that the scan holds back no vacuum and can resume at any chunk.
  */
 final class TableScan implements Reading {
   private static final int CHUNK_ROWS = 8192;
@@ -29,17 +29,20 @@ final class TableScan implements Reading {
   private static final int BATCH_ROWS = 2 * CHUNK_ROWS;
 
   private final Session session;
-  private final Change.Stamp stamp;
+  private final Selection selection;
   private final Capture table;
+  private final String from;
   private final IncrementalSourceScanFetcher fetcher;
   private Chunk chunk;
   private @Nullable String end;
   private boolean finished;
 
-  private TableScan(Selection selection, Session session, Capture table, Chunk first) {
+  private TableScan(Selection selection, Session session, Capture table, Chunk first)
+      throws SQLException {
+    this.selection = selection;
     this.session = session;
     this.table = table;
-    stamp = Change.Stamp.snapshot(selection.server().database());
+    from = table.from(new Catalog(session).bounds(table.part()));
     chunk = first;
     var context = new FetchContext(selection.server(), session, new TextConnection(session, table));
     fetcher = new IncrementalSourceScanFetcher(context, 0);
@@ -51,13 +54,14 @@ final class TableScan implements Reading {
     Object[] bound = split.getSplitStart();
     Chunk first = bound == null ? new Chunk(slot.confirmed(), null) : Chunk.of(bound);
     slot.checkReaches(first.slotStart());
-    var watch = new Watch(selection, session, List.of(Relation.of(split.getTableId())));
-    List<Capture> tables = watch.captures();
-    return tables.isEmpty()
-        ? new Dropped(
-            new Batch(
-                new Spool(selection.server().database()), new Position(first.slotStart(), false)))
-        : new TableScan(selection, session, tables.get(0), first);
+    var followed = Followed.of(split.getTableId());
+    for (Capture table :
+        Captured.partsOf(new Watch(selection, session, List.of(followed)).tables())) {
+      if (table.part().equals(followed.scanned())) {
+        return new TableScan(selection, session, table, first);
+      }
+    }
+    return new Skipped(new Batch(new Events(selection), Position.afterSnapshot(first.slotStart())));
   }
 
   /** Rows of a chunk that has not ended come again after a restore, which does no harm. */
@@ -67,12 +71,12 @@ final class TableScan implements Reading {
       end = endOfChunk();
       fetcher.submitTask(new PostgresScanFetchTask(split()));
     }
-    var spool = new Spool(stamp.database());
+    var events = new Events(selection);
     int rows = 0;
     while (rows < BATCH_ROWS && fetcher.hasNextElement.get()) {
       for (SourceRecord record : fetcher.pollWithoutBuffer().next().getSourceRecordList()) {
         if (SourceRecordUtils.isDataChangeRecord(record)) {
-          Change.of(table, (Struct) record.value()).addTo(spool, stamp);
+          events.addFromSnapshot(Change.of(table, (Struct) record.value()));
           rows++;
         }
       }
@@ -82,7 +86,8 @@ final class TableScan implements Reading {
       finished = end == null;
       chunk = new Chunk(chunk.slotStart(), end);
     }
-    return Optional.of(new Batch(spool, finished ? new Position(chunk.slotStart(), false) : chunk));
+    return Optional.of(
+        new Batch(events, finished ? Position.afterSnapshot(chunk.slotStart()) : chunk));
   }
 
   /**
@@ -93,20 +98,20 @@ final class TableScan implements Reading {
     String column = Session.quote(table.chunkColumn());
     String rest = chunk.from() == null ? "" : "WHERE " + column + " > ?";
     String query =
-        "SELECT %1$s FROM ONLY %2$s %3$s ORDER BY %1$s USING < OFFSET %4$d LIMIT 1"
-            .formatted(column, table.relation().sql(), rest, CHUNK_ROWS - 1);
-    String[] from = Stream.ofNullable(chunk.from()).toArray(String[]::new);
-    return session.list(query, row -> row.getString(1), from).stream().findFirst().orElse(null);
+        "SELECT %1$s FROM %2$s %3$s ORDER BY %1$s USING < OFFSET %4$d LIMIT 1"
+            .formatted(column, from, rest, CHUNK_ROWS - 1);
+    String[] start = Stream.ofNullable(chunk.from()).toArray(String[]::new);
+    return session.list(query, row -> row.getString(1), start).stream().findFirst().orElse(null);
   }
 
   private SnapshotSplit split() {
-    // Flink CDC puts a part that ends in a quote into its query as it is. Without ONLY, it would
-    // add the rows of inheriting tables, whose changes the log gives under their own names.
+    // Flink CDC joins the two names with a dot, and leaves alone one that ends in a quote.
+    int dot = from.indexOf("\".\"") + 1;
     var id =
         new TableId(
             null,
-            "ONLY " + Session.quote(table.relation().schema()),
-            Session.quote(table.relation().name()),
+            from.substring(0, dot),
+            from.substring(dot + 1),
             unused -> TextConnection.SCANNED.identifier());
     var key =
         new RowType(List.of(new RowType.RowField(table.chunkColumn(), VarCharType.STRING_TYPE)));
@@ -127,8 +132,8 @@ final class TableScan implements Reading {
     fetcher.getExecutorService().shutdownNow(); // the task may be waiting for room in its queue
   }
 
-  /** A table that was dropped before its turn. */
-  private record Dropped(Batch end) implements Reading {
+  /** A part that went before its turn, or that is left to a {@link Refill}. */
+  private record Skipped(Batch end) implements Reading {
     @Override
     public Optional<Batch> next() {
       return Optional.of(end);

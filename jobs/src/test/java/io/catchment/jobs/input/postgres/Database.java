@@ -63,8 +63,7 @@ final class Database implements AutoCloseable {
       int port, String database, String user, String password, Map<String, String> properties) {
     var connector =
         new PostgresConnector(
-            PostgresServer.HOST,
-            port,
+            List.of(new PostgresConnector.Host(PostgresServer.HOST, PostgresServer.HOST, port)),
             database,
             user,
             new Secret(password),

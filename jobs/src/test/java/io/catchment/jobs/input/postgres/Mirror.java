@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The rows that a run of events leaves, by table and by the column {@code id}. */
+/**
+ * The rows that a run of events leaves, by table and by the column {@code id}, or else as a bag.
+ */
 final class Mirror {
   static final String UNAVAILABLE = "__debezium_unavailable_value";
 
@@ -20,6 +22,11 @@ final class Mirror {
       return;
     }
     JsonNode after = event.get("after");
+    if (!(after.isNull() ? event.get("before") : after).has("id")) {
+      count(rows, event.get("before"), -1);
+      count(rows, after, 1);
+      return;
+    }
     JsonNode old = event.get("before").isNull() ? after : event.get("before");
     Map<String, String> held = rows.remove(old.get("id").asText());
     if (after.isNull()) {
@@ -35,6 +42,21 @@ final class Mirror {
       row.put(field.getKey(), text);
     }
     rows.put(row.get("id"), row);
+  }
+
+  /** A bag holds each distinct row with one more column, {@code count}. */
+  private static void count(Map<String, Map<String, String>> rows, JsonNode image, int diff) {
+    if (image.isNull()) {
+      return;
+    }
+    Map<String, String> held = rows.remove(image.toString());
+    int count = diff + (held == null ? 0 : Integer.parseInt(held.get("count")));
+    assertThat(count).as("copies of %s", image).isNotNegative();
+    if (count > 0) {
+      Map<String, String> row = new HashMap<>(Map.of("count", Integer.toString(count)));
+      image.forEachEntry((name, value) -> row.put(name, value.asText(null)));
+      rows.put(image.toString(), row);
+    }
   }
 
   synchronized List<Map<String, String>> rows(String table) {

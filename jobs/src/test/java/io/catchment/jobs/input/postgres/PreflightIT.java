@@ -11,6 +11,7 @@ import io.catchment.schemas.types.Column;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +55,8 @@ class PreflightIT {
           ALTER TABLE items DROP CONSTRAINT items_pkey, ADD PRIMARY KEY (id, price) | Declare the key [id, price].
           ALTER TABLE items DROP CONSTRAINT items_pkey, ADD PRIMARY KEY (price), ADD UNIQUE (id) | REPLICA IDENTITY FULL;
           ALTER TABLE items REPLICA IDENTITY NOTHING | REPLICA IDENTITY FULL;
-          DROP TABLE items; CREATE TABLE items (id int) PARTITION BY HASH (id) | such as "items_*"
+          DROP TABLE items; CREATE TABLE items (id int, price int) PARTITION BY HASH (id) | such as "items_*"
+          DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, price int) PARTITION BY HASH (id); CREATE PUBLICATION {slot} FOR TABLE items WITH (publish_via_partition_root) | root = false);
           CREATE PUBLICATION {slot} FOR TABLE items WITH (publish = 'insert') | SET (publish =
           SELECT pg_create_physical_replication_slot('{slot}') | belongs to another
           """)
@@ -88,17 +90,22 @@ class PreflightIT {
         "ALTER TABLE items ENABLE ROW LEVEL SECURITY");
     PostgresInlet inlet = database.inletAs("newcomer", "pw");
 
-    for (String right :
-        List.of(
-            "REPLICATION",
-            "GRANT EXECUTE",
-            "BYPASSRLS",
-            "GRANT SELECT",
-            "GRANT USAGE",
-            "CREATE PUBLICATION")) {
-      String message = assertRefused(inlet).hasMessageContaining(right).actual().getMessage();
-      database.run(message.replaceFirst(".*[Rr]un: ", ""));
-    }
+    String message =
+        assertRefused(inlet)
+            .hasMessageContainingAll(
+                "6 things",
+                "REPLICATION",
+                "GRANT EXECUTE",
+                "BYPASSRLS",
+                "GRANT SELECT",
+                "GRANT USAGE",
+                "CREATE PUBLICATION")
+            .actual()
+            .getMessage();
+    Pattern.compile("[Rr]un: ([^;]+;)")
+        .matcher(message)
+        .results()
+        .forEach(m -> database.run(m.group(1)));
 
     assertThat(inlet.check(false)).isEmpty();
   }
@@ -119,6 +126,15 @@ class PreflightIT {
             database.inlet(
                 SERVER.port(), database.name, user, password, Map.of("sslmode", "require")))
         .hasMessageContainingAll("cannot connect", "SSL");
+  }
+
+  @Test
+  void aBagNeedsWholeOldRows() {
+    database.run("CREATE TABLE notes (n int)");
+    database.declare("notes", Map.of(), List.of(), new Column("n", BIGINT));
+
+    assertRefused(database.inlet())
+        .hasMessageContainingAll("has no key", "\"notes\" REPLICA IDENTITY FULL;");
   }
 
   @Test

@@ -1,17 +1,13 @@
 package io.catchment.jobs.input.postgres;
 
-import static io.catchment.schemas.types.ColumnType.BIGINT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.catchment.jobs.testing.PostgresServer;
-import io.catchment.schemas.types.Column;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,28 +18,15 @@ import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The source does the database no harm, and halts rather than go on with a gap. */
-class SlotIT {
+class SlotIT extends WithItems {
   @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
-  @AutoClose private Database database;
-  @AutoClose private Run run;
-  @TempDir private Path folder;
 
-  @BeforeEach
-  void declareItems() throws SQLException {
-    database = new Database(SERVER);
-    database.run(
-        "CREATE TABLE items (id int PRIMARY KEY, price int)",
-        "INSERT INTO items VALUES (1, 10)",
-        "CREATE TABLE keyless AS SELECT 1 AS n");
-    database.declare("items*", new Column("id", BIGINT), new Column("price", BIGINT));
-    run = new Run(database.inlet());
+  @Override
+  PostgresServer server() {
+    return SERVER;
   }
 
   @Test
@@ -222,57 +205,6 @@ class SlotIT {
     assertThat(restore(savepoint).halt()).contains("was invalidated");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          ALTER TABLE items DROP price; INSERT INTO items VALUES (2) | "price"
-          ALTER TABLE items DROP price                               | "price"
-          """)
-  void aDroppedColumnHaltsTheRun(String change, String reason) throws Exception {
-    run.start().catchUp();
-
-    database.run(change);
-
-    assertThat(run.halt()).contains("pipeline.yaml:3", reason);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          ALTER TABLE items ALTER price TYPE text                   | has type text
-          ALTER TABLE items RENAME TO goods                         | was renamed
-          DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY) | was replaced
-          ALTER PUBLICATION {slot} DROP TABLE items                 | was taken out
-          """)
-  void aChangeThatTheLogIsSilentAboutHaltsARestore(String change, String reason) throws Exception {
-    String savepoint = runOnce();
-
-    database.run(change.replace("{slot}", database.name));
-
-    assertThat(restore(savepoint).halt()).contains(reason);
-  }
-
-  @Test
-  void newColumnsAndTablesThatComeAndGoDisturbNothing() throws Exception {
-    database.run("CREATE TABLE items_old (LIKE items INCLUDING ALL)");
-    String savepoint = runOnce();
-    database.run(
-        "ALTER TABLE items ADD note text DEFAULT 'x', ALTER price TYPE bigint",
-        "UPDATE items SET price = 12",
-        "DROP TABLE items_old",
-        "CREATE TABLE items_new AS SELECT * FROM items");
-
-    assertThat(database.inlet().check(true)).isEmpty();
-    restore(savepoint).catchUp();
-
-    assertThat(run.mirror.rows("items")).isEqualTo(database.rows("SELECT id, price FROM items"));
-    assertThat(run.remarks.toString()).contains("items_old was dropped", "items_new came after");
-  }
-
   @Test
   void aUserWithTheLeastRightsReadsPartitions() throws Exception {
     database.run(
@@ -292,17 +224,5 @@ class SlotIT {
     run.until(() -> run.mirror.rows("items_high").size() == 1);
 
     assertThat(run.mirror.rows("items_low")).containsExactly(Map.of("id", "2", "price", "2"));
-  }
-
-  private String runOnce() throws Exception {
-    String savepoint = run.start().catchUp().stop(folder);
-    await().atMost(Duration.ofMinutes(1)).until(() -> database.slotHas("NOT active"));
-    return savepoint;
-  }
-
-  private Run restore(String savepoint) throws Exception {
-    run.close();
-    run = new Run(database.inlet()).from(savepoint);
-    return run.start();
   }
 }

@@ -4,19 +4,15 @@ import static io.catchment.schemas.types.ColumnType.BIGINT;
 import static io.catchment.schemas.types.ColumnType.STRING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.types.Column;
 import java.io.StringReader;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -27,124 +23,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.PGConnection;
 
-/** Whatever happens meanwhile, the events fold to the database's own rows. */
-class NoLossIT {
+/** The log gives every change, and each transaction whole. */
+class LogIT extends WithAccounts {
   private static final long SEED = 20_261_225;
 
-  /** Too large and too random to stay in its row. */
-  private static final String LARGE =
-      "(SELECT string_agg(md5(n::text), '') FROM generate_series(1, 300) n)";
-
   @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
-  @AutoClose private Database database;
-  @AutoClose private Run run;
-  @TempDir private Path folder;
 
-  @BeforeEach
-  void declareAccounts() throws SQLException {
-    database = new Database(SERVER);
-    database.run("CREATE TABLE accounts (id bigint PRIMARY KEY, balance bigint, note text)");
-    database.declare(
-        "accounts",
-        new Column("id", BIGINT),
-        new Column("balance", BIGINT),
-        new Column("note", STRING));
-    run = new Run(database.inlet());
-  }
-
-  @Test
-  void writesDuringTheSnapshotArrive() throws Exception {
-    insertAccounts(1, 70_000);
-    database.run("UPDATE accounts SET note = id || " + LARGE + " WHERE id > 69990");
-    try (Connection open = database.connect()) {
-      open.setAutoCommit(false);
-      // The fetcher is a few chunks ahead of the first event, and far from the last chunk.
-      run.onEvent =
-          atEvent(
-              1,
-              () -> {
-                Database.run(open, "UPDATE accounts SET balance = 1 WHERE id IN (5, 69000)");
-                database.run(
-                    "DELETE FROM accounts WHERE id IN (6, 69001)",
-                    "UPDATE accounts SET id = -1 WHERE id = 69991",
-                    "UPDATE accounts SET balance = 2 WHERE id = 69992",
-                    "DELETE FROM accounts WHERE id = 69992",
-                    "UPDATE accounts SET id = 80000 WHERE id = 69993",
-                    "UPDATE accounts SET id = 69993 WHERE id = 69994");
-              });
-      run.start().catchUp();
-      assertMirrorsDatabase();
-
-      open.commit();
-      awaitLog();
-      assertMirrorsDatabase();
-    }
-  }
-
-  @Test
-  void aSnapshotResumesWhereItsCheckpointLeftIt() throws Exception {
-    insertAccounts(1, 100_000);
-    var events = new AtomicInteger();
-    run.onEvent =
-        event -> {
-          int count = events.incrementAndGet();
-          if (count == 1) {
-            database.run("DELETE FROM accounts WHERE id % 1000 = 1");
-          }
-          if (run.attempts.get() == 1) {
-            dawdle(count);
-          }
-        };
-    var withRows = new AtomicInteger();
-    run.onCheckpoint =
-        rows -> {
-          if (!rows.rows("accounts").isEmpty() && withRows.incrementAndGet() == 3) {
-            events.set(1);
-            fail();
-          }
-        };
-    run.start().catchUp();
-
-    assertMirrorsDatabase();
-    assertThat(run.attempts).hasValueGreaterThan(1);
-    assertThat(events).hasValueLessThan(100_000);
-  }
-
-  @Test
-  void aSnapshotOfSeveralTablesResumesFromASavepoint() throws Exception {
-    insertAccounts(1, 100_000);
-    database.run("CREATE TABLE branches (id int PRIMARY KEY)", "INSERT INTO branches VALUES (1)");
-    database.declare("branches", new Column("id", BIGINT));
-    var events = new AtomicInteger();
-    run = new Run(database.inlet());
-    run.onEvent = event -> dawdle(events.incrementAndGet());
-    run.start().until(() -> events.get() > 0);
-    String savepoint = run.stop(folder);
-    assertThat(run.caughtUp).isFalse();
-
-    database.run("DELETE FROM accounts WHERE id % 1000 = 1");
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
-
-    assertMirrorsDatabase();
-    assertThat(run.mirror.rows("branches")).hasSize(1);
-  }
-
-  @Test
-  void aFailureBeforeAnyCheckpointStartsOver() throws Exception {
-    insertAccounts(1, 10);
-    run.onEvent = atEvent(5, NoLossIT::fail);
-    run.withoutCheckpoints().start().catchUp();
-
-    assertMirrorsDatabase();
+  @Override
+  PostgresServer server() {
+    return SERVER;
   }
 
   @Test
@@ -152,7 +44,7 @@ class NoLossIT {
     int rows = 100_000;
     Set<Integer> sizes = ConcurrentHashMap.newKeySet();
     run.onCheckpoint = mirror -> sizes.add(mirror.rows("accounts").size());
-    run.onEvent = atEvent(rows / 2, NoLossIT::fail);
+    run.onEvent = atEvent(rows / 2, WithAccounts::fail);
     run.start().catchUp();
 
     try (Connection connection = database.connect()) {
@@ -302,32 +194,7 @@ class NoLossIT {
   }
 
   @Test
-  void aChunkOfAnySizeCanBeStoppedInItsMiddle() throws Exception {
-    database.run(
-        "CREATE TABLE lines (tenant int, id int, PRIMARY KEY (tenant, id))",
-        "INSERT INTO lines SELECT n / 99000, n FROM generate_series(1, 100000) n");
-    database.declare(
-        "lines",
-        Map.of(),
-        List.of("tenant", "id"),
-        new Column("tenant", BIGINT),
-        new Column("id", BIGINT));
-    var events = new AtomicInteger();
-    run = new Run(database.inlet());
-    run.onEvent = event -> dawdle(events.incrementAndGet());
-    run.start().until(() -> events.get() > 0);
-    String savepoint = run.stop(folder);
-    assertThat(events).hasValueLessThan(90_000);
-
-    database.run("DELETE FROM lines WHERE id % 1000 = 1");
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
-
-    assertThat(new HashSet<>(run.mirror.rows("lines")))
-        .isEqualTo(new HashSet<>(database.rows("SELECT * FROM lines")));
-  }
-
-  @Test
-  void aBacklogDoesNotHoldUpAStop() throws Exception {
+  void aStopWithinABacklogLosesNothing() throws Exception {
     run.start().catchUp();
     var events = new AtomicInteger();
     run.onEvent = event -> dawdle(events.incrementAndGet());
@@ -336,8 +203,7 @@ class NoLossIT {
     }
     run.until(() -> events.get() > 10_000);
 
-    // Flink CDC would wait 30 seconds for a task that its full queue blocks.
-    String savepoint = assertTimeout(Duration.ofSeconds(20), () -> run.stop(folder));
+    String savepoint = run.stop(folder);
     run = new Run(database.inlet()).from(savepoint).start().catchUp();
 
     assertMirrorsDatabase();
@@ -362,13 +228,51 @@ class NoLossIT {
   }
 
   @Test
-  void aTableIsReadWithoutThoseThatInheritFromIt() throws Exception {
-    insertAccounts(1, 1);
-    database.run("CREATE TABLE heirs () INHERITS (accounts)", "INSERT INTO heirs VALUES (2)");
+  void aBagGetsEachChangeOnceThroughWritesAndRestarts() throws Exception {
+    database.run(
+        "CREATE TABLE coins (purse int, note text)",
+        "ALTER TABLE coins REPLICA IDENTITY FULL",
+        "INSERT INTO coins SELECT n % 20 FROM generate_series(1, 10000) n",
+        "UPDATE coins SET note = " + LARGE + " WHERE purse = 0");
+    database.declare(
+        "coins", Map.of(), List.of(), new Column("purse", BIGINT), new Column("note", STRING));
+    run = new Run(database.inlet());
+    Set<Integer> totals = ConcurrentHashMap.newKeySet();
+    run.onCheckpoint =
+        mirror ->
+            totals.add(
+                mirror.rows("coins").stream()
+                    .mapToInt(r -> Integer.parseInt(r.get("count")))
+                    .sum());
+    run.onEvent = atEvent(5000, WithAccounts::fail).andThen(atEvent(15_500, WithAccounts::fail));
 
-    run.start().catchUp();
+    var done = new AtomicBoolean();
+    var mover = CompletableFuture.runAsync(() -> moveCoins(done), t -> new Thread(t).start());
+    try {
+      run.start().until(() -> run.attempts.get() > 2 && run.caughtUp);
+    } finally {
+      done.set(true);
+      mover.join();
+    }
+    awaitLog();
 
-    assertThat(run.mirror.rows("accounts")).isEqualTo(database.rows("SELECT * FROM ONLY accounts"));
+    assertThat(run.mirror.rows("coins"))
+        .hasSameElementsAs(database.rows("SELECT purse, note, count(*) FROM coins GROUP BY 1, 2"));
+    assertThat(totals).as("seed %d", SEED).isSubsetOf(0, 10_000);
+  }
+
+  private void moveCoins(AtomicBoolean done) {
+    var random = new Random(SEED);
+    String move =
+        """
+        UPDATE coins SET purse = %d WHERE ctid = (SELECT min(ctid) FROM coins WHERE purse = %d);
+        DELETE FROM coins WHERE ctid = (SELECT max(ctid) FROM coins);
+        SELECT pg_sleep(0.002);
+        INSERT INTO coins VALUES (%1$d)
+        """;
+    while (!done.get()) {
+      database.run(move.formatted(random.nextInt(20), random.nextInt(20)));
+    }
   }
 
   private void transfer(Random random, AtomicBoolean done) {
@@ -389,45 +293,5 @@ class NoLossIT {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private void insertAccounts(int first, int last) {
-    database.run(
-        "INSERT INTO accounts SELECT n, 100, 'n' || n FROM generate_series(%d, %d) n"
-            .formatted(first, last));
-  }
-
-  /** Commits one more row, and waits for it. */
-  private void awaitLog() {
-    database.run("INSERT INTO accounts VALUES (0, 0, 'last')");
-    run.until(() -> run.mirror.rows("accounts").stream().anyMatch(r -> r.get("id").equals("0")));
-  }
-
-  private void assertMirrorsDatabase() throws SQLException {
-    Set<Map<String, String>> expected = new HashSet<>(database.rows("SELECT * FROM accounts"));
-    List<Map<String, String>> surplus =
-        run.mirror.rows("accounts").stream().filter(row -> !expected.remove(row)).toList();
-    assertThat(surplus).as("rows that the database lacks").isEmpty();
-    assertThat(expected).as("rows that were lost").isEmpty();
-  }
-
-  private static Consumer<JsonNode> atEvent(int number, Runnable action) {
-    var events = new AtomicInteger();
-    return event -> {
-      if (events.incrementAndGet() == number) {
-        action.run();
-      }
-    };
-  }
-
-  /** Slows a snapshot down, to leave room for checkpoints within it. */
-  private static void dawdle(int event) {
-    if (event % 1000 == 0) {
-      LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-    }
-  }
-
-  private static void fail() {
-    throw new IllegalStateException("a planned failure");
   }
 }

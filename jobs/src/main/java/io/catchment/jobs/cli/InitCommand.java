@@ -1,0 +1,70 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.discovery.FirstPipeline;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "init", description = "Writes a first pipeline file from a database's tables.")
+final class InitCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "JDBC_URL",
+      description =
+          "Such as jdbc:postgresql://localhost/shop. A password is best given in PGPASSWORD, MYSQL_PWD or DB_PASSWORD.")
+  private String url;
+
+  @Option(names = "--user", paramLabel = "NAME", description = "Default: the user in the URL.")
+  private @Nullable String user;
+
+  @Option(
+      names = "--to",
+      paramLabel = "FILE",
+      description =
+          "A file that does not exist yet, or - for standard output. Default: pipeline.yaml.")
+  private Path file = Path.of("pipeline.yaml");
+
+  @Override
+  public Integer call() {
+    Terminal terminal = main.terminal();
+    FirstPipeline pipeline = FirstPipeline.of(url, user, terminal.environment());
+    terminal.warn(pipeline.omissions());
+    if (file.toString().equals("-")) {
+      terminal.out().print(pipeline.text());
+      return 0;
+    }
+    write(pipeline.text());
+    String variables = String.join(" and ", pipeline.variables());
+    terminal.say(
+        "Wrote %s with %d %s. Next%s: catchment check %s"
+            .formatted(
+                file,
+                pipeline.tables(),
+                pipeline.tables() == 1 ? "table" : "tables",
+                variables.isEmpty() ? "" : ", with " + variables + " set",
+                file));
+    return 0;
+  }
+
+  private void write(String text) {
+    try {
+      Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+    } catch (FileAlreadyExistsException e) {
+      throw new Mistake(
+          file + " exists, and is left as it is. Name another with --to, or print with --to -.");
+    } catch (IOException e) {
+      throw new Mistake(file + " cannot be written. Name one in a writable folder with --to.");
+    }
+  }
+}

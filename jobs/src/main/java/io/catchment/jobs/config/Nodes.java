@@ -1,0 +1,34 @@
+package io.catchment.jobs.config;
+
+import io.catchment.schemas.pipeline.Place;
+import java.util.List;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** YAML that the file does not hold, made to stand at a place in it. */
+final class Nodes {
+  private Nodes() {}
+
+  static Node text(String text, Place place) {
+    return new ScalarNode(Tag.STR, text, mark(place), mark(place), ScalarStyle.DOUBLE_QUOTED);
+  }
+
+  static Node list(List<Node> items, Place place) {
+    return new SequenceNode(Tag.SEQ, true, items, mark(place), mark(place), FlowStyle.FLOW);
+  }
+
+  static Node mapping(List<NodeTuple> entries, Place place) {
+    return new MappingNode(Tag.MAP, true, entries, mark(place), mark(place), FlowStyle.FLOW);
+  }
+
+  private static Mark mark(Place place) {
+    return new Mark(place.file(), 0, place.line() - 1, 0, new int[0], 0);
+  }
+}

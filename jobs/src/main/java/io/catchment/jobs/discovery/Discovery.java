@@ -1,0 +1,192 @@
+package io.catchment.jobs.discovery;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcAccess;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.types.Column;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The columns of the tables that a pipeline declares without any. They are read from the databases
+ * once, and kept with the state, so that nothing changes when a database gains a column.
+ */
+public final class Discovery implements AutoCloseable {
+  private static final int FORMAT = 1;
+
+  /** Where an input has a table. */
+  public record Supply(JdbcAccess database, List<Secret> secrets, Input.Feed feed, Place input) {}
+
+  /** Finds what an earlier run saved. */
+  public interface Memory {
+    Optional<Path> of(String pipeline) throws IOException;
+  }
+
+  record Saved(int format, Map<String, FoundTable> tables) {}
+
+  private final Memory memory;
+  private final Map<String, FoundTable> found = new TreeMap<>();
+  private final Map<JdbcAccess, Metadata> connections = new HashMap<>();
+  private @Nullable Map<String, FoundTable> remembered;
+
+  public Discovery(Memory memory) {
+    this.memory = memory;
+  }
+
+  /** Takes the databases as they are now. */
+  public static Discovery afresh() {
+    return new Discovery(pipeline -> Optional.empty());
+  }
+
+  /**
+   * The table as the first run found it, or else as its supplies have it now.
+   *
+   * @param withKey whether the pipeline leaves the key out too
+   */
+  public FoundTable find(String pipeline, List<Supply> supplies, boolean withKey, Place table) {
+    String name = supplies.get(0).feed().table();
+    FoundTable known = remembered(pipeline).get(name);
+    if (known == null) {
+      var shards = new Shards(new LinkedHashMap<>());
+      supplies.forEach(supply -> supply.database().servers().forEach(s -> ask(s, supply, shards)));
+      known = new FoundTable(shards.columns(), withKey ? shards.key(table) : List.of());
+    }
+    found.put(name, known);
+    return known;
+  }
+
+  /** Throws if the plan uses a column that cannot be read. */
+  public void checkUse(Plan plan) {
+    for (TablePlan table : plan.tables()) {
+      for (Column column : table.decoded()) {
+        Optional<String> problem =
+            Optional.ofNullable(found.get(table.name()))
+                .flatMap(known -> known.column(column.name()))
+                .map(FoundTable.Field::problem);
+        if (problem.isPresent()) {
+          throw table
+              .table()
+              .place()
+              .mistake(
+                  "column \"%s\" %s. Do not use it, not even through *, or declare the table's \"columns\"."
+                      .formatted(column.name(), problem.get()));
+        }
+      }
+    }
+  }
+
+  /** Writes what was found, if anything, for a {@link Memory} to offer later. */
+  public void save(Path file) throws IOException {
+    if (found.isEmpty()) {
+      Files.deleteIfExists(file);
+      return;
+    }
+    Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+    Files.write(
+        file,
+        Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(new Saved(FORMAT, found)),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.TRUNCATE_EXISTING,
+        StandardOpenOption.WRITE,
+        StandardOpenOption.SYNC);
+  }
+
+  private void ask(JdbcAccess server, Supply supply, Shards shards) {
+    String host = supply.database().servers().size() > 1 ? " on " + server.serverName() : "";
+    Glob glob = supply.feed().physical();
+    try {
+      if (!connections.containsKey(server)) {
+        connections.put(server, new Metadata(server));
+      }
+      Metadata database = requireNonNull(connections.get(server));
+      List<PhysicalTable> tables = database.matching(glob);
+      if (tables.isEmpty()) {
+        List<String> names =
+            database.tables().stream()
+                .map(t -> glob.text().contains(".") ? t.toString() : t.table())
+                .toList();
+        throw supply
+            .input()
+            .mistake(
+                "the database%s has no table \"%s\". %s"
+                    .formatted(host, glob, Names.suggest(glob.text(), names)));
+      }
+      for (PhysicalTable table : tables) {
+        String name = table + host + " (" + supply.input().subject() + ")";
+        shards.tables().put(name, database.describe(table).renamed(supply.feed().renamed()));
+      }
+    } catch (SQLException e) {
+      throw supply
+          .input()
+          .mistake(
+              "cannot read the columns of \"%s\" from the database%s. Check the input's settings. The driver says: %s"
+                  .formatted(supply.feed().table(), host, Metadata.reason(e, supply.secrets())));
+    }
+  }
+
+  private Map<String, FoundTable> remembered(String pipeline) {
+    if (remembered == null) {
+      try {
+        Optional<Path> file = memory.of(pipeline).filter(Files::exists);
+        remembered = file.isPresent() ? load(file.get()) : Map.of();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return remembered;
+  }
+
+  private static Map<String, FoundTable> load(Path file) throws IOException {
+    String advice = ". Restore it from a copy, or remove it to read the columns anew.";
+    try {
+      Saved saved =
+          Json.MAPPER
+              .reader()
+              .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+              .readValue(file.toFile(), Saved.class);
+      if (saved == null || saved.format() != FORMAT) {
+        throw new Mistake(file + " is not of format " + FORMAT + advice);
+      }
+      return saved.tables();
+    } catch (JacksonException e) {
+      throw new Mistake(file + " is damaged" + advice);
+    }
+  }
+
+  /** Ends the connections. What was found stays. */
+  @Override
+  public void close() {
+    for (Metadata database : connections.values()) {
+      try {
+        database.close();
+      } catch (SQLException e) {
+        LoggerFactory.getLogger(Discovery.class).debug("A connection had already ended", e);
+      }
+    }
+    connections.clear();
+  }
+}

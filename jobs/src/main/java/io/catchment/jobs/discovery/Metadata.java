@@ -1,0 +1,177 @@
+package io.catchment.jobs.discovery;
+
+import io.catchment.jobs.discovery.FoundTable.Field;
+import io.catchment.jobs.discovery.Product.Described;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.JdbcAccess;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.Table;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A connection that only asks a database about its tables. */
+final class Metadata implements AutoCloseable {
+  private static final String[] TABLES = {"TABLE", "BASE TABLE", "PARTITIONED TABLE"};
+  private static final String[] VIEWS = {"VIEW", "MATERIALIZED VIEW", "FOREIGN TABLE"};
+
+  /** A shorter secret would be found in ordinary words, and masking those would give it away. */
+  private static final int SHORTEST_MASKED = 4;
+
+  private final Product product;
+  private final Connection connection;
+
+  Metadata(JdbcAccess database) throws SQLException {
+    String url = database.jdbcUrl();
+    product = Product.of(url);
+    var settings = new Properties();
+    settings.putAll(database.properties().reveal());
+    settings.putAll(product.settings());
+    if (!database.user().isEmpty()) {
+      settings.put("user", database.user());
+    }
+    if (!database.password().reveal().isEmpty()) {
+      settings.put("password", database.password().reveal());
+    }
+    connection = driver(url).connect(url, settings);
+  }
+
+  /** DriverManager would miss one in a job's class loader, and quote the URL in its refusal. */
+  private static Driver driver(String url) throws SQLException {
+    for (Driver driver : ServiceLoader.load(Driver.class, Metadata.class.getClassLoader())) {
+      if (driver.acceptsURL(url)) {
+        return driver;
+      }
+    }
+    throw new SQLException("no JDBC driver on the class path takes this URL");
+  }
+
+  /** What the driver says, which may quote the URL. */
+  static String reason(SQLException failure, List<Secret> secrets) {
+    String reason = String.valueOf(failure.getMessage()).replaceAll("jdbc:\\S+", "the URL");
+    for (Secret secret : secrets) {
+      if (secret.reveal().length() >= SHORTEST_MASKED) {
+        reason = reason.replace(secret.reveal(), Secret.MASK);
+      }
+    }
+    return reason.lines().findFirst().orElse("");
+  }
+
+  Connection jdbc() {
+    return connection;
+  }
+
+  /** In every database that the connection reaches. */
+  List<PhysicalTable> tables() throws SQLException {
+    return list(TABLES);
+  }
+
+  /** Failing a table, a view. A name with no database means the connection's, if it has one. */
+  List<PhysicalTable> matching(Glob glob) throws SQLException {
+    String current =
+        glob.text().contains(".") ? "" : StringUtils.defaultString(connection.getCatalog());
+    Predicate<PhysicalTable> wanted =
+        table -> glob.matches(table) && (current.isEmpty() || current.equals(table.database()));
+    List<PhysicalTable> tables = tables().stream().filter(wanted).toList();
+    return tables.isEmpty() ? list(VIEWS).stream().filter(wanted).toList() : tables;
+  }
+
+  FoundTable describe(PhysicalTable table) throws SQLException {
+    Map<String, Field> columns = new LinkedHashMap<>();
+    try (ResultSet rows =
+        connection
+            .getMetaData()
+            .getColumns(table.database(), pattern(table.schema()), pattern(table.table()), "%")) {
+      while (rows.next()) {
+        if (rows.getString("TABLE_NAME").equals(table.table())) {
+          Field column = column(table, rows);
+          columns.merge(
+              Names.fold(column.name()),
+              column,
+              (first, second) ->
+                  first.withProblem("has a namesake in " + table + " that differs only in case"));
+        }
+      }
+    }
+    columns.keySet().removeAll(List.of(Table.INPUT_SOURCE.name(), Table.ORIGIN.name()));
+    return new FoundTable(List.copyOf(columns.values()), key(table));
+  }
+
+  private Field column(PhysicalTable table, ResultSet row) throws SQLException {
+    String name = row.getString("COLUMN_NAME");
+    var type =
+        new Described(
+            StringUtils.defaultString(row.getString("TYPE_NAME")),
+            row.getInt("DATA_TYPE"),
+            row.getInt("COLUMN_SIZE"),
+            row.getInt("DECIMAL_DIGITS"));
+    boolean domain = product == Product.POSTGRES && type.code() == Types.DISTINCT;
+    return product
+        .declare(domain ? new PostgresTables(connection).baseType(table, name) : type)
+        .map(declared -> new Field(name, declared, null))
+        .orElseGet(
+            () ->
+                new Field(
+                    name,
+                    "STRING",
+                    "has type %s in %s, which cannot be read".formatted(type.name(), table)));
+  }
+
+  private List<String> key(PhysicalTable table) throws SQLException {
+    Map<Integer, String> key = new TreeMap<>();
+    try (ResultSet rows =
+        connection.getMetaData().getPrimaryKeys(table.database(), table.schema(), table.table())) {
+      while (rows.next()) {
+        key.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
+      }
+    }
+    return List.copyOf(key.values());
+  }
+
+  private List<PhysicalTable> list(String[] kinds) throws SQLException {
+    List<PhysicalTable> tables = new ArrayList<>();
+    String current = connection.getCatalog();
+    try (ResultSet rows = connection.getMetaData().getTables(null, null, "%", kinds)) {
+      while (rows.next()) {
+        String database = rows.getString("TABLE_CAT");
+        tables.add(
+            new PhysicalTable(
+                database == null ? current : database,
+                rows.getString("TABLE_SCHEM"),
+                rows.getString("TABLE_NAME")));
+      }
+    }
+    tables.sort(Comparator.comparing(PhysicalTable::toString));
+    return tables;
+  }
+
+  /** The LIKE pattern for just this name. */
+  private @Nullable String pattern(@Nullable String name) throws SQLException {
+    String escape = connection.getMetaData().getSearchStringEscape();
+    return name == null || StringUtils.isEmpty(escape)
+        ? name
+        : name.replace(escape, escape + escape)
+            .replace("_", escape + "_")
+            .replace("%", escape + "%");
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

@@ -1,0 +1,84 @@
+package io.catchment.jobs.discovery;
+
+import io.catchment.jobs.discovery.Product.Described;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What PostgreSQL's JDBC metadata leaves out. */
+record PostgresTables(Connection connection) {
+  private static final String OID =
+      """
+      (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+       WHERE nspname = ? AND relname = ?)
+      """;
+
+  /**
+   * @param partition whether its rows are also those of a partitioned table with a primary key
+   * @param obstacle why its changes cannot be followed by its primary key
+   * @param generated the columns that the log leaves out
+   */
+  record Facts(boolean partition, @Nullable String obstacle, List<String> generated) {}
+
+  Facts facts(PhysicalTable table) throws SQLException {
+    String sql =
+        """
+        SELECT EXISTS (SELECT FROM pg_inherits JOIN pg_index ON indrelid = inhparent
+            WHERE inhrelid = c.oid AND c.relispartition AND indisprimary),
+          CASE
+            WHEN relpersistence <> 'p' THEN 'it is unlogged'
+            WHEN NOT i.indimmediate THEN 'its primary key is deferrable'
+            WHEN relreplident NOT IN ('d', 'f') AND NOT i.indisreplident
+              THEN 'its replica identity is not its primary key'
+            WHEN NOT has_table_privilege(c.oid, 'SELECT') THEN 'the user may not read it'
+          END,
+          ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attgenerated <> '')
+        FROM pg_class c LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
+        WHERE c.oid =
+        """;
+    try (PreparedStatement statement = about(table, sql + OID);
+        ResultSet row = first(statement)) {
+      return new Facts(
+          row.getBoolean(1), row.getString(2), List.of((String[]) row.getArray(3).getArray()));
+    }
+  }
+
+  /** The type that the column's domain restricts, through any number of other domains. */
+  Described baseType(PhysicalTable table, String column) throws SQLException {
+    String sql =
+        """
+        WITH RECURSIVE chain(type, modifier) AS (
+          SELECT atttypid, atttypmod FROM pg_attribute WHERE attrelid = %s AND attname = ?
+          UNION ALL
+          SELECT typbasetype, typtypmod FROM chain JOIN pg_type ON oid = type AND typtype = 'd')
+        SELECT typname, information_schema._pg_numeric_precision(type, modifier),
+          information_schema._pg_numeric_scale(type, modifier)
+        FROM chain JOIN pg_type ON oid = type AND typtype <> 'd'
+        """;
+    try (PreparedStatement statement = about(table, sql.formatted(OID))) {
+      statement.setString(3, column);
+      ResultSet row = first(statement);
+      return new Described(row.getString(1), Types.OTHER, row.getInt(2), row.getInt(3));
+    }
+  }
+
+  private PreparedStatement about(PhysicalTable table, String sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    statement.setString(1, table.schema());
+    statement.setString(2, table.table());
+    return statement;
+  }
+
+  private static ResultSet first(PreparedStatement query) throws SQLException {
+    ResultSet rows = query.executeQuery();
+    if (!rows.next()) {
+      throw new SQLException("a table was changed while it was looked at");
+    }
+    return rows;
+  }
+}

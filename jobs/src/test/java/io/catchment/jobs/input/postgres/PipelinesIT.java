@@ -1,0 +1,163 @@
+package io.catchment.jobs.input.postgres;
+
+import static io.catchment.jobs.testing.Workspace.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.catchment.jobs.cli.Main;
+import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.testing.PostgresServer;
+import io.catchment.jobs.testing.Workspace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a whole job shows: origins, the state folder, and the heap. */
+class PipelinesIT {
+  private static final String ITEMS = "CREATE TABLE items (id int PRIMARY KEY, v int)";
+  private static final String PIPELINE =
+      """
+      name: %1$s
+      epoch: 100ms
+      tables:
+        items: {columns: {id: INT, v: INT}, key: [id]}
+      inputs:
+        erp: {type: postgres, host: %2$s, database: %1$s, user: %3$s, password: %4$s, source: "{host}"}
+      views:
+        items: {sql: "SELECT id, v FROM items"}
+      """;
+
+  @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
+  @TempDir private Path folder;
+  private final String database = SERVER.createDatabase();
+
+  @Test
+  void aPartitionedTableIsFollowedAsPartitionsComeAndGo() throws Exception {
+    sql(
+        ITEMS + " PARTITION BY RANGE (id)",
+        "CREATE TABLE items_a PARTITION OF items FOR VALUES FROM (0) TO (10)",
+        "CREATE TABLE items_b PARTITION OF items FOR VALUES FROM (10) TO (20) PARTITION BY HASH (id)",
+        "CREATE TABLE b0 PARTITION OF items_b FOR VALUES WITH (MODULUS 2, REMAINDER 0)",
+        "CREATE TABLE b1 PARTITION OF items_b FOR VALUES WITH (MODULUS 2, REMAINDER 1)",
+        "CREATE TABLE rest PARTITION OF items DEFAULT",
+        "INSERT INTO items SELECT n, n FROM generate_series(-2, 15) n",
+        "CREATE ROLE reader LOGIN REPLICATION PASSWORD 'pw'",
+        "GRANT SELECT ON items TO reader",
+        "CREATE PUBLICATION catchment_" + database + "_erp FOR TABLE items");
+    var work = new Workspace(folder, PIPELINE.formatted(database, host(SERVER), "reader", "pw"));
+    work.edit("source:", "tables: {items: \"items*\"}, source:");
+
+    try (LocalRun run = work.start(1)) {
+      Workspace.awaitRead(run, 18);
+      for (String change :
+          List.of(
+              "UPDATE items SET id = 19 WHERE id = 1; TRUNCATE rest",
+              "CREATE TABLE c PARTITION OF items FOR VALUES FROM (20) TO (30); INSERT INTO items VALUES (20, 1)",
+              "CREATE TABLE d (v int, id int PRIMARY KEY); INSERT INTO d VALUES (7, 30);"
+                  + " ALTER TABLE items ATTACH PARTITION d FOR VALUES FROM (30) TO (40);"
+                  + " INSERT INTO items VALUES (31, 2)",
+              "DROP TABLE c")) {
+        sql(change);
+        eventually().pollInterval(Duration.ofMillis(200)).untilAsserted(() -> assertMirrors(work));
+      }
+      Workspace.stop(run);
+    }
+    sql(
+        "ALTER TABLE items DETACH PARTITION items_b",
+        "UPDATE items_b SET v = -v",
+        "DELETE FROM items_b WHERE id = 12",
+        "ALTER TABLE items ATTACH PARTITION items_b FOR VALUES FROM (10) TO (20)",
+        "UPDATE items SET v = v + 100",
+        "ALTER TABLE items DETACH PARTITION items_a");
+    work.once(2).succeeds();
+
+    assertMirrors(work);
+  }
+
+  @Test
+  void eachHostIsAnOriginAndASlotOfItsOwn() throws Exception {
+    try (var second = PostgresServer.start()) {
+      second.execute("postgres", "CREATE DATABASE " + database);
+      second.execute(database, ITEMS, "INSERT INTO items VALUES (1, 20), (2, 21)");
+      sql(ITEMS, "INSERT INTO items VALUES (1, 10)");
+      Workspace work = workspace("[" + host(SERVER) + ", " + host(second) + "]");
+      work.edit("SELECT id, v", "SELECT _source, id, v");
+      String one = host(SERVER).replace("\"", "");
+      String two = host(second).replace("\"", "");
+
+      work.once(2).succeeds();
+      assertThat(work.show("items"))
+          .containsExactlyInAnyOrder(one + ",1,10", two + ",1,20", two + ",2,21");
+      assertThat(
+              work.cli("ask", "SELECT v, _source FROM items WHERE id = 1", "--format", "json")
+                  .succeeds()
+                  .out())
+          .contains("{\"v\":10,\"_source\":\"" + one, "{\"v\":20,\"_source\":\"" + two);
+
+      second.execute(database, "TRUNCATE items", "INSERT INTO items VALUES (3, 22)");
+      work.once(1).succeeds();
+      assertThat(work.show("items")).containsExactlyInAnyOrder(one + ",1,10", two + ",3,22");
+
+      second.execute(database, "ALTER TABLE items DROP v");
+      work.cli("check").refuses("host \"" + two + "\"", "no column \"v\"");
+
+      work.edit("  items: {sql: \"SELECT _source, id, v FROM items\"}", "");
+      assertThat(work.cli("check").succeeds().err().lines())
+          .filteredOn(
+              line -> line.contains("is still there") && line.contains("pg_drop_replication_slot"))
+          .hasSize(2);
+    }
+  }
+
+  @Test
+  void aTransactionLargerThanTheHeapFallsInOneEpoch() throws Exception {
+    sql(ITEMS, "ALTER TABLE items ADD body text");
+    Workspace work = workspace(host(SERVER));
+    work.edit("v: INT", "body: STRING");
+    work.edit("SELECT id, v", "SELECT id, char_length(body) AS n");
+    work.once(1).succeeds();
+    sql("INSERT INTO items SELECT n, 0, repeat('x', 1000000) FROM generate_series(1, 400) n");
+
+    Process run =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx300m",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                work.file().toString(),
+                "--once",
+                "--parallelism=1")
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(run.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(run.waitFor()).as(said).isZero();
+    assertThat(work.history("view.items").values().stream().map(List::size).filter(n -> n > 0))
+        .containsExactly(400);
+  }
+
+  private Workspace workspace(String hosts) {
+    return new Workspace(
+        folder, PIPELINE.formatted(database, hosts, PostgresServer.USER, PostgresServer.PASSWORD));
+  }
+
+  private static String host(PostgresServer server) {
+    return "\"" + PostgresServer.HOST + ":" + server.port() + "\"";
+  }
+
+  private void sql(String... statements) {
+    SERVER.execute(database, statements);
+  }
+
+  private void assertMirrors(Workspace work) {
+    assertThat(work.show("items"))
+        .containsExactlyInAnyOrderElementsOf(
+            SERVER.texts(database, "SELECT id || ',' || v FROM items"));
+  }
+}
