@@ -11,7 +11,8 @@ public record Channel(Kind kind, String name, int partition) {
   public enum Kind {
     FILE,
     TOPIC,
-    LOG
+    LOG,
+    BINARY_LOG
   }
 
   /** Where a person can find the event. In a log, 0 stands for the snapshot. */
@@ -23,6 +24,11 @@ public record Channel(Kind kind, String name, int partition) {
           offset == 0
               ? name + ", snapshot"
               : "%s, LSN %X/%X".formatted(name, offset >>> 32, (int) offset);
+      case BINARY_LOG ->
+          offset == 0
+              ? name + ", snapshot"
+              : "%s, binary log %06d, position %d"
+                  .formatted(name, offset >>> 32, offset & 0xFFFF_FFFFL);
     };
   }
 }

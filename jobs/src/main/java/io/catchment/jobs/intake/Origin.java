@@ -2,6 +2,7 @@ package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Channel;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Table;
@@ -36,7 +37,7 @@ final class Origin {
     PhysicalTable folded =
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
     this.name =
-        input.name() + "/" + folded + (byChannel ? "@" + sourceName : within(channel, physical));
+        input.name() + "/" + folded + (byChannel ? "@" + sourceName : within(input, channel, physical));
     this.source = Row.of(sourceName);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
@@ -73,7 +74,10 @@ final class Origin {
   }
 
   /** A log that is not named after its database is that of one host. A partition has its number. */
-  private static String within(Channel channel, PhysicalTable physical) {
+  private static String within(Input input, Channel channel, PhysicalTable physical) {
+    if (input.connector() instanceof MySqlConnector mysql) {
+      return mysql.hasSeveralHosts() ? "@" + channel.name() : "";
+    }
     return channel.kind() != Channel.Kind.LOG
         ? ""
         : (channel.name().equals(physical.database()) ? "" : "@" + channel.name())

@@ -7,6 +7,7 @@ import io.catchment.jobs.input.changelog.ChangelogInlet;
 import io.catchment.jobs.input.file.FileInlet;
 import io.catchment.jobs.input.jdbc.JdbcInlet;
 import io.catchment.jobs.input.kafka.KafkaInlet;
+import io.catchment.jobs.input.mysql.MySqlInlet;
 import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
@@ -17,6 +18,7 @@ import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
 import java.util.ArrayList;
@@ -76,6 +78,8 @@ public record Job(Plan plan, Outlet outlet) {
   private Inlet inlet(Input input) {
     if (input.connector() instanceof PostgresConnector server) {
       return new PostgresInlet(input, server, plan.tablesOf(input));
+    } else if (input.connector() instanceof MySqlConnector mysql) {
+      return new MySqlInlet(input, mysql, plan.tablesOf(input));
     } else if (input.connector() instanceof KafkaConnector kafka) {
       return new KafkaInlet(input, kafka, plan.pipeline().name());
     } else if (input.connector() instanceof FileConnector files) {

@@ -7,6 +7,7 @@ import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Place;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One query over a pipeline's inputs as they are now, as a job that shares nothing with the
@@ -64,6 +66,10 @@ public final class Question {
   }
 
   private static Connector unobtrusive(Input input) {
+    if (input.connector() instanceof MySqlConnector mysql) {
+      // Under the id of a running job, the server would cut that job off.
+      return mysql.withServerId(ThreadLocalRandom.current().nextLong(1L << 31, 1L << 32));
+    }
     if (input.connector() instanceof KafkaConnector kafka) {
       Map<String, String> properties = new HashMap<>(kafka.properties().reveal());
       properties.keySet().removeAll(Set.of("group.id", "commit.offsets.on.checkpoint"));

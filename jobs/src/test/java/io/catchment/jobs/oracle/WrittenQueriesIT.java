@@ -1,5 +1,9 @@
 package io.catchment.jobs.oracle;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
@@ -117,3 +121,4 @@ class WrittenQueriesIT {
         .toList();
   }
 }
+

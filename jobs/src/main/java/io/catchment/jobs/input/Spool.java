@@ -1,11 +1,9 @@
-package io.catchment.jobs.input.postgres;
+package io.catchment.jobs.input;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Channel;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -21,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Events that wait to be emitted together: the first megabytes on the heap, the rest in a file. */
-final class Spool implements AutoCloseable {
+public final class Spool implements AutoCloseable {
   private static final int HEAP_BYTES = 4 << 20;
 
   private final Channel channel;
@@ -30,11 +28,15 @@ final class Spool implements AutoCloseable {
   private @Nullable Overflow overflow;
   private long bytes;
 
-  Spool(String database) {
-    channel = new Channel(Channel.Kind.LOG, database, 0);
+  public Spool(String database) {
+    this(new Channel(Channel.Kind.LOG, database, 0));
   }
 
-  void add(long offset, byte[] event) {
+  public Spool(Channel channel) {
+    this.channel = channel;
+  }
+
+  public void add(long offset, byte[] event) {
     bytes += event.length;
     if (bytes <= HEAP_BYTES) {
       held.add(new Arrival.Event(channel, offset, event));
@@ -50,24 +52,24 @@ final class Spool implements AutoCloseable {
     }
   }
 
-  void addUnreadable(long offset, String reason) {
+  public void addUnreadable(long offset, String reason) {
     remark(new Arrival.Unreadable(channel, offset, reason));
   }
 
   /** Adds something that is emitted after all the events. */
-  void remark(Arrival remark) {
+  public void remark(Arrival remark) {
     remarks.add(remark);
   }
 
-  long bytes() {
+  public long bytes() {
     return bytes;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return bytes == 0 && remarks.isEmpty();
   }
 
-  void emitTo(Consumer<Arrival> output) throws IOException {
+  public void emitTo(Consumer<Arrival> output) throws IOException {
     held.forEach(output);
     if (overflow != null) {
       overflow.emitTo(output);

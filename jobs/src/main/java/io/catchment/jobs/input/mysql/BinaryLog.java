@@ -1,0 +1,129 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.util.stream.Collectors.toCollection;
+
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What a server says about its binary log. */
+record BinaryLog(Session session) {
+  private static final int SYNTAX_ERROR = 1064;
+  private static final Pattern OWNED_GTID = Pattern.compile("\\d+#\\d+");
+
+  /**
+   * @param only the databases that alone are logged, if any
+   * @param ignored those that are not logged
+   */
+  record Status(LogPosition end, List<String> only, List<String> ignored) {
+    boolean logs(String database) {
+      return only.isEmpty() ? !ignored.contains(database) : only.contains(database);
+    }
+  }
+
+  Status status() throws SQLException {
+    try {
+      return status("SHOW BINARY LOG STATUS");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != SYNTAX_ERROR) {
+        throw e;
+      }
+      return status("SHOW MASTER STATUS"); // MariaDB, and MySQL before 8.2
+    }
+  }
+
+  private Status status(String query) throws SQLException {
+    return session
+        .list(
+            query,
+            row ->
+                new Status(
+                    new LogPosition(row.getString(1), row.getLong(2)),
+                    names(row.getString(3)),
+                    names(row.getString(4))))
+        .get(0);
+  }
+
+  private static List<String> names(String list) {
+    return list.isEmpty() ? List.of() : List.of(list.split(","));
+  }
+
+  /** Every commit that a query has seen so far lies before it. */
+  LogPosition end() throws SQLException {
+    return status().end();
+  }
+
+  /** Tells this server's log from another's, whose positions would mean something else. */
+  String owner() {
+    return session.variable(session.isMariaDb() ? "server_id" : "server_uuid");
+  }
+
+  boolean reaches(LogPosition position) throws SQLException {
+    return session
+        .list("SHOW BINARY LOGS", row -> new LogPosition(row.getString(1), row.getLong(2)))
+        .stream()
+        .anyMatch(end -> end.file().equals(position.file()) && !position.isAfter(end));
+  }
+
+  /**
+   * Waits until queries see every commit that is in the log now. A commit is logged first, and
+   * shows only once the log is synced and replicas have answered. In between, a snapshot would lack
+   * it, and so would a log that is read from its end.
+   */
+  void awaitCommits() throws SQLException, InterruptedException {
+    if (session.isMariaDb()) {
+      for (LogPosition end = end(); end.isAfter(lastVisible()); ) {
+        pause();
+      }
+      return;
+    }
+    // MySQL owns a transaction's GTID, or counts it as anonymous, from its log entry to its commit.
+    Set<String> owned = ownedGtids();
+    long ongoing = anonymousCommits();
+    // Commits end in the order of the log, so these have ended once as many have.
+    for (long awaited = ongoing; awaited > 0 || !owned.isEmpty(); ) {
+      pause();
+      long now = anonymousCommits();
+      awaited -= Math.max(0, ongoing - now);
+      ongoing = now;
+      owned.retainAll(ownedGtids());
+    }
+  }
+
+  private LogPosition lastVisible() throws SQLException {
+    Map<String, String> status = counters("Binlog_snapshot_%");
+    return new LogPosition(
+        status.getOrDefault("Binlog_snapshot_file", ""),
+        Long.parseLong(status.getOrDefault("Binlog_snapshot_position", "")));
+  }
+
+  private long anonymousCommits() throws SQLException {
+    return counters("Ongoing_anonymous_transaction_count").values().stream()
+        .mapToLong(Long::parseLong)
+        .sum();
+  }
+
+  private Set<String> ownedGtids() throws SQLException {
+    return OWNED_GTID
+        .matcher(session.text("SELECT @@global.gtid_owned"))
+        .results()
+        .map(MatchResult::group)
+        .collect(toCollection(HashSet::new));
+  }
+
+  private Map<String, String> counters(String like) throws SQLException {
+    return session
+        .list("SHOW GLOBAL STATUS LIKE ?", r -> Map.entry(r.getString(1), r.getString(2)), like)
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private static void pause() throws InterruptedException {
+    Thread.sleep(2);
+  }
+}

@@ -1,0 +1,29 @@
+package io.catchment.jobs.input.mysql;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is read of one physical table. A row of it has one value for each field.
+ *
+ * @param columns the names of all its columns in order, since the log gives a value only a place
+ * @param key the names of the fields that are in the key of a declared table
+ * @param chunkField the first of a unique index, if chunks can be cut by it
+ */
+record Capture(
+    TableName name,
+    List<String> columns,
+    List<Field> fields,
+    List<String> key,
+    @Nullable Field chunkField) {
+
+  /** Whether a scan that began with the other can go on with this one. */
+  boolean readsLike(Capture other) {
+    return fields.equals(other.fields) && Objects.equals(chunkField, other.chunkField);
+  }
+
+  Capture withColumns(List<String> others) {
+    return new Capture(name, others, fields, key, chunkField);
+  }
+}

@@ -1,0 +1,158 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.catchment.schemas.pipeline.Names;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a server says about its tables now. */
+record Catalog(Session session) {
+  static final Set<String> SYSTEM_DATABASES =
+      Set.of("mysql", "sys", "information_schema", "performance_schema");
+
+  private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
+  private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
+  private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
+  private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
+  private static final Pattern CASCADE =
+      Pattern.compile(
+          "CONSTRAINT (\\S+) FOREIGN KEY .* (ON (?:DELETE|UPDATE) (?:CASCADE|SET NULL))");
+
+  enum Access {
+    GRANTED,
+    DENIED,
+    MISSING
+  }
+
+  /**
+   * @param kind such as BASE TABLE or VIEW
+   * @param virtual the columns that are computed when they are read
+   * @param keys the unique indexes on NOT NULL columns, the primary key first
+   */
+  record Definition(
+      String kind, String engine, List<Field> columns, List<String> virtual, List<Key> keys) {}
+
+  /**
+   * @param sorted whether the index is in the order of its first column, not of a prefix or hash
+   */
+  record Key(List<String> columns, boolean sorted) {}
+
+  private record KeyPart(String index, @Nullable String column, boolean nullable, boolean sorted) {}
+
+  /** The name as the log has it, on a server that takes names in any case. */
+  TableName name(String database, String table) {
+    return session.variable("lower_case_table_names").equals("0")
+        ? new TableName(database, table)
+        : new TableName(Names.fold(database), Names.fold(table));
+  }
+
+  /** Those that the user has some right to. */
+  List<TableName> tables() throws SQLException {
+    return session.list(
+        "SELECT table_schema, table_name FROM information_schema.tables ORDER BY 1, 2",
+        row -> name(row.getString(1), row.getString(2)));
+  }
+
+  /** Within a transaction, this also keeps the table from being altered. */
+  Access access(TableName table) throws SQLException {
+    try {
+      session.execute("SELECT * FROM " + table.sql() + " LIMIT 0");
+      return Access.GRANTED;
+    } catch (SQLException e) {
+      if (NO_SUCH_TABLE.contains(e.getErrorCode())) {
+        return Access.MISSING;
+      } else if (DENIED.contains(e.getErrorCode())) {
+        return Access.DENIED;
+      }
+      throw e;
+    }
+  }
+
+  Definition define(TableName table) throws SQLException {
+    List<String> kindAndEngine =
+        about(
+                table,
+                "SELECT table_type, coalesce(engine, '') FROM information_schema.tables" + OF_TABLE,
+                row -> List.of(row.getString(1), row.getString(2)))
+            .get(0);
+    String columns = " FROM information_schema.columns" + OF_TABLE;
+    return new Definition(
+        kindAndEngine.get(0),
+        kindAndEngine.get(1),
+        about(table, "SELECT *" + columns + " ORDER BY ordinal_position", Catalog::field),
+        about(
+            table,
+            "SELECT column_name" + columns + " AND extra LIKE '%VIRTUAL%'",
+            row -> row.getString(1)),
+        keys(table));
+  }
+
+  /** A foreign key by which the server changes the table's rows itself. */
+  Optional<String> cascade(TableName table) throws SQLException {
+    String text = session.list("SHOW CREATE TABLE " + table.sql(), row -> row.getString(2)).get(0);
+    return CASCADE.matcher(text).results().findFirst().map(m -> m.group(1) + " " + m.group(2));
+  }
+
+  private List<Key> keys(TableName table) throws SQLException {
+    return about(
+            table,
+            "SELECT index_name, column_name, nullable = 'YES', sub_part IS NULL AND index_type ="
+                + " 'BTREE' FROM information_schema.statistics"
+                + OF_TABLE
+                + " AND non_unique = 0 ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index",
+            r -> new KeyPart(r.getString(1), r.getString(2), r.getBoolean(3), r.getBoolean(4)))
+        .stream()
+        .collect(groupingBy(KeyPart::index, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .filter(parts -> parts.stream().noneMatch(p -> p.column() == null || p.nullable()))
+        .map(parts -> new Key(parts.stream().map(KeyPart::column).toList(), parts.get(0).sorted()))
+        .toList();
+  }
+
+  private <T> List<T> about(TableName table, String query, Session.RowMapper<T> mapper)
+      throws SQLException {
+    return session.list(query, mapper, table.database(), table.table());
+  }
+
+  private static Field field(ResultSet column) throws SQLException {
+    String type = column.getString("column_type");
+    Form form = Form.of(column.getString("data_type"));
+    boolean labelled = form == Form.ENUM || form == Form.SET;
+    return new Field(
+        column.getString("column_name"),
+        // A comment marks a compressed column, or a time in a format from before 2013.
+        !labelled && type.contains("/*") ? Form.UNREADABLE : form,
+        type,
+        column.getInt(form == Form.PADDED_BYTES ? "character_octet_length" : "numeric_precision"),
+        column.getInt("numeric_scale") + column.getInt("datetime_precision"),
+        requireNonNullElse(column.getString("character_set_name"), ""),
+        labelled
+            ? LABEL.matcher(type).results().map(label -> unescape(label.group(1))).toList()
+            : List.of());
+  }
+
+  private static String unescape(String label) {
+    return ESCAPE
+        .matcher(label)
+        .replaceAll(
+            escape ->
+                switch (escape.group().charAt(1)) {
+                  case '0' -> "\0";
+                  case 'n' -> "\n";
+                  case 'r' -> "\r";
+                  default -> Matcher.quoteReplacement(escape.group().substring(1));
+                });
+  }
+}

@@ -1,0 +1,227 @@
+package io.catchment.jobs.input.mysql;
+
+import com.github.shyiko.mysql.binlog.event.ByteArrayEventData;
+import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.RotateEventData;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes whole transactions of the log's events. Its position moves only from one to the next. */
+final class LogTail implements LogStream.Listener, AutoCloseable {
+  interface Commits {
+    /** Takes the transaction over, and returns whether to go on. */
+    boolean accept(Transaction transaction, Progress after)
+        throws IOException, InterruptedException;
+  }
+
+  /** An XA transaction whose rows are in the log, and whose fate is not yet. */
+  record Prepared(Transaction transaction, LogPosition at) {}
+
+  private record Mapped(TableName name, TableMap map) {}
+
+  private final Selection selection;
+  private final Catalog catalog;
+  private final Tracker tracker;
+  private final Map<String, Prepared> prepared;
+  private final Commits commits;
+  private final Map<Long, Mapped> maps = new HashMap<>();
+  private final Set<Capture> withHiddenColumns = new HashSet<>();
+  private Transaction transaction;
+  private boolean inTransaction;
+  private String xid = "";
+  private LogPosition position;
+  private long fileBegan;
+
+  /**
+   * @param prepared by id; is kept up to date
+   */
+  LogTail(
+      Selection selection,
+      Catalog catalog,
+      Progress start,
+      Map<String, Prepared> prepared,
+      Commits commits) {
+    this.selection = selection;
+    this.catalog = catalog;
+    this.prepared = prepared;
+    this.commits = commits;
+    tracker = new Tracker(selection, catalog, start);
+    transaction = new Transaction(selection);
+    position = start.position();
+    fileBegan = start.fileBegan();
+  }
+
+  @Override
+  public boolean accept(Event event) throws IOException, SQLException, InterruptedException {
+    EventHeaderV4 header = event.getHeader();
+    if (header.getEventType() == EventType.ROTATE) {
+      rotate(event.getData());
+      return true;
+    } else if (header.getEventType() == EventType.HEARTBEAT) {
+      return true;
+    }
+    // The header has only the low 32 bits, and none if the event is sent out of its turn.
+    int advance = (int) (header.getNextPosition() - position.offset());
+    if (header.getNextPosition() != 0 && advance > 0) {
+      position = new LogPosition(position.file(), position.offset() + advance);
+    }
+    byte[] body = event.getData() instanceof ByteArrayEventData data ? data.getData() : new byte[0];
+    read(header, ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
+    if (inTransaction || !position.canResume()) {
+      return true;
+    }
+    maps.clear();
+    return commits.accept(take(), tracker.progress(position, fileBegan));
+  }
+
+  /**
+   * Comes first in a stream, and after each file. A crash can cut off a file's last transaction.
+   */
+  private void rotate(RotateEventData next) throws IOException {
+    if (inTransaction) {
+      take().close();
+      inTransaction = false;
+    }
+    fileBegan = next.getBinlogFilename().equals(position.file()) ? fileBegan : 0;
+    position = new LogPosition(next.getBinlogFilename(), next.getBinlogPosition());
+  }
+
+  private void read(EventHeaderV4 header, ByteBuffer body) throws IOException, SQLException {
+    var stamp = new Change.Stamp(position.packed(), header.getTimestamp());
+    switch (header.getEventType()) {
+      case FORMAT_DESCRIPTION -> {
+        if (fileBegan != 0 && fileBegan != header.getTimestamp()) {
+          throw selection.logIsGone(position);
+        }
+        fileBegan = header.getTimestamp();
+      }
+      case QUERY -> statement(Statement.read(body), stamp);
+      case TABLE_MAP -> map(body);
+      // It stands for BEGIN, unless its flags say that a single statement follows.
+      case MARIADB_GTID -> inTransaction = (body.get(12) & 1) == 0;
+      case XID -> inTransaction = false;
+      case XA_PREPARE -> {
+        inTransaction = false;
+        if (body.get() == 0) { // else it commits in one phase
+          prepared.put(xid, new Prepared(take(), position));
+        }
+      }
+      case INCIDENT -> loseAll("the server says that its log lacks changes");
+      case TRANSACTION_PAYLOAD -> loseAll("a session wrote with binlog_transaction_compression");
+      case EXECUTE_LOAD_QUERY -> loseAll("a session loaded data with binlog_format = STATEMENT");
+      case PARTIAL_UPDATE_ROWS_EVENT, UNKNOWN ->
+          loseTouched("a session logged a change to it in part, or compressed");
+      default -> {
+        if (EventType.isRowMutation(header.getEventType())) {
+          rows(header.getEventType(), body, stamp);
+        }
+      }
+    }
+  }
+
+  private void statement(Statement statement, Change.Stamp stamp) throws IOException, SQLException {
+    switch (statement.kind()) {
+      case BEGIN -> inTransaction = true;
+      case COMMIT -> inTransaction = false;
+      // These two are logged only if a table without transactions was changed as well.
+      case ROLLBACK -> {
+        take().close();
+        inTransaction = false;
+      }
+      case ROLLBACK_TO_SAVEPOINT -> loseTouched("the log holds changes that were rolled back");
+      case XA_END -> xid = statement.detail();
+      case XA_COMMIT -> commit(prepared.remove(statement.detail()));
+      case XA_ROLLBACK -> {
+        Prepared undone = prepared.remove(statement.detail());
+        if (undone != null) {
+          undone.transaction().close();
+        }
+      }
+      default -> tracker.apply(statement, position, stamp, transaction);
+    }
+  }
+
+  private void commit(@Nullable Prepared earlier) throws IOException {
+    String reason = "an XA transaction committed that was prepared before the table was read";
+    if (earlier == null) {
+      loseAll(reason);
+      return;
+    }
+    Set<TableName> touched = earlier.transaction().touched();
+    if (touched.stream().allMatch(name -> tracker.live(name, earlier.at()) != null)) {
+      transaction.append(earlier.transaction());
+    } else {
+      earlier.transaction().close();
+      transaction.touched().addAll(touched);
+      loseTouched(reason);
+    }
+  }
+
+  private void map(ByteBuffer body) throws SQLException {
+    long number = TableMap.number(body);
+    TableName name = TableMap.name(body, catalog);
+    maps.remove(number);
+    if (tracker.follows(name)) {
+      transaction.touched().add(name);
+    }
+    Capture table = tracker.live(name, position);
+    if (table == null) {
+      return;
+    }
+    try {
+      var map = new TableMap(body, table);
+      // The server adds columns for some indexes, at the end, and does not list them.
+      if (map.hasExtraColumns() && !withHiddenColumns.contains(table)) {
+        if (!tracker.isCurrent(table)) {
+          throw new Gap("its columns have changed in a way that the log does not show");
+        }
+        withHiddenColumns.add(table);
+      }
+      maps.put(number, new Mapped(name, map));
+    } catch (Gap gap) {
+      transaction.gaps().put(name, String.valueOf(gap.getMessage()));
+    }
+  }
+
+  private void rows(EventType type, ByteBuffer body, Change.Stamp stamp) {
+    Mapped table = maps.get(TableMap.number(body));
+    if (table == null) {
+      return;
+    }
+    try {
+      table.map().read(type, body, change -> change.addTo(transaction.events(), stamp));
+    } catch (Gap gap) {
+      transaction.gaps().put(table.name(), String.valueOf(gap.getMessage()));
+    }
+  }
+
+  private void loseAll(String reason) {
+    tracker.loseAll(reason, position, transaction);
+  }
+
+  private void loseTouched(String reason) {
+    transaction.touched().stream()
+        .filter(name -> tracker.live(name, position) != null)
+        .forEach(name -> transaction.gaps().put(name, reason));
+  }
+
+  private Transaction take() {
+    Transaction taken = transaction;
+    transaction = new Transaction(selection);
+    return taken;
+  }
+
+  @Override
+  public void close() throws IOException {
+    transaction.close();
+  }
+}

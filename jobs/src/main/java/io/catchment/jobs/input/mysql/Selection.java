@@ -1,0 +1,154 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.errorprone.annotations.FormatMethod;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Spool;
+import io.catchment.jobs.input.mysql.Catalog.Definition;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.MySqlConnector;
+import io.catchment.schemas.pipeline.MySqlConnector.Host;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.types.Column;
+import java.io.Serializable;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the declared tables on one host, and refuses those whose changes it cannot follow. */
+record Selection(Input input, MySqlConnector server, Host host, List<TablePlan> tables)
+    implements Serializable {
+
+  Selection {
+    tables = List.copyOf(tables);
+  }
+
+  @FormatMethod
+  String say(String format, @Nullable Object... arguments) {
+    return input.place().say(host.label() + ": " + format.formatted(arguments));
+  }
+
+  @FormatMethod
+  Mistake mistake(String format, @Nullable Object... arguments) {
+    return new Mistake(say(format, arguments));
+  }
+
+  Mistake logIsGone(LogPosition needed) {
+    return mistake(
+        "the binary log from %s on is gone, so changes have been missed. Start again without the"
+            + " saved state, and keep the log for longer (binlog_expire_logs_seconds).",
+        needed);
+  }
+
+  Spool spool() {
+    return new Spool(new Channel(Channel.Kind.BINARY_LOG, host.label(), 0));
+  }
+
+  Input.Feed feed(TablePlan table) {
+    return input.feed(table.name()).orElseThrow();
+  }
+
+  boolean wants(TableName name) {
+    return tables.stream().anyMatch(table -> feeds(name, table));
+  }
+
+  boolean feeds(TableName name, TablePlan table) {
+    String database = server.database();
+    boolean inScope =
+        database == null
+            || feed(table).physical().text().contains(".")
+            || database.equalsIgnoreCase(name.database());
+    return inScope && matches(name, table) && !Catalog.SYSTEM_DATABASES.contains(name.database());
+  }
+
+  private boolean matches(TableName name, TablePlan table) {
+    return feed(table).physical().matches(name.physical());
+  }
+
+  /**
+   * @param earlier how the table was read so far, if it was
+   */
+  Capture capture(TableName name, Catalog catalog, @Nullable Capture earlier) throws SQLException {
+    Definition definition = catalog.define(name);
+    var columns = new Columns(this, name, definition);
+    checkKind(name, definition);
+    Set<Field> fields = new LinkedHashSet<>();
+    Set<String> keyFields = new LinkedHashSet<>();
+    Field chunkField = null;
+    for (TablePlan table : tables.stream().filter(t -> matches(name, t)).toList()) {
+      checkFeeds(name, table);
+      List<String> key = new ArrayList<>();
+      for (Column column : table.decoded()) {
+        Field field = columns.read(feed(table).fieldOf(column.name()), column.type(), earlier);
+        fields.add(field);
+        if (table.table().key().contains(column.name())) {
+          key.add(field.name());
+        }
+      }
+      keyFields.addAll(key);
+      Catalog.Key unique = uniqueWithin(key, name, definition, table);
+      Field first = columns.named(unique.columns().get(0));
+      chunkField = unique.sorted() && first.form().boundsChunks() ? first : null;
+    }
+    return new Capture(
+        name, columns.names(), List.copyOf(fields), List.copyOf(keyFields), chunkField);
+  }
+
+  /** The intake knows only the names under "tables", and would send this table's rows there. */
+  private void checkFeeds(TableName name, TablePlan table) {
+    if (!feeds(name, table)) {
+      throw mistake(
+          "%s has the name of table \"%s\", but is not in \"database\". Under \"tables\", write"
+              + " %s: %s.%s",
+          name, table.name(), table.name(), server.database(), feed(table).physical());
+    }
+  }
+
+  private void checkKind(TableName name, Definition definition) {
+    if (!definition.kind().equals("BASE TABLE")) {
+      throw mistake(
+          "%s is of the kind %s, whose changes cannot be read from the log. Name a plain table.",
+          name, definition.kind());
+    }
+    if (!definition.engine().equals("InnoDB")) {
+      throw mistake(
+          "table %s has the engine %s, so its log may differ from its rows. Run: ALTER TABLE %s"
+              + " ENGINE = InnoDB;",
+          name, definition.engine(), name.sql());
+    }
+  }
+
+  private Catalog.Key uniqueWithin(
+      List<String> key, TableName name, Definition definition, TablePlan table) {
+    if (key.isEmpty()) {
+      throw mistake(
+          "table \"%s\" has no key. A mysql input needs one, since the log repeats some changes that"
+              + " the snapshot held. %s",
+          table.name(),
+          definition.keys().isEmpty()
+              ? "Run: ALTER TABLE %s ADD row_id SERIAL; and declare it as the key."
+                  .formatted(name.sql())
+              : "Declare the key " + definition.keys().get(0).columns() + ".");
+    }
+    for (Catalog.Key unique : definition.keys()) {
+      if (key.containsAll(unique.columns())) {
+        return unique;
+      }
+    }
+    throw mistake(
+        "the key %s of table \"%s\" is not unique in %s: that needs a primary key, or a unique index"
+            + " on NOT NULL columns. %s",
+        key,
+        table.name(),
+        name,
+        definition.keys().isEmpty()
+            ? "Run: ALTER TABLE %s ADD PRIMARY KEY (%s);"
+                .formatted(name.sql(), key.stream().map(Session::quote).collect(joining(", ")))
+            : "Declare the key " + definition.keys().get(0).columns() + ".");
+  }
+}

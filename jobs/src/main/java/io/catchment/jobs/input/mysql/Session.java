@@ -1,0 +1,124 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.mysql.cj.jdbc.Driver;
+import io.catchment.schemas.pipeline.MySqlConnector;
+import io.catchment.schemas.pipeline.MySqlConnector.Host;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** A connection on which a value has one form, whatever the settings of server, user and JVM. */
+final class Session implements AutoCloseable {
+  /** The server's waits are long, since a reader may be held up by the rest of the job. */
+  private static final String SETTINGS =
+      """
+      SET time_zone = '+00:00', sql_mode = '', sql_select_limit = 18446744073709551615,
+        sql_big_selects = 1, wait_timeout = 2000000, net_write_timeout = 2000000
+      """;
+
+  interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Map<String, String> variables = new HashMap<>();
+
+  private Session(Connection connection) {
+    this.connection = connection;
+  }
+
+  static Session open(MySqlConnector server, Host host) throws SQLException {
+    var properties = new Properties();
+    properties.put("connectTimeout", "30000");
+    properties.putAll(server.properties().reveal());
+    properties.put("characterEncoding", "UTF-8");
+    properties.put("tinyInt1isBit", "false");
+    properties.put("netTimeoutForStreamingResults", "0");
+    properties.put("user", server.user());
+    properties.put("password", server.password().reveal());
+    // DriverManager does not find a driver in the class loader of a job on a cluster.
+    var session = new Session(requireNonNull(new Driver().connect(host.jdbcUrl(), properties)));
+    try {
+      session.prepare();
+      return session;
+    } catch (SQLException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private void prepare() throws SQLException {
+    list("SHOW GLOBAL VARIABLES", row -> variables.put(row.getString(1), row.getString(2)));
+    execute(SETTINGS);
+    execute(isMariaDb() ? "SET max_statement_time = 0" : "SET max_execution_time = 0");
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+  }
+
+  static String quote(String identifier) {
+    return '`' + identifier.replace("`", "``") + '`';
+  }
+
+  /** As it was when the session began; empty if this server has none of that name. */
+  String variable(String name) {
+    return variables.getOrDefault(name, "");
+  }
+
+  boolean isMariaDb() {
+    return variable("version").contains("MariaDB");
+  }
+
+  void execute(String sql) throws SQLException {
+    try (var statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  <T> List<T> list(String sql, RowMapper<T> mapper, Object... parameters) throws SQLException {
+    try (var statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(i + 1, parameters[i]);
+      }
+      List<T> results = new ArrayList<>();
+      try (var rows = statement.executeQuery()) {
+        while (rows.next()) {
+          results.add(mapper.map(rows));
+        }
+      }
+      return results;
+    }
+  }
+
+  String text(String sql) throws SQLException {
+    return list(sql, row -> row.getString(1)).get(0);
+  }
+
+  /** Until {@link #commit}, no table that is read can be altered. */
+  void begin() throws SQLException {
+    connection.setAutoCommit(false);
+  }
+
+  void commit() throws SQLException {
+    connection.setAutoCommit(true);
+  }
+
+  Connection jdbc() {
+    return connection;
+  }
+
+  /** Waits for no query, so it may be called from any thread. */
+  void abort() throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

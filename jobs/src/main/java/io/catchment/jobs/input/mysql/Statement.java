@@ -1,0 +1,174 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a statement in the log does, and to which tables. Only as much is read as tells that, so no
+ * syntax about another table can stop the job.
+ *
+ * @param detail the clauses of an ALTER, the id of an XA transaction, or the name of a database
+ */
+record Statement(Kind kind, List<TableName> tables, String detail) {
+  enum Kind {
+    BEGIN,
+    COMMIT,
+    ROLLBACK,
+    ROLLBACK_TO_SAVEPOINT,
+    XA_END,
+    XA_COMMIT,
+    XA_ROLLBACK,
+    TRUNCATE,
+    DROP,
+    DROP_DATABASE,
+    CREATE,
+    CREATE_IF_MISSING,
+    RENAME,
+    /** Changes a table's definition, and no value outside the columns that it names. */
+    ALTER,
+    /** An ALTER that adds, removes or converts rows. */
+    REWRITE,
+    /** Changes rows, and is logged in their place. */
+    WRITE,
+    GRANT,
+    OTHER;
+
+    boolean mayCreate() {
+      return this == CREATE || this == CREATE_IF_MISSING || this == RENAME || this == REWRITE;
+    }
+  }
+
+  private static final Statement BEGIN = of(Kind.BEGIN);
+
+  /** From the body of a query event. */
+  static Statement read(ByteBuffer event) {
+    int databaseLength = event.get(8) & 0xFF;
+    int database = 13 + (event.getShort(11) & 0xFFFF); // past the header and the session's settings
+    ByteBuffer bytes = event.position(database + databaseLength + 1);
+    String sql;
+    try {
+      sql = UTF_8.newDecoder().decode(bytes.duplicate()).toString();
+    } catch (CharacterCodingException e) {
+      sql = Charset.forName("windows-1252").decode(bytes).toString(); // it is as its client sent it
+    }
+    return sql.equals("BEGIN")
+        ? BEGIN
+        : parse(sql, UTF_8.decode(event.slice(database, databaseLength)).toString());
+  }
+
+  static Statement parse(String sql, String database) {
+    var words = new Words(sql);
+    if (words.take("SET", "STATEMENT")) {
+      words.skipPast("FOR");
+    }
+    return switch (words.next()) {
+      case "BEGIN" -> BEGIN;
+      case "COMMIT" -> of(Kind.COMMIT);
+      case "ROLLBACK" -> of(words.take("TO") ? Kind.ROLLBACK_TO_SAVEPOINT : Kind.ROLLBACK);
+      case "XA" -> xa(words);
+      case "GRANT" -> of(Kind.GRANT);
+      case "TRUNCATE" -> {
+        words.take("TABLE");
+        yield of(Kind.TRUNCATE, words.table(database));
+      }
+      case "CREATE" -> create(words, database);
+      case "DROP" -> drop(words, database);
+      case "RENAME" ->
+          words.takeAny("TABLE", "TABLES") ? all(Kind.RENAME, words, database) : of(Kind.OTHER);
+      case "ALTER" -> alter(words, database);
+      case "INSERT", "REPLACE" -> {
+        words.takeAny("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED");
+        words.take("IGNORE");
+        words.take("INTO");
+        yield of(Kind.WRITE, words.table(database));
+      }
+      case "UPDATE", "DELETE", "WITH" -> all(Kind.WRITE, words, database);
+      default -> of(Kind.OTHER);
+    };
+  }
+
+  private static Statement xa(Words words) {
+    Kind kind =
+        switch (words.next()) {
+          case "START" -> Kind.BEGIN;
+          case "END" -> Kind.XA_END;
+          case "COMMIT" -> Kind.XA_COMMIT;
+          case "ROLLBACK" -> Kind.XA_ROLLBACK;
+          default -> Kind.OTHER;
+        };
+    return new Statement(kind, List.of(), words.rest());
+  }
+
+  private static Statement create(Words words, String database) {
+    boolean replaces = words.take("OR", "REPLACE");
+    if (replaces && words.takeAny("DATABASE", "SCHEMA")) {
+      return new Statement(Kind.DROP_DATABASE, List.of(), words.identifier());
+    }
+    if (!words.take("TABLE")) {
+      return of(Kind.OTHER);
+    }
+    Kind kind = words.take("IF", "NOT", "EXISTS") ? Kind.CREATE_IF_MISSING : Kind.CREATE;
+    return of(kind, words.table(database));
+  }
+
+  private static Statement drop(Words words, String database) {
+    if (words.takeAny("DATABASE", "SCHEMA")) {
+      words.take("IF", "EXISTS");
+      return new Statement(Kind.DROP_DATABASE, List.of(), words.identifier());
+    }
+    if (words.take("INDEX")) {
+      words.skipPast("ON");
+      return of(Kind.ALTER, words.table(database));
+    }
+    return words.takeAny("TABLE", "TABLES") ? all(Kind.DROP, words, database) : of(Kind.OTHER);
+  }
+
+  private static Statement alter(Words words, String database) {
+    words.take("ONLINE");
+    Kind kind = words.take("IGNORE") ? Kind.REWRITE : Kind.ALTER;
+    if (!words.take("TABLE")) {
+      return of(Kind.OTHER);
+    }
+    words.take("IF", "EXISTS");
+    List<TableName> tables = new ArrayList<>(List.of(words.table(database)));
+    String clauses = words.rest();
+    while (words.hasNext()) {
+      String word = words.next();
+      if (word.equals("RENAME") && !words.takeAny("COLUMN", "INDEX", "KEY")) {
+        words.takeAny("TO", "AS", "=");
+        return of(Kind.RENAME, tables.get(0), words.table(database));
+      } else if (word.equals("TABLE")) {
+        tables.add(words.table(database)); // is exchanged with a partition
+        kind = Kind.REWRITE;
+      } else if (word.equals("CONVERT") ? words.take("TO") : movesRows(word, words)) {
+        kind = Kind.REWRITE;
+      }
+    }
+    return new Statement(kind, tables, clauses);
+  }
+
+  private static boolean movesRows(String verb, Words words) {
+    return List.of("DROP", "TRUNCATE", "DISCARD", "IMPORT", "REORGANIZE").contains(verb)
+        && words.takeAny("PARTITION", "TABLESPACE");
+  }
+
+  /** Takes each word that is left for a table. The others match none that is read. */
+  private static Statement all(Kind kind, Words words, String database) {
+    List<TableName> tables = new ArrayList<>();
+    while (words.hasNext()) {
+      if (!words.takeAny(",", "TO", "IF", "EXISTS")) {
+        tables.add(words.table(database));
+      }
+    }
+    return new Statement(kind, tables, "");
+  }
+
+  private static Statement of(Kind kind, TableName... tables) {
+    return new Statement(kind, List.of(tables), "");
+  }
+}

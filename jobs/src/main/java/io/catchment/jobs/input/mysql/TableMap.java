@@ -1,0 +1,135 @@
+package io.catchment.jobs.input.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.shyiko.mysql.binlog.event.EventType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The log's description of a table, by which the row events after it are read. */
+final class TableMap {
+  private static final Set<EventType> WITH_EXTRA_DATA =
+      Set.of(EventType.EXT_WRITE_ROWS, EventType.EXT_UPDATE_ROWS, EventType.EXT_DELETE_ROWS);
+
+  private final Capture table;
+  private final List<Cell> cells = new ArrayList<>();
+
+  /** For each column, its place among the table's fields, or -1. */
+  private final int[] places;
+
+  /** Takes the number by which a map or row event refers to its table, and the event's flags. */
+  static long number(ByteBuffer event) {
+    long number = Cell.littleEndian(event, 6);
+    event.getShort();
+    return number;
+  }
+
+  /** Takes what follows the {@link #number} in a map. */
+  static TableName name(ByteBuffer map, Catalog catalog) {
+    return catalog.name(identifier(map), identifier(map));
+  }
+
+  /** Takes what follows the {@link #name}. */
+  TableMap(ByteBuffer map, Capture table) {
+    this.table = table;
+    byte[] types = take(map, count(map));
+    count(map); // the length of the metadata
+    for (byte type : types) {
+      cells.add(Cell.of(type & 0xFF, map));
+    }
+    places = new int[types.length];
+    Arrays.fill(places, -1);
+    for (int i = 0; i < table.fields().size(); i++) {
+      Field field = table.fields().get(i);
+      int column = table.columns().indexOf(field.name());
+      if (types.length < table.columns().size() || !cells.get(column).holds(field.form())) {
+        throw new Gap("its columns have changed in a way that the log does not show");
+      }
+      places[column] = i;
+    }
+  }
+
+  /** Whether the log has more columns than the table was known to have. */
+  boolean hasExtraColumns() {
+    return cells.size() > table.columns().size();
+  }
+
+  /** Takes what follows the {@link #number} in a row event. */
+  void read(EventType type, ByteBuffer event, Consumer<Change> changes) {
+    if (WITH_EXTRA_DATA.contains(type)) {
+      take(event, event.getShort() - Short.BYTES);
+    }
+    int width = count(event);
+    BitSet before = EventType.isWrite(type) ? null : given(event, width, /* keyOnly= */ true);
+    BitSet after = EventType.isDelete(type) ? null : given(event, width, /* keyOnly= */ false);
+    while (event.hasRemaining()) {
+      changes.accept(
+          new Change(
+              table,
+              before == null ? null : row(event, before, /* keyOnly= */ true),
+              after == null ? null : row(event, after, /* keyOnly= */ false)));
+    }
+  }
+
+  /** The columns that the rows of an event have. */
+  private BitSet given(ByteBuffer event, int width, boolean keyOnly) {
+    BitSet given = bits(event, width);
+    for (int column = 0; column < width; column++) {
+      if (!given.get(column) && isNeeded(column, keyOnly)) {
+        throw new Gap("a session changed it with a binlog_row_image other than FULL");
+      }
+    }
+    return given;
+  }
+
+  private byte[] @Nullable [] row(ByteBuffer event, BitSet given, boolean keyOnly) {
+    byte[][] row = new byte[table.fields().size()][];
+    BitSet nulls = bits(event, given.cardinality());
+    int nth = 0;
+    for (int column = given.nextSetBit(0); column >= 0; column = given.nextSetBit(column + 1)) {
+      if (nulls.get(nth++)) {
+        continue;
+      }
+      if (isNeeded(column, keyOnly)) {
+        row[places[column]] = cells.get(column).read(event, table.fields().get(places[column]));
+      } else {
+        cells.get(column).skip(event);
+      }
+    }
+    return row;
+  }
+
+  private boolean isNeeded(int column, boolean keyOnly) {
+    int place = places[column];
+    return place >= 0 && (!keyOnly || table.key().contains(table.fields().get(place).name()));
+  }
+
+  /** The last byte may be padded with ones. */
+  private static BitSet bits(ByteBuffer event, int count) {
+    return BitSet.valueOf(take(event, (count + 7) / 8)).get(0, count);
+  }
+
+  private static String identifier(ByteBuffer map) {
+    String name = new String(take(map, map.get() & 0xFF), UTF_8);
+    map.get();
+    return name;
+  }
+
+  /** One byte, or a byte that says how many follow. */
+  private static int count(ByteBuffer event) {
+    int first = event.get() & 0xFF;
+    return first < 251 ? first : (int) Cell.littleEndian(event, first - 250);
+  }
+
+  private static byte[] take(ByteBuffer event, int length) {
+    byte[] bytes = new byte[length];
+    event.get(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,48 @@
+package io.catchment.jobs.input.mysql;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Spool;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What one transaction of the log comes to, or several that must fall in one epoch.
+ *
+ * @param touched the wanted tables whose rows it changes
+ * @param gaps the tables that must be read from the database after it, each with the reason; that
+ *     is empty for a new table
+ */
+record Transaction(Spool events, Set<TableName> touched, Map<TableName, String> gaps)
+    implements AutoCloseable {
+
+  Transaction(Selection selection) {
+    this(selection.spool(), new HashSet<>(), new LinkedHashMap<>());
+  }
+
+  void warn(String warning) {
+    events.remark(new Arrival.Warning(warning));
+  }
+
+  /** Takes over all that the other has, and closes it. */
+  void append(Transaction later) throws IOException {
+    try (later) {
+      later.events.emitTo(
+          arrival -> {
+            if (arrival instanceof Arrival.Event event && event.value() != null) {
+              events.add(event.offset(), event.value());
+            } else {
+              events.remark(arrival);
+            }
+          });
+      gaps.putAll(later.gaps);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    events.close();
+  }
+}

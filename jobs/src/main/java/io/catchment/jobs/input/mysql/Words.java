@@ -1,0 +1,92 @@
+package io.catchment.jobs.input.mysql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A cursor over the words, names and signs of a statement, without its comments. */
+final class Words {
+  /** The server runs what a comment with a version holds. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          """
+          (?<comment> /\\*M?!\\d* | \\*/ | /\\*.*?\\*/ | (?:--\\s|\\#)[^\\n]*+ )
+          | `(?:[^`]++|``)*+` | "(?:[^"\\\\]++|\\\\.|"")*+" | '(?:[^'\\\\]++|\\\\.|'')*+'
+          | [\\w$[^\\p{ASCII}]]++ | \\S
+          """,
+          Pattern.COMMENTS | Pattern.DOTALL);
+
+  private final StringBuilder plain;
+  private final List<String> tokens = new ArrayList<>();
+  private final List<Integer> starts = new ArrayList<>();
+  private int next;
+
+  Words(String sql) {
+    plain = new StringBuilder(sql);
+    for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
+      if (token.group("comment") != null) {
+        plain.replace(token.start(), token.end(), " ".repeat(token.end() - token.start()));
+      } else {
+        tokens.add(token.group());
+        starts.add(token.start());
+      }
+    }
+  }
+
+  boolean hasNext() {
+    return next < tokens.size();
+  }
+
+  /** In upper case; empty at the end. */
+  String next() {
+    return hasNext() ? tokens.get(next++).toUpperCase(Locale.ROOT) : "";
+  }
+
+  /** Moves past these words if they all come next. */
+  boolean take(String... words) {
+    for (int i = 0; i < words.length; i++) {
+      if (next + i >= tokens.size() || !tokens.get(next + i).equalsIgnoreCase(words[i])) {
+        return false;
+      }
+    }
+    next += words.length;
+    return true;
+  }
+
+  /** Moves past the next word if it is one of these. */
+  boolean takeAny(String... words) {
+    for (String word : words) {
+      if (take(word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void skipPast(String word) {
+    while (hasNext() && !take(word)) {
+      next++;
+    }
+  }
+
+  String identifier() {
+    String token = hasNext() ? tokens.get(next++) : "";
+    if (token.length() < 2 || !(token.startsWith("`") || token.startsWith("\""))) {
+      return token;
+    }
+    String quote = token.substring(0, 1);
+    return token.substring(1, token.length() - 1).replace(quote + quote, quote);
+  }
+
+  TableName table(String currentDatabase) {
+    String first = identifier();
+    return take(".") ? new TableName(first, identifier()) : new TableName(currentDatabase, first);
+  }
+
+  /** The text from the next word on. */
+  String rest() {
+    return hasNext() ? plain.substring(starts.get(next)) : "";
+  }
+}
