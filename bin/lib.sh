@@ -19,7 +19,7 @@ need_maven() {
 
 is_stale() {
   [[ ! -f $jar || ! -d $root/jobs/target/lib ]] ||
-    [[ -n $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$jar" -print -quit) ]]
+    [[ -n $(find "$root"/pom.xml "$root"/{schemas,state,jobs}/{pom.xml,src/main} -newer "$jar" -print -quit) ]]
 }
 
 build_if_stale() {
@@ -34,7 +34,7 @@ build_if_stale() {
     is_stale || exit 0
     echo "Building Catchment. The first time, this downloads its libraries and takes a minute or two." >&2
     cd "$root"
-    if ! mvn -B -Dquick -Dmaven.test.skip package >"$log" 2>&1 </dev/null; then
+    if ! mvn -B -Dquick -Dmaven.test.skip -pl jobs -am package >"$log" 2>&1 </dev/null; then
       rm -f "$jar"
       grep -m 10 '^\[ERROR' "$log" >&2 || true
       fail "the build failed. There is more in $log."

@@ -286,6 +286,25 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The benchmark starts the same broker and database as the tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Also with -Dmaven.test.skip, or the benchmark's dependency would be missing. -->
+              <skip>false</skip>
+              <includes>
+                <include>io/catchment/jobs/testing/**</include>
+                <include>io/catchment/jobs/cli/Cli*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>

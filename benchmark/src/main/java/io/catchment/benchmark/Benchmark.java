@@ -1,26 +1,23 @@
 package io.catchment.benchmark;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.management.OperatingSystemMXBean;
-import io.catchment.jobs.config.PipelineFile;
-import io.catchment.jobs.json.Json;
-import io.catchment.jobs.plan.Planner;
-import io.catchment.jobs.run.Job;
-import io.catchment.jobs.run.LocalRun;
-import io.catchment.jobs.run.StateFolder;
-import io.catchment.schemas.pipeline.Names;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNullElse;
+
+import io.catchment.benchmark.report.Report;
+import io.catchment.benchmark.report.Results;
+import io.catchment.benchmark.run.Catchment;
+import io.catchment.benchmark.run.FlinkSql;
+import io.catchment.benchmark.run.Tuning;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.logging.LogManager;
-import java.util.stream.IntStream;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,19 +27,20 @@ import picocli.CommandLine.Parameters;
 /** {@code bin/benchmark}. */
 @Command(
     name = "benchmark",
-    description = "Runs workloads through the real job, and prints one JSON line for each.",
-    mixinStandardHelpOptions = true)
+    description =
+        "Runs workloads through Catchment and Flink SQL, and prints one JSON line for each run.",
+    sortOptions = false)
 public final class Benchmark implements Callable<Integer> {
-  private static final int PARALLELISM = 2;
-  private static final Duration LONGEST_STALL = Duration.ofMinutes(5);
+  private static final long FEWEST_CHANGES = 1000;
+
+  /** Rows are numbered with 32 bits, also at ten times the size. */
+  private static final long MOST_CHANGES = 100_000_000;
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "chain, chain-levels, sources-150 or sources-150000. Default: all.")
-  private List<String> names = List.of();
-
-  @Option(names = "--changes", paramLabel = "N", description = "Default: 6000000.")
-  private int changes = 6_000_000;
+      description =
+          "A workload, delay, start-up, or one of the groups main (the default), price, figures, defer, growth and sources.")
+  private List<String> names = List.of("main");
 
   @Option(
       names = "--json",
@@ -50,90 +48,108 @@ public final class Benchmark implements Callable<Integer> {
       description = "Also append the lines to this file.")
   private @Nullable Path json;
 
+  @Option(
+      names = "--changes",
+      paramLabel = "N",
+      description = "Of a main workload; the others are in proportion. Default: 6000000.")
+  private long changes = Catalog.FULL_SIZE;
+
+  @Option(
+      names = "--passes",
+      paramLabel = "N",
+      description = "Run everything so often. Default: 1.")
+  private int passes = 1;
+
+  @Option(
+      names = "--contender",
+      paramLabel = "NAME",
+      description = "Only catchment, or only flink-sql.")
+  private @Nullable String contender;
+
+  @Option(
+      names = "--events",
+      paramLabel = "DIR",
+      description = "Keep the generated events here, and use those that are there.")
+  private @Nullable Path events;
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "OPTION",
+      description = "For each contender's JVM, as in --jvm=-Xmx2g.")
+  private List<String> jvm = new ArrayList<>();
+
+  @Option(
+      names = "--flink",
+      paramLabel = "KEY=VALUE",
+      description = "A setting for each contender's Flink.")
+  private Map<String, String> flink = new LinkedHashMap<>();
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Run nothing. Put the tables and charts of these lines into the page.")
+  private @Nullable Path report;
+
+  @Option(
+      names = "--page",
+      paramLabel = "FILE",
+      description = "For --report. Default: docs/performance.md.")
+  private @Nullable Path page;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  @SuppressWarnings("UnusedVariable") // Picocli reads it.
+  private boolean help;
+
   public static void main(String[] args) {
     LogManager.getLogManager().reset();
-    System.exit(new CommandLine(new Benchmark()).execute(args));
+    System.exit(
+        new CommandLine(new Benchmark())
+            .setParameterExceptionHandler((mistake, unused) -> fail(mistake, 2))
+            .setExecutionExceptionHandler(
+                (failure, unused, parsed) -> fail(failure, failure instanceof Mistake ? 2 : 1))
+            .execute(args));
+  }
+
+  private static int fail(Exception failure, int status) {
+    System.err.println("error: " + (status == 2 ? failure.getMessage() : failure));
+    return status;
   }
 
   @Override
-  public Integer call() throws Exception {
-    List<String> valid = Workload.all().stream().map(Workload::name).toList();
-    for (String name : names) {
-      if (!valid.contains(name)) {
-        System.err.println(
-            "error: there is no workload \"" + name + "\". " + Names.suggest(name, valid));
-        return 2;
-      }
+  public Integer call() throws IOException, InterruptedException {
+    Path checkout = Path.of(System.getProperty("catchment.root", "."));
+    if (report != null) {
+      System.out.print(
+          Report.publish(
+              Results.read(report),
+              requireNonNullElse(page, checkout.resolve("docs/performance.md"))));
+      return 0;
     }
-    for (String name : names.isEmpty() ? valid : names) {
-      Path folder = Files.createTempDirectory("catchment-benchmark-");
-      try {
-        String line = measure(Workload.all().get(valid.indexOf(name)), changes, folder) + "\n";
-        System.out.print(line);
-        if (json != null) {
-          Files.writeString(json, line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    if (changes < FEWEST_CHANGES || changes > MOST_CHANGES || passes < 1) {
+      throw new Mistake(
+          "--changes is from "
+              + FEWEST_CHANGES
+              + " to "
+              + MOST_CHANGES
+              + ", and --passes is 1 or more.");
+    }
+    Tuning tuning = new Tuning(jvm, flink);
+    List<Measurement> measurements =
+        new Menu(
+                new Catchment(checkout.resolve("bin/catchment"), tuning),
+                new FlinkSql(tuning),
+                changes)
+            .choose(names, Optional.ofNullable(contender));
+    try (Series series = new Series(Optional.ofNullable(events), Optional.ofNullable(json))) {
+      for (int pass = 0; pass < passes; pass++) {
+        for (Measurement measurement : measurements) {
+          series.take(measurement);
         }
-      } finally {
-        PathUtils.deleteDirectory(folder);
       }
+      return series.succeeded() ? 0 : 1;
     }
-    return 0;
-  }
-
-  /**
-   * The clock runs from when the changes appear in a running job's input until their epoch is
-   * complete.
-   */
-  static ObjectNode measure(Workload workload, int changes, Path folder) throws Exception {
-    Path input = Files.createDirectories(folder.resolve("changes"));
-    Path file = Files.writeString(folder.resolve("pipeline.yaml"), workload.pipelineFile());
-    long loaded;
-    try (Events load = new Events(input.resolve("1.jsonl"));
-        Events measured = new Events(input.resolve("_2.jsonl"))) {
-      workload.load().accept(load);
-      loaded = load.count();
-      IntStream.range(0, changes).forEach(unused -> workload.change().accept(measured));
-    }
-    Job job = new Job(Planner.plan(PipelineFile.read(file, Map.of())));
-    StateFolder state = new StateFolder(folder.resolve("state"));
-    ObjectNode result =
-        Json.MAPPER
-            .createObjectNode()
-            .put("workload", workload.name())
-            .put("contender", "catchment")
-            .put("changes", changes);
-    try (LocalRun run = new LocalRun(job, state, PARALLELISM, false, progress -> {})) {
-      awaitRead(run, loaded);
-      OperatingSystemMXBean system =
-          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-      long cpu = system.getProcessCpuTime();
-      long start = System.nanoTime();
-      Files.move(input.resolve("_2.jsonl"), input.resolve("2.jsonl"));
-      awaitRead(run, loaded + changes);
-      result
-          .put("seconds", seconds(System.nanoTime() - start))
-          .put("cpu_seconds", seconds(system.getProcessCpuTime() - cpu));
-      run.stop();
-      run.await();
-    }
-    return result.put("state_bytes", PathUtils.sizeOfDirectory(state.root()));
-  }
-
-  private static void awaitRead(LocalRun run, long changes) throws InterruptedException {
-    long epoch = 0;
-    Instant deadline = Instant.now().plus(LONGEST_STALL);
-    while (epoch == 0 || run.reporter().totals().read() < changes) {
-      if (run.reporter().progress().epoch() > epoch) {
-        epoch = run.reporter().progress().epoch();
-        deadline = Instant.now().plus(LONGEST_STALL);
-      } else if (Instant.now().isAfter(deadline)) {
-        throw new IllegalStateException("the job has stalled at epoch " + epoch);
-      }
-      Thread.sleep(10);
-    }
-  }
-
-  private static double seconds(long nanos) {
-    return Math.round(nanos / 1e7) / 100.0;
   }
 }

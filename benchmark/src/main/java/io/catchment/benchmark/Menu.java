@@ -1,0 +1,94 @@
+package io.catchment.benchmark;
+
+import io.catchment.benchmark.run.Catchment;
+import io.catchment.benchmark.run.Contender;
+import io.catchment.benchmark.run.Delay;
+import io.catchment.benchmark.run.FlinkSql;
+import io.catchment.benchmark.run.StartUp;
+import io.catchment.benchmark.run.Trial;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.workload.Workload;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The measurements by the names that the command line takes. */
+final class Menu {
+  private final Map<String, List<Measurement>> byName = new LinkedHashMap<>();
+
+  Menu(Catchment product, FlinkSql peer, long changes) {
+    new Catalog(changes)
+        .groups()
+        .forEach(
+            (group, workloads) -> {
+              List<Measurement> all = new ArrayList<>();
+              for (Workload workload : workloads) {
+                List<Contender> contenders =
+                    workload.peer().isPresent() ? List.of(product, peer) : List.of(product);
+                all.addAll(
+                    byName.computeIfAbsent(workload.name(), name -> trials(workload, contenders)));
+              }
+              byName.put(group, all);
+            });
+    add(
+        new Measurement(
+            Delay.NAME,
+            product.name(),
+            (store, folder) -> List.of(Delay.measure(product, changes, folder))));
+    add(
+        new Measurement(
+            StartUp.NAME,
+            product.name(),
+            (store, folder) -> List.of(StartUp.measure(product, store, folder))));
+  }
+
+  private void add(Measurement measurement) {
+    byName.put(measurement.workload(), List.of(measurement));
+  }
+
+  private static List<Measurement> trials(Workload workload, List<Contender> contenders) {
+    return contenders.stream()
+        .map(
+            contender ->
+                new Measurement(
+                    workload.name(),
+                    contender.name(),
+                    (store, folder) ->
+                        new Trial(workload, contender, folder)
+                            .run(workload.events().writeOnce(store))))
+        .toList();
+  }
+
+  /** In the order given, and each once. */
+  List<Measurement> choose(List<String> names, Optional<String> contender) {
+    Set<Measurement> chosen = new LinkedHashSet<>();
+    for (String name : names) {
+      List<Measurement> named = byName.get(name);
+      if (named == null) {
+        throw new Mistake(
+            "there is no workload \"" + name + "\". " + Names.suggest(name, byName.keySet()));
+      }
+      List<String> contenders = named.stream().map(Measurement::contender).distinct().toList();
+      if (contender.isPresent() && !contenders.contains(contender.get())) {
+        throw new Mistake(
+            "\""
+                + name
+                + "\" has no contender \""
+                + contender.get()
+                + "\". Choose "
+                + String.join(" or ", contenders)
+                + ".");
+      }
+      named.stream()
+          .filter(m -> contender.map(m.contender()::equals).orElse(true))
+          .forEach(chosen::add);
+    }
+    return List.copyOf(chosen);
+  }
+}

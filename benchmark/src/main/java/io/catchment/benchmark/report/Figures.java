@@ -1,0 +1,87 @@
+package io.catchment.benchmark.report;
+
+import io.catchment.benchmark.report.Results.Runs;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.workload.Catalog.DataSet;
+import java.util.List;
+import java.util.Optional;
+
+/** The figures of the k-relevance paper. A phase lasts few epochs, so cost is CPU time. */
+final class Figures {
+  private static final DataSet FIRST = Catalog.DATA_SETS.get(0);
+
+  private final Results results;
+
+  Figures(Results results) {
+    this.results = results;
+  }
+
+  /** Figures 3 to 6. */
+  Chart levels() {
+    return byLevel("CPU seconds to load a data set", "/load");
+  }
+
+  /** Figure 7. */
+  Chart maintenance() {
+    return byLevel("CPU seconds for changes from sources that feed the view", "/relevant");
+  }
+
+  private Chart byLevel(String title, String phase) {
+    Chart chart =
+        new Chart(title, Catalog.LEVELS.stream().map(level -> "relevance: " + level).toList());
+    for (DataSet set : Catalog.DATA_SETS) {
+      for (String level : Catalog.LEVELS) {
+        String group =
+            "data set "
+                + (Catalog.DATA_SETS.indexOf(set) + 1)
+                + ", "
+                + set.conferences()
+                + " × "
+                + set.papers();
+        addCost(chart, group, Catalog.LEVELS.indexOf(level), set.workload(level) + phase);
+      }
+    }
+    return chart;
+  }
+
+  /** Figure 8. */
+  Chart dropping() {
+    Chart chart =
+        new Chart(
+            "CPU seconds for changes from irrelevant sources", List.of("dropped", "not dropped"));
+    for (String level : List.of("0", "all")) {
+      addCost(chart, "relevance: " + level, 0, FIRST.workload(level) + "/irrelevant");
+      addCost(
+          chart, "relevance: " + level, 1, FIRST.workload(level + "-no-lookups") + "/irrelevant");
+    }
+    return chart;
+  }
+
+  /** Figure 9. */
+  Chart selfJoin() {
+    Chart chart = new Chart("CPU seconds for the 20-way self-join", List.of("cost"));
+    Catalog.SELF_JOIN_LEVELS.forEach(
+        level -> addCost(chart, "relevance: " + level, 0, "self-join-" + level));
+    return chart;
+  }
+
+  /** Figure 10. A source is k-relevant if its level is k or less. */
+  Chart lookups() {
+    Chart chart =
+        new Chart("Sources that are k-relevant via authors", List.of("with lookups", "without"));
+    List<String> variants = List.of("all", "all-no-lookups");
+    for (String variant : variants) {
+      Optional<Runs> runs = results.ours(FIRST.workload(variant) + "/load");
+      double sources = 0;
+      for (int k = 0; k <= 3 && runs.isPresent(); k++) {
+        sources += runs.get().median("sources_by_level/" + k);
+        chart.add("k = " + k, variants.indexOf(variant), sources);
+      }
+    }
+    return chart;
+  }
+
+  private void addCost(Chart chart, String group, int series, String workload) {
+    results.ours(workload).ifPresent(runs -> chart.add(group, series, runs.cpuSeconds()));
+  }
+}

@@ -1,0 +1,172 @@
+package io.catchment.benchmark.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.benchmark.report.Results.Runs;
+import io.catchment.benchmark.run.Delay;
+import io.catchment.benchmark.run.StartUp;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.function.ToDoubleFunction;
+
+/** The tables of medians, and how they stand against the targets. */
+final class Targets {
+  private static final Catalog CATALOG = new Catalog(Catalog.FULL_SIZE);
+
+  private final Results results;
+
+  Targets(Results results) {
+    this.results = results;
+  }
+
+  private record Target(String measure, Optional<Double> value, String bound, DoublePredicate met) {
+    static Target atLeast(double least, String measure, Optional<Double> value) {
+      return new Target(measure, value, "at least " + Table.number(least), v -> v >= least);
+    }
+
+    static Target atMost(double most, String measure, Optional<Double> value) {
+      return new Target(measure, value, "at most " + Table.number(most), v -> v <= most);
+    }
+  }
+
+  Table verdicts() {
+    List<Target> targets = new ArrayList<>();
+    for (String name : List.of("selective", "papers", "chain", "aggregate", "coherence")) {
+      targets.add(
+          Target.atLeast(
+              name.equals("selective") ? 5 : 3,
+              "`" + name + "`: speed over Flink SQL's",
+              ratio(results.ours(name), results.peer(name), Runs::speed)));
+    }
+    targets.add(speedKept(0.75, "hot-key", "chain"));
+    targets.add(speedKept(0.5, "selective-all", "selective"));
+    targets.add(speedKept(0.5, "papers-all", "papers"));
+    targets.add(
+        Target.atMost(
+            3,
+            "`self-join-all`: time over that of `self-join-0`",
+            ratio(results.ours("self-join-all"), results.ours("self-join-0"), Runs::seconds)));
+    targets.add(speedKept(0.5, "growth-10x", "growth-1x"));
+    targets.add(
+        Target.atMost(
+            1,
+            "state over Flink SQL's, on the workload where that is highest",
+            CATALOG.main().stream()
+                .flatMap(
+                    w ->
+                        ratio(results.ours(w.name()), results.peer(w.name()), Runs::stateMegabytes)
+                            .stream())
+                .max(Comparator.naturalOrder())));
+    targets.add(
+        Target.atMost(
+            3,
+            "`delay`: 99th percentile, in epochs",
+            results.ours(Delay.NAME).map(runs -> runs.median("p99_epochs"))));
+    targets.add(
+        Target.atMost(5, "`start-up`: seconds", results.ours(StartUp.NAME).map(Runs::seconds)));
+
+    Table table = new Table("measure", "median", "target", "met");
+    for (Target target : targets) {
+      target
+          .value()
+          .ifPresent(
+              v ->
+                  table.add(
+                      target.measure(),
+                      v,
+                      target.bound(),
+                      target.met().test(v) ? "yes" : "**no**"));
+    }
+    return table;
+  }
+
+  private Target speedKept(double least, String workload, String base) {
+    return Target.atLeast(
+        least,
+        "`" + workload + "`: speed over that of `" + base + "`",
+        ratio(results.ours(workload), results.ours(base), Runs::speed));
+  }
+
+  private static Optional<Double> ratio(
+      Optional<Runs> over, Optional<Runs> under, ToDoubleFunction<Runs> figure) {
+    return over.flatMap(a -> under.map(b -> figure.applyAsDouble(a) / figure.applyAsDouble(b)));
+  }
+
+  Chart chart() {
+    Chart chart = new Chart("Thousands of changes a second", List.of("Catchment", "Flink SQL"));
+    for (Workload workload : CATALOG.main()) {
+      String name = workload.name();
+      results.ours(name).ifPresent(runs -> chart.add(name, 0, runs.speed() / 1000));
+      results.peer(name).ifPresent(runs -> chart.add(name, 1, runs.speed() / 1000));
+    }
+    return chart;
+  }
+
+  Table against() {
+    Table table = runsTable();
+    for (Workload workload : CATALOG.main()) {
+      String name = "`" + workload.name() + "`";
+      results.ours(workload.name()).ifPresent(runs -> add(table, name + ", Catchment", runs));
+      results.peer(workload.name()).ifPresent(runs -> add(table, name + ", Flink SQL", runs));
+    }
+    return table;
+  }
+
+  Table runs(String group) {
+    Table table = runsTable();
+    for (Workload workload : requireNonNull(CATALOG.groups().get(group))) {
+      results
+          .ours(workload.name())
+          .ifPresent(runs -> add(table, "`" + workload.name() + "`", runs));
+    }
+    return table;
+  }
+
+  private static Table runsTable() {
+    return new Table(
+        "workload",
+        "passes",
+        "changes",
+        "seconds",
+        "CPU seconds",
+        "changes a second",
+        "state, MiB");
+  }
+
+  private static void add(Table table, String name, Runs runs) {
+    table.add(
+        name,
+        runs.passes().size(),
+        runs.median("changes"),
+        runs.seconds(),
+        runs.cpuSeconds(),
+        runs.speed(),
+        runs.stateMegabytes());
+  }
+
+  Table delay() {
+    Table table =
+        new Table(
+            "passes",
+            "peak, rows a second",
+            "load, rows a second",
+            "median, epochs",
+            "99th percentile, epochs");
+    results
+        .ours(Delay.NAME)
+        .ifPresent(
+            runs ->
+                table.add(
+                    runs.passes().size(),
+                    runs.median("peak_per_second"),
+                    runs.median("load_per_second"),
+                    runs.median("p50_epochs"),
+                    runs.median("p99_epochs")));
+    return table;
+  }
+}

@@ -1,0 +1,92 @@
+package io.catchment.benchmark.run;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.benchmark.events.Changelog;
+import io.catchment.benchmark.workload.Question;
+import io.catchment.benchmark.workload.Workload;
+import io.catchment.jobs.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The product as users get it: {@code bin/catchment run} on a pipeline file. */
+public record Catchment(Path launcher, Tuning tuning) implements Contender {
+  public static final String NAME = "catchment";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public void prepare(Workload workload, Path folder) throws IOException {
+    Question question = workload.question();
+    String inputs =
+        IntStream.range(0, Changelog.PARTITIONS)
+            .mapToObj(
+                p ->
+                    "part%d: {type: changelog, path: changes/%d, whole_rows: true}".formatted(p, p))
+            .collect(joining("\n"));
+    Files.writeString(
+        folder.resolve("pipeline.yaml"),
+        "name: benchmark\nepoch: 1s\n"
+            + ("flink: " + Json.MAPPER.writeValueAsString(tuning.flink(workload)) + "\n")
+            + ("inputs:\n" + inputs.indent(2))
+            + ("tables:\n" + question.tables().indent(2))
+            + ("  " + Changelog.MARKS + ": {columns: {mark: INT}, key: mark}\n")
+            + ("views:\n" + question.views().indent(2))
+            + ("  marks: {sql: SELECT mark FROM " + Changelog.MARKS + ", relevance: 0}\n")
+            + question.rest());
+    for (var file : question.files().entrySet()) {
+      Files.writeString(folder.resolve(file.getKey()), file.getValue().get());
+    }
+  }
+
+  @Override
+  public Running start(Workload workload, Path folder) throws IOException {
+    return run(folder, workload.heap());
+  }
+
+  /** Runs the folder's {@code pipeline.yaml}. */
+  Child run(Path folder, Optional<String> heap, String... options) throws IOException {
+    List<String> words =
+        new ArrayList<>(
+            List.of(launcher.toString(), "run", folder.resolve("pipeline.yaml").toString()));
+    words.add("--parallelism=" + PARALLELISM);
+    words.addAll(List.of(options));
+    ProcessBuilder command = new ProcessBuilder(words);
+    command
+        .environment()
+        .merge("CATCHMENT_JAVA_OPTS", String.join(" ", tuning.jvm(heap)), (a, b) -> a + " " + b);
+    return new Child(command, folder.resolve("messages"), Child.Stop.SIGNAL);
+  }
+
+  @Override
+  public Checksum result(Workload workload, Path folder) throws IOException {
+    Output output = new Output(folder);
+    if (!output.files("rejected").isEmpty()) {
+      throw new IOException("events were rejected; see " + output.files("rejected").get(0));
+    }
+    if (!workload.question().isFeature()) {
+      return output.view("result");
+    }
+    Checksum open = new Checksum();
+    for (JsonNode message : output.standing("incoherence", "holder", "key", "entity")) {
+      if (!message.path("kind").asText().equals("resolved")) {
+        open.add(
+            Stream.of("/holder", "/key/id", "/entity", "/found", "/expected")
+                .map(field -> message.at(field).asText())
+                .toList(),
+            1);
+      }
+    }
+    return open;
+  }
+}

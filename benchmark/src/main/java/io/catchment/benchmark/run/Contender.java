@@ -1,0 +1,35 @@
+package io.catchment.benchmark.run;
+
+import io.catchment.benchmark.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** A system that is measured. It reads {@code changes} in its folder, and writes {@code out}. */
+public interface Contender {
+  int PARALLELISM = 2;
+
+  String name();
+
+  /** Writes the files that describe the job. */
+  void prepare(Workload workload, Path folder) throws IOException;
+
+  Running start(Workload workload, Path folder) throws IOException;
+
+  /** The net result, once the job has stopped. */
+  Checksum result(Workload workload, Path folder) throws IOException;
+
+  interface Running extends AutoCloseable {
+    /** Of all threads, so far. */
+    Duration cpu();
+
+    /** Throws if the job has ended. */
+    void checkAlive() throws IOException;
+
+    /** Saves the state, and waits for the end. */
+    void stop() throws IOException, InterruptedException;
+
+    @Override
+    void close();
+  }
+}

@@ -1,0 +1,184 @@
+package io.catchment.benchmark.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.jobs.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/**
+ * Times transactions from their commit in PostgreSQL until a consumer has their last result from
+ * Kafka. Two bursts come first: one warms the job up, and the other finds the peak load.
+ */
+public final class Delay {
+  public static final String NAME = "delay";
+
+  /** Among the tests, since it starts the same servers as they do. */
+  private static final String SERVERS = "io.catchment.benchmark.run.Servers";
+
+  private static final int CUSTOMERS = 10_000;
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(3);
+  private static final String PIPELINE =
+      """
+      name: delay
+      epoch: 1s
+      flink: %s
+      tables:
+        customers: {columns: {id: INT, city: STRING}, key: id}
+        orders: {columns: {id: INT, customer_id: INT, batch: INT}, key: id}
+      inputs:
+        db: {type: postgres, host: 127.0.0.1, port: %s, database: %s, user: %s, password: %s}
+      views:
+        result: {sql: "SELECT o.batch, o.id, c.city FROM orders o JOIN customers c ON c.id = o.customer_id", relevance: 0}
+      output: {type: kafka, servers: %s, format: json}
+      """;
+
+  private final Catchment product;
+  private final Contender.Running job;
+  private final PreparedStatement insert;
+  private final Receipts receipts;
+  private int batches;
+
+  private Delay(
+      Catchment product, Contender.Running job, PreparedStatement insert, Receipts receipts) {
+    this.product = product;
+    this.job = job;
+    this.insert = insert;
+    this.receipts = receipts;
+  }
+
+  /** At full size, the second burst has a million rows and the steady load lasts 30 seconds. */
+  public static ObjectNode measure(Catchment product, long changes, Path folder)
+      throws IOException, InterruptedException, SQLException {
+    Path addresses = folder.resolve("addresses");
+    try (Child servers =
+        new Child(
+            Child.java(
+                List.of("-Xmx1g", "-XX:+UseParallelGC"),
+                System.getProperty("java.class.path"),
+                SERVERS,
+                addresses),
+            folder.resolve("servers"),
+            Child.Stop.END_OF_INPUT)) {
+      while (!Files.exists(addresses)) {
+        servers.checkAlive();
+        Thread.sleep(50);
+      }
+      try {
+        return measure(product, changes, folder, Json.MAPPER.readTree(addresses.toFile()));
+      } finally {
+        servers.stop();
+      }
+    }
+  }
+
+  private static ObjectNode measure(Catchment product, long changes, Path folder, JsonNode at)
+      throws IOException, InterruptedException, SQLException {
+    Files.writeString(
+        folder.resolve("pipeline.yaml"),
+        PIPELINE.formatted(
+            Json.MAPPER.writeValueAsString(product.tuning().flink()),
+            at.path("port"),
+            at.path("database"),
+            at.path("user"),
+            at.path("password"),
+            at.path("kafka")));
+    String url =
+        "jdbc:postgresql://127.0.0.1:" + at.path("port") + "/" + at.path("database").asText();
+    try (Connection db =
+            DriverManager.getConnection(
+                url, at.path("user").asText(), at.path("password").asText());
+        Statement setUp = db.createStatement()) {
+      setUp.execute(
+          """
+          CREATE TABLE customers (id int PRIMARY KEY, city text);
+          CREATE TABLE orders (id int PRIMARY KEY, customer_id int, batch int);
+          INSERT INTO customers SELECT n, 'City ' || n %% 1000 FROM generate_series(0, %d) n"""
+              .formatted(CUSTOMERS - 1));
+      try (Child job = product.run(folder, Optional.empty());
+          Receipts receipts = new Receipts(at.path("kafka").asText(), "delay.view.result");
+          PreparedStatement insert =
+              db.prepareStatement(
+                  "INSERT INTO orders SELECT n, n %% %d, n / %d FROM generate_series(?, ?) n"
+                      .formatted(CUSTOMERS, Receipts.BATCH_ROWS))) {
+        ObjectNode result = new Delay(product, job, insert, receipts).run(changes);
+        job.stop();
+        return result;
+      }
+    }
+  }
+
+  private ObjectNode run(long changes) throws IOException, InterruptedException, SQLException {
+    int burst = (int) Math.max(1, changes / 6 / Receipts.BATCH_ROWS);
+    send(1, 0);
+    send(burst / 2 + 1, 0);
+    send(burst, 0);
+    // From the first result, so that the peak errs high and the load with it.
+    long draining = receipts.time(batches - 1) - receipts.time(batches - burst);
+    long nanosEachAtPeak = Math.max(draining, TimeUnit.SECONDS.toNanos(1)) / burst;
+
+    long steadyNanos =
+        (long) (30e9 * Math.max(0.1, Math.min(1, (double) changes / Catalog.FULL_SIZE)));
+    int first = batches;
+    long[] commits =
+        send((int) Math.max(2, steadyNanos / (2 * nanosEachAtPeak)), 2 * nanosEachAtPeak);
+    long[] delays =
+        IntStream.range(0, commits.length)
+            .mapToLong(i -> receipts.time(first + i) - commits[i])
+            .sorted()
+            .toArray();
+    long sending = commits[commits.length - 1] - commits[0];
+    return Trial.result(NAME, product, (long) commits.length * Receipts.BATCH_ROWS)
+        .put("seconds", Trial.seconds(Duration.ofNanos(sending)))
+        .put("peak_per_second", Math.round(Receipts.BATCH_ROWS * 1e9 / nanosEachAtPeak))
+        .put(
+            "load_per_second",
+            Math.round(Receipts.BATCH_ROWS * 1e9 * (commits.length - 1) / sending))
+        .put("p50_epochs", epochs(delays, 0.5))
+        .put("p99_epochs", epochs(delays, 0.99));
+  }
+
+  /** An epoch is a second. */
+  private static double epochs(long[] sorted, double quantile) {
+    return Trial.seconds(Duration.ofNanos(sorted[(int) Math.ceil(quantile * sorted.length) - 1]));
+  }
+
+  /**
+   * Commits batches on a schedule and waits for their results. Gives the time that each was sent.
+   */
+  private long[] send(int count, long nanosApart)
+      throws IOException, InterruptedException, SQLException {
+    long[] commits = new long[count];
+    long start = System.nanoTime();
+    for (int i = 0; i < count; i++, batches++) {
+      TimeUnit.NANOSECONDS.sleep(start + i * nanosApart - System.nanoTime());
+      insert.setInt(1, batches * Receipts.BATCH_ROWS);
+      insert.setInt(2, (batches + 1) * Receipts.BATCH_ROWS - 1);
+      commits[i] = System.nanoTime();
+      insert.execute();
+    }
+    Instant deadline = Instant.now().plus(LONGEST_WAIT);
+    while (receipts.batches() < batches) {
+      job.checkAlive();
+      if (Instant.now().isAfter(deadline)) {
+        throw new IOException(
+            "only " + receipts.batches() + " of " + batches + " transactions have reached Kafka");
+      }
+      Thread.sleep(10);
+    }
+    return commits;
+  }
+}

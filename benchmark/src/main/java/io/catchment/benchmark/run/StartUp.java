@@ -1,0 +1,39 @@
+package io.catchment.benchmark.run;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.benchmark.events.Events;
+import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.workload.Workload;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Times a small {@code run --once} with no state, from its launch to its exit. */
+public final class StartUp {
+  public static final String NAME = "start-up";
+
+  private StartUp() {}
+
+  public static ObjectNode measure(Catchment product, Path store, Path folder)
+      throws IOException, InterruptedException {
+    Workload workload = Catalog.small();
+    List<Events.Written> phases = workload.events().writeOnce(store);
+    Trial trial = new Trial(workload, product, folder);
+    trial.prepare();
+    trial.reveal(phases, 1);
+    Instant start = Instant.now();
+    try (Child run = product.run(folder, Optional.empty(), "--once")) {
+      run.awaitEnd();
+    }
+    Duration time = Duration.between(start, Instant.now());
+    Checksum result = product.result(workload, folder);
+    return Trial.result(NAME, product, phases.get(1).changes())
+        .put("seconds", Trial.seconds(time))
+        .put("checksum", result.text())
+        .put("rows", result.rows())
+        .put("answer", workload.answer());
+  }
+}

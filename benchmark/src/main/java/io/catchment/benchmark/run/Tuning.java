@@ -1,0 +1,29 @@
+package io.catchment.benchmark.run;
+
+import io.catchment.benchmark.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What the command line adds for either contender.
+ *
+ * @param jvm options of its JVM
+ * @param flink settings of its Flink
+ */
+public record Tuning(List<String> jvm, Map<String, String> flink) {
+  List<String> jvm(Optional<String> heap) {
+    return Stream.concat(heap.stream().map(size -> "-Xmx" + size), jvm.stream()).toList();
+  }
+
+  /** A job that has to restart gives no figure, so its first failure ends it. */
+  Map<String, String> flink(Workload workload) {
+    Map<String, String> settings = new TreeMap<>();
+    settings.put("restart-strategy.type", "none");
+    settings.put("taskmanager.memory.managed.size", workload.managedMegabytes() + "m");
+    settings.putAll(flink);
+    return settings;
+  }
+}

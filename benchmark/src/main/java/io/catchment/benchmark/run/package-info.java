@@ -1,0 +1,5 @@
+/** Starts a contender, times it from outside, and sums up its output. */
+@NullMarked
+package io.catchment.benchmark.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package io.catchment.benchmark.run;
+
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.testing.KafkaBroker;
+import io.catchment.jobs.testing.PostgresServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/**
+ * The servers of {@link Delay}, in a process of their own. Writes their addresses to the file that
+ * it is given, and runs until standard input ends.
+ */
+public final class Servers {
+  private Servers() {}
+
+  public static void main(String[] args) throws Exception {
+    try (var postgres = PostgresServer.start();
+        var kafka = new KafkaBroker()) {
+      var addresses =
+          Json.MAPPER
+              .createObjectNode()
+              .put("kafka", kafka.servers())
+              .put("port", postgres.port())
+              .put("database", postgres.createDatabase())
+              .put("user", PostgresServer.USER)
+              .put("password", PostgresServer.PASSWORD);
+      Path draft = Files.writeString(Path.of(args[0] + ".draft"), addresses.toString());
+      Files.move(draft, Path.of(args[0]), StandardCopyOption.ATOMIC_MOVE);
+      System.in.readAllBytes();
+    }
+  }
+}
