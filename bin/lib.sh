@@ -55,7 +55,7 @@ launch() {
     classpath+=":$CATCHMENT_DRIVERS/*"
   fi
   # shellcheck disable=SC2086 # CATCHMENT_JAVA_OPTS is a list of words
-  exec "$java" -XX:+UseParallelGC -Xms256m -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
+  exec "$java" -XX:+UseParallelGC -XX:InitialRAMPercentage=5 -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
     --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
     ${CATCHMENT_JAVA_OPTS:-} -cp "$classpath" "$@"
 }

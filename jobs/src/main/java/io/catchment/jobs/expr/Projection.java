@@ -6,13 +6,19 @@ import io.catchment.schemas.rows.Fields;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
 import java.util.List;
-import java.util.function.BiConsumer;
 
 /** Does what a {@link Step.Compute} says to one row at a time. Not thread-safe. */
 public final class Projection {
+  private static final int COMPUTED = -1;
+
   private final Fields fields;
   private final Evaluator[] conditions;
-  private final List<BiConsumer<Fields, RowWriter>> outputs;
+  private final Evaluator[] outputs;
+
+  /** The field that each output is, and how many outputs from there on are consecutive fields. */
+  private final int[] copied;
+
+  private final int[] runs;
   private final RowWriter writer = new RowWriter();
 
   public Projection(Step.Compute step) {
@@ -23,7 +29,16 @@ public final class Projection {
   public Projection(int width, List<Expr> conditions, List<Expr> outputs) {
     this.fields = new Fields(width);
     this.conditions = conditions.stream().map(Evaluator::of).toArray(Evaluator[]::new);
-    this.outputs = outputs.stream().map(Projection::output).toList();
+    this.outputs = outputs.stream().map(Evaluator::of).toArray(Evaluator[]::new);
+    this.copied =
+        outputs.stream()
+            .mapToInt(output -> output instanceof Expr.Ref ref ? ref.index() : COMPUTED)
+            .toArray();
+    this.runs = new int[copied.length + 1];
+    for (int i = copied.length - 1; i >= 0; i--) {
+      boolean goesOn = i + 1 < copied.length && copied[i + 1] == copied[i] + 1;
+      runs[i] = copied[i] == COMPUTED ? 0 : 1 + (goesOn ? runs[i + 1] : 0);
+    }
   }
 
   /** Turns to {@code row}, and says whether it passes the conditions. */
@@ -39,22 +54,24 @@ public final class Projection {
 
   /** A range of the selected row's outputs. */
   public Row outputs(int from, int to) {
+    if (from == to) {
+      return Row.EMPTY;
+    }
+    if (runs[from] >= to - from) {
+      return fields.range(copied[from], copied[from] + to - from);
+    }
     writer.truncate(0);
     for (int i = from; i < to; i++) {
-      outputs.get(i).accept(fields, writer);
+      if (copied[i] == COMPUTED) {
+        writer.value(outputs[i].evaluate(fields));
+      } else {
+        fields.at(copied[i]).copyTo(writer);
+      }
     }
     return writer.build();
   }
 
   public int width() {
-    return outputs.size();
-  }
-
-  private static BiConsumer<Fields, RowWriter> output(Expr expr) {
-    if (expr instanceof Expr.Ref ref) {
-      return (row, writer) -> row.at(ref.index()).copyTo(writer);
-    }
-    Evaluator evaluator = Evaluator.of(expr);
-    return (row, writer) -> writer.value(evaluator.evaluate(row));
+    return outputs.length;
   }
 }

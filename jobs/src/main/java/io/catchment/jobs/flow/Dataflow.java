@@ -61,7 +61,12 @@ public final class Dataflow {
     for (Input input : plan.inputs()) {
       Inlet inlet = inlets.apply(input);
       int parallelism = inlet.isParallel() ? flink.getParallelism() : 1;
-      inlet.sources().forEach((server, source) -> flow.input(inlet.asRead(input), server, source, parallelism, inlet.sendsVersions()));
+      inlet
+          .sources()
+          .forEach(
+              (server, source) ->
+                  flow.input(
+                      inlet.asRead(input), server, source, parallelism, inlet.sendsVersions()));
     }
     if (plan.inputs().isEmpty()) {
       flow.barriersOnly();
@@ -72,7 +77,8 @@ public final class Dataflow {
     union(flow.publications).sinkTo(sink).name("output").uid("output");
   }
 
-  private void input(Input input, String server, Source<Arrival, ?, ?> source, int parallelism, boolean versions) {
+  private void input(
+      Input input, String server, Source<Arrival, ?, ?> source, int parallelism, boolean versions) {
     String name = "input/" + input.name() + (server.isEmpty() ? "" : "@" + server);
     SingleOutputStreamOperator<Arrival> arrivals =
         flink

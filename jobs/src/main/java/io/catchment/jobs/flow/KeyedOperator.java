@@ -14,6 +14,7 @@ abstract class KeyedOperator extends EpochOperator<Delta>
     implements OneInputStreamOperator<Delta, Delta> {
   private static final long serialVersionUID = 1L;
 
+  private transient Store store;
   private transient Batch batch;
   private transient KeyedAlgorithm algorithm;
 
@@ -22,20 +23,21 @@ abstract class KeyedOperator extends EpochOperator<Delta>
   @Override
   public final void open() {
     batch = new Batch(Budget.DEFAULT_BYTES);
-    algorithm = algorithm(store());
+    store = store();
+    algorithm = algorithm(store);
   }
 
   @Override
   public final void processElement(StreamRecord<Delta> record) {
     batch.add(record.getValue());
     if (batch.isFull()) {
-      batch.drain(algorithm::apply);
+      batch.drain(store, algorithm::apply);
     }
   }
 
   @Override
   final void drain(long epoch) {
-    batch.drain(algorithm::apply);
+    batch.drain(store, algorithm::apply);
   }
 
   final void emit(Row row, long weight) {

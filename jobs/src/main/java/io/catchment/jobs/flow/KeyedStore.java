@@ -14,6 +14,8 @@ import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
@@ -33,6 +35,12 @@ final class KeyedStore implements Store {
 
   KeyedStore(KeyedStateBackend<Row> backend) {
     this.backend = backend;
+  }
+
+  @Override
+  public int areaOf(Row key) {
+    return KeyGroupRangeAssignment.assignToKeyGroup(
+        key, ((AbstractKeyedStateBackend<?>) backend).getNumberOfKeyGroups());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.jobs.output.Bundles;
 import io.catchment.jobs.output.Publication;
 import io.catchment.jobs.output.StreamEncoder;
 import io.catchment.schemas.plan.Plan;
@@ -27,6 +28,7 @@ abstract class Publisher extends EpochOperator<Publication> {
   final Plan plan;
   transient Store store;
   private transient EpochBuffer buffer;
+  private transient Bundles bundles;
   private transient Map<String, StreamEncoder> encoders;
   private transient Map<String, LongAdder> counts;
 
@@ -37,6 +39,11 @@ abstract class Publisher extends EpochOperator<Publication> {
   /** Takes all of an epoch's changes to one key. */
   abstract void apply(Row key, List<Change> changes, long epoch);
 
+  /** Whether most calls of {@link #apply} do. */
+  boolean readsStore() {
+    return true;
+  }
+
   /** Called after the epoch's last {@link #apply}. */
   void applied(long epoch) throws Exception {}
 
@@ -46,6 +53,7 @@ abstract class Publisher extends EpochOperator<Publication> {
     buffer = new EpochBuffer(store, 4 * Budget.DEFAULT_BYTES);
     encoders = new HashMap<>();
     counts = new HashMap<>();
+    bundles = new Bundles(plan.pipeline().output(), this::emit);
   }
 
   final void add(Delta delta) {
@@ -54,8 +62,9 @@ abstract class Publisher extends EpochOperator<Publication> {
 
   @Override
   final void drain(long epoch) throws Exception {
-    buffer.drain((key, changes) -> apply(key, changes, epoch));
+    buffer.drain(readsStore(), (key, changes) -> apply(key, changes, epoch));
     applied(epoch);
+    bundles.flush();
     counts.forEach(
         (stream, count) ->
             emit(
@@ -70,7 +79,7 @@ abstract class Publisher extends EpochOperator<Publication> {
 
   final void publish(Publication record) {
     counts.computeIfAbsent(record.stream(), stream -> new LongAdder()).increment();
-    emit(record);
+    bundles.add(record);
   }
 
   /** A publisher whose one input is its deltas. */

@@ -39,6 +39,11 @@ final class ViewsPublisher extends Publisher.OfDeltas {
   }
 
   @Override
+  boolean readsStore() {
+    return false;
+  }
+
+  @Override
   void apply(Row key, List<Change> changes, long epoch) {
     // What goes under a key must go before anything comes under it.
     List<Change> ordered =

@@ -9,9 +9,11 @@ import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,13 @@ final class Origin {
   /** A stored format, and enough to load 120 subtasks evenly. */
   private static final int SPREAD = 2048;
 
+  /**
+   * A shard is sent and stored with every row, so it names its origin by this much of a SHA-256.
+   */
+  private static final int FINGERPRINT_BYTES = 12;
+
   private final String name;
+  private final byte[] fingerprint;
   private final Row source;
   private final @Nullable Row[] shards;
 
@@ -37,7 +45,11 @@ final class Origin {
     PhysicalTable folded =
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
     this.name =
-        input.name() + "/" + folded + (byChannel ? "@" + sourceName : within(input, channel, physical));
+        input.name()
+            + "/"
+            + folded
+            + (byChannel ? "@" + sourceName : within(input, channel, physical));
+    this.fingerprint = Arrays.copyOf(DigestUtils.sha256(name), FINGERPRINT_BYTES);
     this.source = Row.of(sourceName);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
@@ -57,7 +69,13 @@ final class Origin {
   }
 
   Row shardOf(Row key) {
-    return shard(isOneShard() ? 0 : Math.floorMod(key.hashCode() >> 16, shards.length));
+    // Keys that differ only in their last byte stay together, so rows with rising ids are stored
+    // side by side.
+    return shard(
+        isOneShard()
+            ? 0
+            : Math.floorMod(
+                Row.hash(key.bytes(), Math.max(0, key.size() - 1)) >> 16, shards.length));
   }
 
   List<Row> shards() {
@@ -67,7 +85,7 @@ final class Origin {
   private Row shard(int number) {
     Row shard = shards[number];
     if (shard == null) {
-      shard = Row.of(name, number);
+      shard = Row.of(fingerprint, number);
       shards[number] = shard;
     }
     return shard;

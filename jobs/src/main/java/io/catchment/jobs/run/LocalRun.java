@@ -27,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** One run of a job on an embedded Flink, from its saved state to a savepoint. */
 public final class LocalRun implements AutoCloseable {
   private static final long POLL_MILLIS = 20;
+
+  /**
+   * Asking Flink how the job is takes a call to its master, and a restart takes a second at least.
+   */
+  private static final int POLLS_BETWEEN_QUESTIONS = 15;
+
   private static final int MOST_SUBTASKS_BY_DEFAULT = 4;
 
   private final Job job;
@@ -100,12 +106,15 @@ public final class LocalRun implements AutoCloseable {
    * Waits until the job has been stopped and its state saved; throws what made it fail otherwise.
    */
   public void await() throws Exception {
+    long polls = 0;
     while (!result.isDone()) {
       if (stop.isDone() && trySavepoint()) {
         return;
       }
       reporter.showProgress();
-      reportRestart();
+      if (++polls % POLLS_BETWEEN_QUESTIONS == 0) {
+        reportRestart();
+      }
       recordFirstCommit();
       Thread.sleep(POLL_MILLIS);
     }

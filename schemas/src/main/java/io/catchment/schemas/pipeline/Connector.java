@@ -14,7 +14,10 @@ public sealed interface Connector extends Serializable
   /** The input's {@code type} in a pipeline file. */
   String type();
 
-  /** The options that saved state depends on. Addresses, credentials and timings may change under it. */
+  /**
+   * The options that saved state depends on. Addresses, credentials and timings may change under
+   * it.
+   */
   default List<Object> identity() {
     return List.of();
   }

@@ -1,8 +1,7 @@
 package io.catchment.schemas.pipeline;
 
-import java.util.List;
-
 import java.time.Duration;
+import java.util.List;
 
 /**
  * Files, each of which is a table.

@@ -44,7 +44,9 @@ public record MySqlConnector(
 
   @Override
   public List<Object> identity() {
-    return List.of(String.valueOf(database), hasSeveralHosts() ? hosts.stream().map(Host::label).sorted().toList() : "");
+    return List.of(
+        String.valueOf(database),
+        hasSeveralHosts() ? hosts.stream().map(Host::label).sorted().toList() : "");
   }
 
   @Override

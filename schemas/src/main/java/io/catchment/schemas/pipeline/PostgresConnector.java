@@ -61,7 +61,8 @@ public record PostgresConnector(
 
   @Override
   public List<Object> identity() {
-    return List.of(database, slot, hosts.size() > 1 ? hosts.stream().map(Host::name).sorted().toList() : "");
+    return List.of(
+        database, slot, hosts.size() > 1 ? hosts.stream().map(Host::name).sorted().toList() : "");
   }
 
   @Override

@@ -1,11 +1,13 @@
 package io.catchment.schemas.rows;
 
+import java.util.Arrays;
 import java.util.List;
 
 /** Access by position to the fields of one row after another. Decodes only what is asked for. */
 public final class Fields {
   private final int[] positions;
-  private RowReader reader = Row.EMPTY.reader();
+  private Row row = Row.EMPTY;
+  private RowReader reader = row.reader();
 
   public Fields(int width) {
     positions = new int[width];
@@ -13,12 +15,20 @@ public final class Fields {
 
   /** Turns to {@code row}. */
   public Fields of(Row row) {
+    this.row = row;
     reader = row.reader();
     for (int i = 0; i < positions.length; i++) {
       positions[i] = reader.position();
       reader.skip();
     }
     return this;
+  }
+
+  /** The fields from one index up to another. */
+  public Row range(int from, int to) {
+    int start = positions[from];
+    int end = to == positions.length ? row.size() : positions[to];
+    return end - start == row.size() ? row : new Row(Arrays.copyOfRange(row.bytes(), start, end));
   }
 
   /** Appends the fields at these indexes to {@code target}, and gives it back. */

@@ -66,12 +66,17 @@ public final class Row implements Comparable<Row>, Serializable {
   @Override
   public int hashCode() {
     if (hash == 0) {
-      CRC32C checksum = new CRC32C();
-      checksum.update(bytes, 0, bytes.length);
-      // A CRC is linear, so without this, runs of small numbers would crowd into a few buckets.
-      hash = (int) checksum.getValue() * 0x9e3779b1;
+      hash = hash(bytes, bytes.length);
     }
     return hash;
+  }
+
+  /** The hash code of a row of the first {@code length} bytes. */
+  public static int hash(byte[] bytes, int length) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes, 0, length);
+    // A CRC is linear, so without this, runs of small numbers would crowd into a few buckets.
+    return (int) checksum.getValue() * 0x9e3779b1;
   }
 
   /** The order of the bytes, not of the values. It keeps colliding keys fast in a hash map. */

@@ -2,48 +2,200 @@ package io.catchment.state.batch;
 
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
+import io.catchment.state.store.Store;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 
-/** Deltas on the heap, grouped by key. */
+/**
+ * Deltas on the heap, grouped by key. They are copied into one array, so that the garbage collector
+ * has nothing to trace while they wait.
+ *
+ * <p>The array holds each key once, as its length and bytes. Each change is the place of the key's
+ * change before it, then its side, weight, and its row in the same form as a key.
+ */
 public final class Batch {
+  private static final int NONE = -1;
+  private static final int SIDE = Integer.BYTES;
+  private static final int WEIGHT = SIDE + Integer.BYTES;
+  private static final int ROW = WEIGHT + Long.BYTES;
+
+  /** A slot of the hash table: a key's hash, its place, and that of its last change. */
+  private static final int SLOT = 3;
+
+  private static final int FIRST_SLOTS = 16;
   private static final int LONGEST_SCAN = 8;
 
-  private final Map<Row, List<Change>> byKey = new HashMap<>();
-  private final Budget budget;
+  private record Pending(int area, Row key, int lastChange) {}
+
+  private static final Comparator<Pending> STORED_ORDER =
+      (a, b) ->
+          a.area() != b.area()
+              ? Integer.compare(a.area(), b.area())
+              : Store.KEY_ORDER.compare(a.key(), b.key());
+
+  private final long limit;
+  private ByteBuffer log = ByteBuffer.allocate(0);
+  private int[] table = emptyTable(FIRST_SLOTS);
+  private int keys;
+
+  /**
+   * Makes the hash differ between batches, so that no choice or order of keys can crowd the table.
+   */
+  private final long multiplier = ThreadLocalRandom.current().nextLong() | 1;
 
   public Batch(long bytes) {
-    budget = new Budget(bytes);
+    limit = bytes;
   }
 
   public void add(Delta delta) {
-    List<Change> changes = byKey.computeIfAbsent(delta.key(), key -> new ArrayList<>(2));
-    Change change = new Change(delta.side(), delta.row(), delta.weight());
+    int hash = hash(delta.key());
+    int slot = slotOf(delta.key(), hash);
+    int last = table[slot + 2];
     // Runs of one row are common, and merging them here keeps them out of the budget.
-    if (changes.isEmpty() || !mergeInto(changes, changes.size() - 1, change)) {
-      changes.add(change);
-      budget.spend(delta.key().size() + delta.row().size());
+    if (last != NONE && log.getInt(last + SIDE) == delta.side() && holds(last + ROW, delta.row())) {
+      log.putLong(last + WEIGHT, Math.addExact(log.getLong(last + WEIGHT), delta.weight()));
+      return;
+    }
+    reserve(delta.key().size() + delta.row().size() + ROW + 2 * Integer.BYTES);
+    if (last == NONE) {
+      table[slot] = hash;
+      table[slot + 1] = log.position();
+      append(delta.key());
+      keys++;
+    }
+    table[slot + 2] = log.position();
+    log.putInt(last).putInt(delta.side()).putLong(delta.weight());
+    append(delta.row());
+    if (2 * keys > table.length / SLOT) {
+      growTable();
     }
   }
 
   public boolean isFull() {
-    return budget.isSpent();
+    return log.position() + 2L * SLOT * Integer.BYTES * keys >= limit;
   }
 
   /** Hands over each key whose changes do not cancel, with the net changes, and forgets them. */
   public void drain(BiConsumer<Row, List<Change>> consumer) {
-    byKey.forEach(
-        (key, changes) -> {
-          List<Change> net = net(changes);
-          if (!net.isEmpty()) {
-            consumer.accept(key, net);
-          }
-        });
-    byKey.clear();
-    budget.reset();
+    for (int slot = 0; keys > 0 && slot < table.length; slot += SLOT) {
+      if (table[slot + 2] != NONE) {
+        handOver(rowAt(table[slot + 1]), table[slot + 2], consumer);
+      }
+    }
+    clear();
+  }
+
+  /** Likewise, in the order in which the store holds the keys. */
+  public void drain(Store store, BiConsumer<Row, List<Change>> consumer) {
+    List<Pending> pending = new ArrayList<>(keys);
+    for (int slot = 0; pending.size() < keys; slot += SLOT) {
+      if (table[slot + 2] != NONE) {
+        Row key = rowAt(table[slot + 1]);
+        pending.add(new Pending(store.areaOf(key), key, table[slot + 2]));
+      }
+    }
+    pending.sort(STORED_ORDER);
+    pending.forEach(next -> handOver(next.key(), next.lastChange(), consumer));
+    clear();
+  }
+
+  private void handOver(Row key, int lastChange, BiConsumer<Row, List<Change>> consumer) {
+    List<Change> changes = new ArrayList<>(2);
+    for (int at = lastChange; at != NONE; at = log.getInt(at)) {
+      changes.add(new Change(log.getInt(at + SIDE), rowAt(at + ROW), log.getLong(at + WEIGHT)));
+    }
+    Collections.reverse(changes);
+    List<Change> net = net(changes);
+    if (!net.isEmpty()) {
+      consumer.accept(key, net);
+    }
+  }
+
+  /** Keeps the room for the next batch, unless this one used little of it. */
+  private void clear() {
+    if (log.position() < log.capacity() / 8) {
+      log = ByteBuffer.allocate(log.position());
+      table = emptyTable(FIRST_SLOTS);
+    } else if (keys > 0) {
+      Arrays.fill(table, NONE);
+    }
+    log.clear();
+    keys = 0;
+  }
+
+  private int hash(Row key) {
+    long hash = 0;
+    for (byte next : key.bytes()) {
+      hash = (Long.rotateLeft(hash, Integer.SIZE) + next + 1) * multiplier;
+    }
+    return (int) (hash >>> Integer.SIZE);
+  }
+
+  /** Where the key is in the table, or would be put. */
+  private int slotOf(Row key, int hash) {
+    int slot = firstSlot(hash);
+    while (table[slot + 2] != NONE && !(table[slot] == hash && holds(table[slot + 1], key))) {
+      slot = nextSlot(slot);
+    }
+    return slot;
+  }
+
+  private int firstSlot(int hash) {
+    return SLOT * (int) (Integer.toUnsignedLong(hash) * (table.length / SLOT) >>> Integer.SIZE);
+  }
+
+  private int nextSlot(int slot) {
+    return slot + SLOT == table.length ? 0 : slot + SLOT;
+  }
+
+  private void growTable() {
+    int[] old = table;
+    table = emptyTable(2 * old.length / SLOT);
+    for (int from = 0; from < old.length; from += SLOT) {
+      if (old[from + 2] != NONE) {
+        int slot = firstSlot(old[from]);
+        while (table[slot + 2] != NONE) {
+          slot = nextSlot(slot);
+        }
+        System.arraycopy(old, from, table, slot, SLOT);
+      }
+    }
+  }
+
+  private static int[] emptyTable(int slots) {
+    int[] table = new int[SLOT * slots];
+    Arrays.fill(table, NONE);
+    return table;
+  }
+
+  private void reserve(int bytes) {
+    if (log.remaining() < bytes) {
+      log = ByteBuffer.allocate(log.capacity() + log.capacity() / 2 + bytes).put(log.flip());
+    }
+  }
+
+  private void append(Row row) {
+    log.putInt(row.size()).put(row.bytes());
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // allocated here, with no offset
+  private boolean holds(int at, Row row) {
+    int start = at + Integer.BYTES;
+    return Arrays.equals(log.array(), start, start + log.getInt(at), row.bytes(), 0, row.size());
+  }
+
+  private Row rowAt(int at) {
+    byte[] bytes = new byte[log.getInt(at)];
+    log.get(at + Integer.BYTES, bytes);
+    return new Row(bytes);
   }
 
   /** One change for each side and row whose weights do not add up to 0. */

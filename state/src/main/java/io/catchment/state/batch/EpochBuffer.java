@@ -37,11 +37,18 @@ public final class EpochBuffer {
     }
   }
 
-  /** Hands over each key whose changes do not cancel, once, with the net changes. */
-  public void drain(BiConsumer<Row, List<Change>> consumer) {
+  /**
+   * Hands over each key whose changes do not cancel, once, with the net changes. {@code
+   * inStoredOrder} is for a consumer that reads the store.
+   */
+  public void drain(boolean inStoredOrder, BiConsumer<Row, List<Change>> consumer) {
     Shelf shelf = spilled;
     if (shelf == null) {
-      batch.drain(consumer);
+      if (inStoredOrder) {
+        batch.drain(store, consumer);
+      } else {
+        batch.drain(consumer);
+      }
       return;
     }
     batch.drain(this::spill);

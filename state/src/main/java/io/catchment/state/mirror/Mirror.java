@@ -1,5 +1,7 @@
 package io.catchment.state.mirror;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
@@ -11,8 +13,11 @@ import io.catchment.state.mirror.Entry.Parked;
 import io.catchment.state.mirror.Entry.Waiting;
 import io.catchment.state.store.Shelf;
 import io.catchment.state.store.Store;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -84,12 +89,15 @@ public final class Mirror {
 
   /** Stores all events so far and emits their net effect. */
   public void flush() {
-    pending.forEach(
-        (shard, entries) -> {
-          Shelf rows = store.shelf(shard, ROWS);
-          entries.forEach((key, entry) -> write(rows, key, entry));
-        });
-    pending.clear();
+    List<Row> shards = new ArrayList<>(pending.keySet());
+    shards.sort(Comparator.comparingInt(store::areaOf).thenComparing(Store.KEY_ORDER));
+    for (Row shard : shards) {
+      Shelf rows = store.shelf(shard, ROWS);
+      List<Map.Entry<Row, Entry>> entries =
+          new ArrayList<>(requireNonNull(pending.remove(shard)).entrySet());
+      entries.sort(Map.Entry.comparingByKey(Store.KEY_ORDER));
+      entries.forEach(entry -> write(rows, entry.getKey(), entry.getValue()));
+    }
     sequencer.flush();
     budget.reset();
   }

@@ -1,10 +1,23 @@
 package io.catchment.state.store;
 
 import io.catchment.schemas.rows.Row;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** One operator's keyed state. Each key has a value and any number of named maps. */
 public interface Store {
+  /**
+   * How keys lie within an area, and members on a shelf. Visiting them in this order keeps to the
+   * same few blocks, and is much the quickest.
+   */
+  Comparator<Row> KEY_ORDER =
+      (a, b) -> a.size() != b.size() ? Integer.compare(a.size(), b.size()) : a.compareTo(b);
+
+  /** Keys of one area lie together. */
+  default int areaOf(Row key) {
+    return 0;
+  }
+
   @Nullable Row get(Row key);
 
   void put(Row key, Row value);

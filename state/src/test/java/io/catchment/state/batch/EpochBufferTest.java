@@ -37,6 +37,7 @@ class EpochBufferTest {
         List<Row> keys = new ArrayList<>();
         List<Map.Entry<List<Object>, Long>> found = new ArrayList<>();
         buffer.drain(
+            true,
             (key, changes) -> {
               keys.add(key);
               changes.forEach(

@@ -1,6 +1,5 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.jobs.input.Spool;
 import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.kafka.connect.source.SourceRecord;

@@ -3,7 +3,6 @@ package io.catchment.jobs.input.postgres;
 import static io.debezium.connector.postgresql.PostgresOffsetContext.LAST_COMMIT_LSN_KEY;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import io.debezium.connector.postgresql.SourceInfo;
 import io.debezium.data.Envelope.FieldName;

@@ -1,7 +1,6 @@
 package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
 import io.catchment.jobs.input.postgres.Progress.Chunk;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import java.io.IOException;

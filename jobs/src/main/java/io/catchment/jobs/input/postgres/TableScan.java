@@ -1,6 +1,5 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.jobs.input.Spool;
 import io.catchment.jobs.input.postgres.Progress.Chunk;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import io.debezium.relational.TableId;
