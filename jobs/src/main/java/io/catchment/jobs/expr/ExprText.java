@@ -42,9 +42,12 @@ public final class ExprText {
       return function.name() + list(args);
     }
     Op op = ((Expr.Call) expr).op();
+    if (op == Op.CASE && args.get(1).is(Op.FAIL)) {
+      return text(args.get(2)); // the planner's guard, which the user did not write
+    }
     return switch (op) {
       case NOT ->
-          args.get(0).is(Op.IS_NULL)
+          expr.isNotNullTest()
               ? operand(args.get(0).args().get(0)) + " IS NOT NULL"
               : "NOT " + operand(args.get(0));
       case IS_NULL, IS_TRUE -> operand(args.get(0)) + " " + op.name().replace('_', ' ');

@@ -97,9 +97,11 @@ final class IntakeOperator extends EpochOperator<Signal>
     if (dropped > 0) {
       emit(Side.SOURCES, SourceTotals.count(source, table.name(), SourceTotals.DROPPED, dropped));
     }
-    if (source != null) {
-      emit(Side.WITNESSES, Distances.known(source, Distances.scopeOf(table)));
-    }
+  }
+
+  @Override
+  public void seen(Table table, String source) {
+    emit(Side.WITNESSES, Distances.known(source, Distances.scopeOf(table)));
   }
 
   @Override

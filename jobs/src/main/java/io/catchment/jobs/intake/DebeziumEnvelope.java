@@ -2,6 +2,7 @@ package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.catchment.schemas.plan.Op;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,8 @@ final class DebeziumEnvelope extends Envelope {
   private static final Set<String> HEARTBEAT = Set.of("ts_ms", "ts_us", "ts_ns", "serverName");
 
   private final EventJson.Visitor event = this::readEvent;
+  private final CompactJson compact = new CompactJson();
+  private final CompactJson.Name firstName = new CompactJson.Name();
   private int payloadStart;
   private boolean marker;
   private boolean foreign;
@@ -30,7 +33,10 @@ final class DebeziumEnvelope extends Envelope {
     payloadStart = 0;
     marker = false;
     foreign = false;
-    EventJson.parse(json, event);
+    if (!readCompact()) {
+      forget();
+      EventJson.parse(json, event);
+    }
     if (operation == null) {
       if (before.isPresent() || after.isPresent() || (foreign && !marker)) {
         throw notAnEvent("op", "Debezium");
@@ -46,6 +52,39 @@ final class DebeziumEnvelope extends Envelope {
       case "m" -> Op.NONE;
       default -> Op.UNKNOWN;
     };
+  }
+
+  /** Says whether the event is a change without a schema that needs no general parser. */
+  private boolean readCompact() {
+    compact.start(json);
+    CompactJson.Name name = firstName;
+    for (boolean more = compact.take('{'); more; more = compact.take(',')) {
+      name = compact.nameAfter(name);
+      if (name == null || !readCompact(name.text)) {
+        return false;
+      }
+    }
+    return operation != null && compact.take('}') && compact.isAtEnd();
+  }
+
+  private boolean readCompact(String field) {
+    return switch (field) {
+      case "before" -> before.read(compact);
+      case "after" -> after.read(compact);
+      case "source" -> header.read(compact);
+      case "op" -> readOperation();
+      case "schema", "payload" -> false;
+      default -> compact.scalar() != null;
+    };
+  }
+
+  private boolean readOperation() {
+    int start = compact.position();
+    if (compact.scalar() != JsonToken.VALUE_STRING || compact.position() != start + 3) {
+      return false;
+    }
+    operation = String.valueOf((char) json[start + 1]);
+    return true;
   }
 
   private void readEvent(JsonParser parser) throws IOException {

@@ -65,12 +65,17 @@ abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
   /** Turns to the first change of an event. Throws a {@link BadValue} if it is no event. */
   final Op parse(byte[] event) {
     json = event;
-    operation = null;
-    before.reset(event);
-    after.reset(event);
-    header.reset(event);
-    encodings.clear();
+    forget();
     return read();
+  }
+
+  /** Forgets what has been read of the current event. */
+  final void forget() {
+    operation = null;
+    before.reset(json);
+    after.reset(json);
+    header.reset(json);
+    encodings.clear();
   }
 
   abstract Op read();

@@ -25,6 +25,7 @@ final class Image {
   private final Encodings encodings;
   private final @Nullable JsonToken[] tokens;
   private final int[] starts;
+  private final CompactJson.Name firstName = new CompactJson.Name();
   private byte[] json = new byte[0];
   private int base;
   private boolean present;
@@ -58,6 +59,30 @@ final class Image {
     return true;
   }
 
+  /** Reads the next value, if it is null or an object of scalars, and says whether it is. */
+  boolean read(CompactJson compact) {
+    if (!compact.take('{')) {
+      return compact.scalar() == JsonToken.VALUE_NULL;
+    }
+    present = true;
+    CompactJson.Name name = firstName;
+    do {
+      name = compact.nameAfter(name);
+      int start = compact.position();
+      JsonToken token = name == null ? null : compact.scalar();
+      if (name == null || token == null) {
+        return false;
+      }
+      if (name.slots == null) {
+        name.slots = names.slotsFor(name.text);
+      }
+      for (int slot : name.slots) {
+        note(slot, name.text, token, start);
+      }
+    } while (compact.take(','));
+    return compact.take('}');
+  }
+
   /** Reads the object that starts at this offset of the event. */
   void readAt(int start) {
     base = start;
@@ -68,12 +93,16 @@ final class Image {
   void note(String name, JsonParser parser) throws IOException {
     present = true;
     for (int slot : names.slotsFor(name)) {
-      if (tokens[slot] == null || names.isSpelled(slot, name)) {
-        tokens[slot] = parser.currentToken();
-        starts[slot] = base + EventJson.start(parser);
-      }
+      note(slot, name, parser.currentToken(), base + EventJson.start(parser));
     }
     parser.skipChildren();
+  }
+
+  private void note(int slot, String name, JsonToken token, int start) {
+    if (tokens[slot] == null || names.isSpelled(slot, name)) {
+      tokens[slot] = token;
+      starts[slot] = start;
+    }
   }
 
   /** Takes each field that it lacks from another object of the same event. */

@@ -27,6 +27,9 @@ public final class Intake {
     /** The source is null for changes from which none can be read. */
     void counted(Table table, @Nullable String source, long changes, long dropped, long lastChange);
 
+    /** Said of each source at least once in a run. */
+    default void seen(Table table, String source) {}
+
     void warn(String warning);
   }
 

@@ -5,6 +5,7 @@ import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
+import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ValueText;
 import java.util.HashMap;
 import java.util.List;
@@ -22,12 +23,15 @@ final class Tallies {
 
   /** One source's counts. */
   static final class Tally {
+    private final @Nullable String name;
     private final boolean needed;
+    private boolean reported;
     private long changes;
     private long dropped;
     private long lastChange;
 
-    private Tally(boolean needed) {
+    private Tally(@Nullable String name, boolean needed) {
+      this.name = name;
       this.needed = needed;
     }
 
@@ -45,6 +49,7 @@ final class Tallies {
   }
 
   private final Table table;
+  private final ColumnType sourceType;
   private final List<Predicate<@Nullable Object>> needs;
   private final Intake.Listener listener;
   private final Map<Row, Tally> bySource = new HashMap<>();
@@ -52,6 +57,7 @@ final class Tallies {
 
   Tallies(TablePlan plan, Intake.Listener listener) {
     this.table = plan.table();
+    this.sourceType = table.source().type();
     this.needs = plan.needed().stream().map(Evaluator::test).toList();
     this.listener = listener;
   }
@@ -62,10 +68,15 @@ final class Tallies {
     if (tally == null) {
       if (bySource.size() == MOST_SOURCES || bytes > MOST_BYTES) {
         flush();
+        bySource.clear();
+        bytes = 0;
       }
       bytes += source.size();
-      Object value = source.reader().value(table.source().type());
-      tally = new Tally(needs.stream().anyMatch(need -> value == null || need.test(value)));
+      Object value = source.reader().value(sourceType);
+      tally =
+          new Tally(
+              value == null ? null : ValueText.of(value),
+              needs.stream().anyMatch(need -> value == null || need.test(value)));
       bySource.put(source, tally);
     }
     return tally;
@@ -73,19 +84,22 @@ final class Tallies {
 
   void flush() {
     long now = System.currentTimeMillis();
-    bySource.forEach(
-        (source, tally) -> {
-          if (tally.changes > 0) {
-            Object value = source.reader().value(table.source().type());
-            listener.counted(
-                table,
-                value == null ? null : ValueText.of(value),
-                tally.changes,
-                tally.dropped,
-                tally.lastChange > 0 ? tally.lastChange : now);
-          }
-        });
-    bySource.clear();
-    bytes = 0;
+    for (Tally tally : bySource.values()) {
+      if (tally.changes > 0) {
+        if (!tally.reported && tally.name != null) {
+          listener.seen(table, tally.name);
+        }
+        listener.counted(
+            table,
+            tally.name,
+            tally.changes,
+            tally.dropped,
+            tally.lastChange > 0 ? tally.lastChange : now);
+        tally.reported = true;
+        tally.changes = 0;
+        tally.dropped = 0;
+        tally.lastChange = 0;
+      }
+    }
   }
 }

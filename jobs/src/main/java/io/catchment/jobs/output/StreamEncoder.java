@@ -24,6 +24,7 @@ public final class StreamEncoder {
   private final Plan plan;
   private final String stream;
   private final boolean keyed;
+  private final List<Schema.Field> identity;
   private final List<Column> columns;
   private final List<Column> keyColumns;
   private final @Nullable List<Column> lineage;
@@ -36,6 +37,10 @@ public final class StreamEncoder {
     this.plan = plan;
     this.stream = stream;
     this.keyed = output instanceof Output.Kafka;
+    this.identity =
+        keyed
+            ? Streams.identity(stream).stream().map(name -> schema().getField(name)).toList()
+            : List.of();
     this.columns = Streams.isView(stream) ? plan.view(stream).columns() : List.of();
     this.keyColumns = Streams.isView(stream) ? plan.view(stream).keyColumns() : List.of();
     this.lineage =
@@ -52,12 +57,9 @@ public final class StreamEncoder {
 
   /** A record of a stream other than a view. */
   public Publication record(long epoch, IndexedRecord record) {
-    List<Schema.Field> identity =
-        Streams.identity(stream).stream().map(schema()::getField).toList();
+
     byte[] key =
-        keyed && !identity.isEmpty()
-            ? json.write(out -> Json.writeFields(out, record, identity))
-            : NO_KEY;
+        !identity.isEmpty() ? json.write(out -> Json.writeFields(out, record, identity)) : NO_KEY;
     return new Publication(
         stream,
         epoch,
@@ -66,11 +68,11 @@ public final class StreamEncoder {
   }
 
   /**
-   * A change to a view, whose key columns hold {@code identity}. With lineage, {@code sources} has
+   * A change to a view, whose key columns hold {@code keyValues}. With lineage, {@code sources} has
    * the name of the source at each mention.
    */
-  public Publication delta(long epoch, Row identity, Row row, Row sources, long diff) {
-    byte[] key = keyed ? json.write(out -> Json.writeRow(out, keyColumns, identity)) : NO_KEY;
+  public Publication delta(long epoch, Row keyValues, Row row, Row sources, long diff) {
+    byte[] key = keyed ? json.write(out -> Json.writeRow(out, keyColumns, keyValues)) : NO_KEY;
     if (avro != null) {
       return new Publication(
           stream, epoch, key, binary(avro, avroDelta(epoch, row, sources, diff)));

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * SubqueryCall}. Calcite's own decorrelation would copy and lose mentions.
  */
 final class Converter extends SqlToRelConverter {
+  private static final int MOST_FROM_ITEMS = 5000;
   private static final Config CONFIG =
       SqlToRelConverter.config()
           .withInSubQueryThreshold(Integer.MAX_VALUE)
@@ -65,6 +66,7 @@ final class Converter extends SqlToRelConverter {
   private final Deque<String> aliases = new ArrayDeque<>();
   private final Deque<Open> open = new ArrayDeque<>();
   private int subqueries;
+  private int fromItems;
 
   Converter(Validator validator, Catalog catalog) {
     super(
@@ -96,6 +98,11 @@ final class Converter extends SqlToRelConverter {
   @Override
   protected void convertFrom(
       Blackboard board, @Nullable SqlNode from, @Nullable List<String> fields) {
+    if (++fromItems > MOST_FROM_ITEMS) {
+      throw new Unsupported(
+          "A query that has more than " + MOST_FROM_ITEMS + " parts once each WITH is spelt out",
+          "Split the view.");
+    }
     boolean aliased = from != null && from.getKind() == SqlKind.AS;
     if (aliased) {
       aliases.push(SqlValidatorUtil.alias(requireNonNull(from), 0));

@@ -11,6 +11,8 @@ import java.util.List;
  * the wide row.
  */
 public final class QueryBuilder {
+  private static final int MOST_TERMS = 100_000;
+
   private final List<Query.Mention> mentions = new ArrayList<>();
   private final List<Column> columns = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
@@ -42,6 +44,14 @@ public final class QueryBuilder {
 
   /** An output that is a column keeps the column's name. */
   public Query build(List<Expr> outputs) {
+    // A column that is read twice is worked out twice, so each subquery can double an expression.
+    if (outputs.stream().flatMap(Expr::parts).limit(MOST_TERMS).count() == MOST_TERMS) {
+      throw new Unsupported(
+          "A query whose expressions have "
+              + MOST_TERMS
+              + " terms once its subqueries are spelt out",
+          "Move a part into a view of its own.");
+    }
     return build(outputs, outputs.stream().map(output -> ExprText.of(output, this::name)).toList());
   }
 

@@ -46,7 +46,7 @@ final class HeapEngine implements Engine {
   private final Map<String, Map<Integer, Map<String, String>>> tables = new HashMap<>();
   private final Map<String, List<Change>> scanned = new HashMap<>();
   private final Map<Step, List<Change>> shared = new HashMap<>();
-  private final Map<Step, Store> stores = new IdentityHashMap<>();
+  private final IdentityHashMap<Step, Store> stores = new IdentityHashMap<>();
   private final Map<String, HeapNetwork> networks = new HashMap<>();
   private final Map<String, Map<Row, Long>> contents = new HashMap<>();
   private final Map<List<Object>, Long> derivations = new HashMap<>();

@@ -43,6 +43,11 @@ class ReleasedStateTest {
         put("accounts", "{'id':2,'email':'b'}"),
         put("accounts", "{'id':9,'email':'y'}"),
         put("customers", "{'id':3,'shop':'south','email':'c'}"));
+    shop.write(
+        "late/2.jsonl",
+        Workspace.json(
+            "{'op':'u','after':{'id':1,'price':1},'source':{'lsn':4}}\n{'op':'d','before':{'id':100},'source':{'lsn':200}}\n"));
+    shop.write("visits.csv", "customer\n1\n3\n");
     assertThat(
             shop.cli(
                     "run",
@@ -53,10 +58,14 @@ class ReleasedStateTest {
                     folder.resolve("state").toString())
                 .succeeds()
                 .err())
-        .contains("4 changes read", "1 messages open");
+        .contains("8 changes read", "1 messages open");
 
     assertThat(shop.show("mails")).containsExactly("11,b", "12,c");
-    assertThat(shop.show("relevance", "via", "source", "level", "derivations"))
+    assertThat(shop.show("totals")).containsExactly("99,4950,99,99");
+    assertThat(shop.show("visited")).containsExactly("1,1", "3,3", "4,");
+    assertThat(shop.show("relevance", "view", "via", "source", "level", "derivations"))
+        .filteredOn(record -> record.startsWith("mails "))
+        .map(record -> record.substring("mails ".length()))
         .containsExactly(
             "a feed 0 2",
             "c north 0 1",

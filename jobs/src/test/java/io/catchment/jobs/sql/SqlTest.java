@@ -23,6 +23,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the text files of SQL cases beside this class. */
 class SqlTest {
@@ -111,6 +113,24 @@ class SqlTest {
             assertThatThrownBy(() -> plan(sql), sql)
                 .isInstanceOf(Mistake.class)
                 .hasMessageContainingAll("view \"v\"", words));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT a.i FROM w%1$d a, w%1$d b | parts once each WITH is spelt out
+          SELECT i + i AS i FROM w%1$d     | terms once its subqueries are spelt out
+          """)
+  void refusesAQueryThatDoublesAtEachStep(String step, String refusal) {
+    String steps =
+        IntStream.range(0, 40)
+            .mapToObj(i -> ", w" + (i + 1) + " AS (" + step.formatted(i) + ")")
+            .collect(joining());
+
+    assertThatThrownBy(() -> plan("WITH w0 AS (SELECT i FROM t)" + steps + " SELECT i FROM w40"))
+        .hasMessageContaining(refusal);
   }
 
   @Test

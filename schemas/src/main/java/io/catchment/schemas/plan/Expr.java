@@ -6,6 +6,8 @@ import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -123,7 +125,13 @@ public sealed interface Expr extends Serializable {
 
   /** This expression and all inside it. */
   default Stream<Expr> parts() {
-    return Stream.concat(Stream.of(this), args().stream().flatMap(Expr::parts));
+    Deque<Expr> waiting = new ArrayDeque<>(List.of(this));
+    return Stream.iterate(waiting, rest -> !rest.isEmpty(), Expr::expandFirst).map(Deque::getFirst);
+  }
+
+  private static Deque<Expr> expandFirst(Deque<Expr> waiting) {
+    waiting.addAll(waiting.removeFirst().args());
+    return waiting;
   }
 
   /** The indexes of the fields that it reads. */

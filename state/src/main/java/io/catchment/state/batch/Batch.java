@@ -149,7 +149,7 @@ public final class Batch {
   }
 
   private int firstSlot(int hash) {
-    return SLOT * (int) (Integer.toUnsignedLong(hash) * (table.length / SLOT) >>> Integer.SIZE);
+    return SLOT * (int) ((Integer.toUnsignedLong(hash) * (table.length / SLOT)) >>> Integer.SIZE);
   }
 
   private int nextSlot(int slot) {

@@ -51,8 +51,9 @@ public final class SourceTotals {
 
   /** What an epoch's changes add to one total. */
   public static long sum(List<Change> changes, String total) {
+    Row name = Row.of(total);
     return changes.stream()
-        .filter(c -> c.side() == COUNT && c.row().equals(Row.of(total)))
+        .filter(c -> c.side() == COUNT && c.row().equals(name))
         .mapToLong(Change::weight)
         .sum();
   }

@@ -53,7 +53,7 @@ class MatchTest {
   @MethodSource("seeds")
   void equalsNestedLoopsAfterEveryEpochInAnyOrderOfArrival(int seed) {
     var random = new Random(seed);
-    Kind kind = Kind.values()[seed % 3];
+    Kind kind = List.of(Kind.LEFT, Kind.FULL, Kind.MARK).get(seed % 3);
     // Wide rows push a key's rows out of its packed value.
     String padding = "x".repeat(seed % 2 == 0 ? 0 : 4000);
     Match match = match(kind, MatchTest::isLess);

@@ -9,13 +9,19 @@ import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Place;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Reads the lines of one file, from a bookmark up to the size that it had when it was listed. */
 final class Lines implements Closeable {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
   private static final int CHUNK_BYTES = 64 * 1024;
   private static final byte[] UTF_8_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
@@ -71,17 +77,34 @@ final class Lines implements Closeable {
       throw new Halt(input.say(entry.path() + " is UTF-16. Save it as UTF-8."));
     }
     int start = 0;
-    for (int at = buffered; at < buffered + count; at++) {
-      if (buffer[at] == '\n') {
-        line(start, at, output);
-        bytesDone += skipped + at + 1 - start;
-        skipped = 0;
-        lineEnds++;
-        start = at + 1;
+    int end = buffered + count;
+    for (int at = lineEnd(buffered, end); at < end; at = lineEnd(start, end)) {
+      line(start, at, output);
+      bytesDone += skipped + at + 1 - start;
+      skipped = 0;
+      lineEnds++;
+      start = at + 1;
+    }
+    keep(start, end);
+    return true;
+  }
+
+  /**
+   * The first line end in a range of the buffer, or the range's end. Passes over eight bytes at a
+   * time.
+   */
+  private int lineEnd(int from, int to) {
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = (long) WORDS.get(buffer, at) ^ ('\n' * ONES);
+      if (((word - ONES) & ~word & (0x80 * ONES)) != 0) {
+        break;
       }
     }
-    keep(start, buffered + count);
-    return true;
+    while (at < to && buffer[at] != '\n') {
+      at++;
+    }
+    return at;
   }
 
   private void keep(int from, int to) {
