@@ -11,7 +11,6 @@ import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.types.Column;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -142,13 +141,15 @@ final class InputSection {
   }
 
   private static String template(Setting source, String type) {
-    List<String> valid = new ArrayList<>(List.of("database", "schema", "table"));
-    switch (type) {
-      case "kafka" -> valid.add("topic");
-      case "changelog", "file" -> valid.add("file");
-      case "mysql", "postgres" -> valid.add("host");
-      default -> {}
-    }
+    List<String> valid =
+        switch (type) {
+          case "kafka" -> List.of("database", "schema", "table", "topic");
+          case "changelog" -> List.of("database", "schema", "table", "file");
+          case "file" -> List.of("table", "file");
+          case "postgres" -> List.of("database", "schema", "table", "host");
+          case "mysql" -> List.of("database", "table", "host");
+          default -> List.of("database", "schema", "table");
+        };
     String template = source.nonBlankText();
     for (Matcher found = Input.PLACEHOLDER.matcher(template); found.find(); ) {
       if (!valid.contains(found.group(1))) {

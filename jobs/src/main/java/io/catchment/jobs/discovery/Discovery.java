@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +74,7 @@ public final class Discovery implements AutoCloseable {
     FoundTable known = remembered(pipeline).get(name);
     if (known == null) {
       var shards = new Shards(new LinkedHashMap<>());
-      supplies.forEach(supply -> supply.database().servers().forEach(s -> ask(s, supply, shards)));
+      supplies.forEach(supply -> ask(supply, shards));
       known = new FoundTable(shards.columns(), withKey ? shards.key(table) : List.of());
     }
     found.put(name, known);
@@ -115,37 +117,44 @@ public final class Discovery implements AutoCloseable {
         StandardOpenOption.SYNC);
   }
 
-  private void ask(JdbcAccess server, Supply supply, Shards shards) {
-    String host = supply.database().servers().size() > 1 ? " on " + server.serverName() : "";
+  /** A table need not be on each of an input's servers. */
+  private void ask(Supply supply, Shards shards) {
+    List<? extends JdbcAccess> servers = supply.database().servers();
     Glob glob = supply.feed().physical();
-    try {
-      if (!connections.containsKey(server)) {
-        connections.put(server, new Metadata(server));
+    List<String> others = new ArrayList<>();
+    boolean present = false;
+    for (JdbcAccess server : servers) {
+      String host = servers.size() > 1 ? " on " + server.serverName() : "";
+      try {
+        Metadata database = connect(server);
+        for (PhysicalTable table : database.matching(glob)) {
+          String name = table + host + " (" + supply.input().subject() + ")";
+          shards.tables().put(name, database.describe(table).renamed(supply.feed().renamed()));
+          present = true;
+        }
+        if (!present) {
+          database
+              .tables()
+              .forEach(t -> others.add(glob.text().contains(".") ? t.toString() : t.table()));
+        }
+      } catch (SQLException e) {
+        String problem =
+            "cannot read the columns of \"%s\" from the database%s: %s. Check the input's settings."
+                .formatted(supply.feed().table(), host, Drivers.reason(e, supply.secrets()));
+        throw supply.input().mistake(problem);
       }
-      Metadata database = requireNonNull(connections.get(server));
-      List<PhysicalTable> tables = database.matching(glob);
-      if (tables.isEmpty()) {
-        List<String> names =
-            database.tables().stream()
-                .map(t -> glob.text().contains(".") ? t.toString() : t.table())
-                .toList();
-        throw supply
-            .input()
-            .mistake(
-                "the database%s has no table \"%s\". %s"
-                    .formatted(host, glob, Names.suggest(glob.text(), names)));
-      }
-      for (PhysicalTable table : tables) {
-        String name = table + host + " (" + supply.input().subject() + ")";
-        shards.tables().put(name, database.describe(table).renamed(supply.feed().renamed()));
-      }
-    } catch (SQLException e) {
-      throw supply
-          .input()
-          .mistake(
-              "cannot read the columns of \"%s\" from the database%s. Check the input's settings. The driver says: %s"
-                  .formatted(supply.feed().table(), host, Metadata.reason(e, supply.secrets())));
     }
+    if (!present) {
+      String advice = Names.suggest(glob.text(), others);
+      throw supply.input().mistake("the database has no table \"%s\". %s".formatted(glob, advice));
+    }
+  }
+
+  private Metadata connect(JdbcAccess server) throws SQLException {
+    if (!connections.containsKey(server)) {
+      connections.put(server, new Metadata(server));
+    }
+    return requireNonNull(connections.get(server));
   }
 
   private Map<String, FoundTable> remembered(String pipeline) {

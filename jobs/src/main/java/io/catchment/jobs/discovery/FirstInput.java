@@ -3,6 +3,7 @@ package io.catchment.jobs.discovery;
 import static io.catchment.jobs.discovery.YamlText.value;
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.JdbcAccess;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Secret;
@@ -33,7 +34,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
     Product product = Product.of(text);
     String variable =
         switch (product) {
-          case POSTGRES -> "PGPASSWORD";
+          case POSTGRESQL -> "PGPASSWORD";
           case MYSQL -> "MYSQL_PWD";
           case SQLITE, OTHER -> "DB_PASSWORD";
         };
@@ -80,7 +81,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
   List<String> options() {
     List<String> lines = new ArrayList<>();
     if (hasLog()) {
-      lines.add("type: " + (product == Product.POSTGRES ? "postgres" : "mysql"));
+      lines.add("type: " + (product == Product.POSTGRESQL ? "postgres" : "mysql"));
       lines.add("host: " + value(host()));
       lines.add("database: " + value(database()));
     } else {
@@ -108,7 +109,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
   }
 
   private boolean hasLog() {
-    return product == Product.POSTGRES || product == Product.MYSQL;
+    return product == Product.POSTGRESQL || product == Product.MYSQL;
   }
 
   private void checkComplete() {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import io.catchment.jobs.discovery.FoundTable.Field;
+import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
@@ -44,13 +45,13 @@ public record FirstPipeline(
   public static FirstPipeline of(
       String url, @Nullable String user, Map<String, String> environment) {
     FirstInput input = FirstInput.of(url, user, environment);
-    var survey = new Survey(input.product());
+    var survey = new Survey();
     try (Metadata database = new Metadata(input)) {
       survey.take(database);
     } catch (SQLException e) {
       throw new Mistake(
-          "cannot read the database. Check the URL, the user, and the password in %s. The driver says: %s"
-              .formatted(input.variable(), Metadata.reason(e, input.secrets())));
+          "cannot read the database: %s. Check the URL, the user, and the password in %s."
+              .formatted(Drivers.reason(e, input.secrets()), input.variable()));
     }
     if (survey.entries.isEmpty()) {
       throw new Mistake(
@@ -104,37 +105,25 @@ public record FirstPipeline(
 
   /** Sorts a database's tables and columns into those that can be followed, and the rest. */
   private static final class Survey {
-    private final Product product;
     private final List<Entry> entries = new ArrayList<>();
     private final List<String> omissions = new ArrayList<>();
     private final Set<String> names = new HashSet<>();
 
-    Survey(Product product) {
-      this.product = product;
-    }
-
     void take(Metadata database) throws SQLException {
-      String current = database.jdbc().getCatalog();
+      String current = database.current();
       List<PhysicalTable> tables =
           database.tables().stream()
               .filter(t -> current == null || current.equals(t.database()))
               .toList();
       for (PhysicalTable table : tables) {
-        var facts =
-            product == Product.POSTGRES
-                ? new PostgresTables(database.jdbc()).facts(table)
-                : new PostgresTables.Facts(false, null, List.of());
+        Facts facts = database.facts(table);
         if (!facts.partition()) {
           add(table, database.describe(table), facts, tables);
         }
       }
     }
 
-    private void add(
-        PhysicalTable table,
-        FoundTable found,
-        PostgresTables.Facts facts,
-        List<PhysicalTable> all) {
+    private void add(PhysicalTable table, FoundTable found, Facts facts, List<PhysicalTable> all) {
       Map<Boolean, List<Field>> columns =
           found.columns().stream()
               .map(

@@ -1,15 +1,15 @@
 package io.catchment.jobs.discovery;
 
+import io.catchment.jobs.discovery.Declarations.Described;
 import io.catchment.jobs.discovery.FoundTable.Field;
-import io.catchment.jobs.discovery.Product.Described;
+import io.catchment.jobs.jdbc.Drivers;
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.JdbcAccess;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
-import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.pipeline.Table;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -18,8 +18,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
@@ -30,50 +28,25 @@ final class Metadata implements AutoCloseable {
   private static final String[] TABLES = {"TABLE", "BASE TABLE", "PARTITIONED TABLE"};
   private static final String[] VIEWS = {"VIEW", "MATERIALIZED VIEW", "FOREIGN TABLE"};
 
-  /** A shorter secret would be found in ordinary words, and masking those would give it away. */
-  private static final int SHORTEST_MASKED = 4;
-
   private final Product product;
   private final Connection connection;
 
   Metadata(JdbcAccess database) throws SQLException {
-    String url = database.jdbcUrl();
-    product = Product.of(url);
-    var settings = new Properties();
-    settings.putAll(database.properties().reveal());
-    settings.putAll(product.settings());
-    if (!database.user().isEmpty()) {
-      settings.put("user", database.user());
-    }
-    if (!database.password().reveal().isEmpty()) {
-      settings.put("password", database.password().reveal());
-    }
-    connection = driver(url).connect(url, settings);
+    product = Product.of(database.jdbcUrl());
+    connection = Drivers.connect(database);
   }
 
-  /** DriverManager would miss one in a job's class loader, and quote the URL in its refusal. */
-  private static Driver driver(String url) throws SQLException {
-    for (Driver driver : ServiceLoader.load(Driver.class, Metadata.class.getClassLoader())) {
-      if (driver.acceptsURL(url)) {
-        return driver;
-      }
-    }
-    throw new SQLException("no JDBC driver on the class path takes this URL");
+  /** The database that the connection is to; null if this kind has no such thing. */
+  @Nullable String current() throws SQLException {
+    return connection.getCatalog();
   }
 
-  /** What the driver says, which may quote the URL. */
-  static String reason(SQLException failure, List<Secret> secrets) {
-    String reason = String.valueOf(failure.getMessage()).replaceAll("jdbc:\\S+", "the URL");
-    for (Secret secret : secrets) {
-      if (secret.reveal().length() >= SHORTEST_MASKED) {
-        reason = reason.replace(secret.reveal(), Secret.MASK);
-      }
-    }
-    return reason.lines().findFirst().orElse("");
-  }
-
-  Connection jdbc() {
-    return connection;
+  Facts facts(PhysicalTable table) throws SQLException {
+    return switch (product) {
+      case POSTGRESQL -> new PostgresTables(connection).facts(table);
+      case MYSQL -> new MySqlTables(connection).facts(table);
+      case SQLITE, OTHER -> new Facts(false, null, List.of());
+    };
   }
 
   /** In every database that the connection reaches. */
@@ -120,9 +93,9 @@ final class Metadata implements AutoCloseable {
             row.getInt("DATA_TYPE"),
             row.getInt("COLUMN_SIZE"),
             row.getInt("DECIMAL_DIGITS"));
-    boolean domain = product == Product.POSTGRES && type.code() == Types.DISTINCT;
-    return product
-        .declare(domain ? new PostgresTables(connection).baseType(table, name) : type)
+    boolean domain = product == Product.POSTGRESQL && type.code() == Types.DISTINCT;
+    return Declarations.of(
+            product, domain ? new PostgresTables(connection).baseType(table, name) : type)
         .map(declared -> new Field(name, declared, null))
         .orElseGet(
             () ->

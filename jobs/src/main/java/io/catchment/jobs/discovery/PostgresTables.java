@@ -1,6 +1,6 @@
 package io.catchment.jobs.discovery;
 
-import io.catchment.jobs.discovery.Product.Described;
+import io.catchment.jobs.discovery.Declarations.Described;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What PostgreSQL's JDBC metadata leaves out. */
 record PostgresTables(Connection connection) {
@@ -17,13 +16,6 @@ record PostgresTables(Connection connection) {
       (SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
        WHERE nspname = ? AND relname = ?)
       """;
-
-  /**
-   * @param partition whether its rows are also those of a partitioned table with a primary key
-   * @param obstacle why its changes cannot be followed by its primary key
-   * @param generated the columns that the log leaves out
-   */
-  record Facts(boolean partition, @Nullable String obstacle, List<String> generated) {}
 
   Facts facts(PhysicalTable table) throws SQLException {
     String sql =

@@ -128,7 +128,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     EventForm events = input.events();
     return list(
         input.connector().type(),
-        input.connector().identity(),
+        input.connector().identity(input.source()),
         feeds,
         input.source(),
         input.wholeRows(),

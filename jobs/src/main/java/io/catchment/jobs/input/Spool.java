@@ -6,75 +6,40 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Events that wait to be emitted together: the first megabytes on the heap, the rest in a file. */
-public final class Spool implements AutoCloseable {
+/**
+ * Records that wait, each with an offset: the first megabytes on the heap, the rest in a temporary
+ * file. All are added before any is read.
+ */
+public final class Spool implements Closeable {
   private static final int HEAP_BYTES = 4 << 20;
+  private static final int BUFFER_BYTES = 64 << 10;
 
-  private final Channel channel;
-  private final List<Arrival> held = new ArrayList<>();
-  private final List<Arrival> remarks = new ArrayList<>();
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Held(long offset, byte[] record) {}
+
   private @Nullable Overflow overflow;
   private long bytes;
 
-  public Spool(String database) {
-    this(new Channel(Channel.Kind.LOG, database, 0));
+  /** Begins a run of records, which ends where the next begins. */
+  public Stretch begin() {
+    return new Stretch(overflow == null ? 0 : overflow.size);
   }
 
-  public Spool(Channel channel) {
-    this.channel = channel;
-  }
-
-  public void add(long offset, byte[] event) {
-    bytes += event.length;
-    if (bytes <= HEAP_BYTES) {
-      held.add(new Arrival.Event(channel, offset, event));
-      return;
-    }
-    try {
-      if (overflow == null) {
-        overflow = new Overflow();
-      }
-      overflow.write(offset, event);
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot hold a large transaction in java.io.tmpdir", e);
-    }
-  }
-
-  public void addUnreadable(long offset, String reason) {
-    remark(new Arrival.Unreadable(channel, offset, reason));
-  }
-
-  /** Adds something that is emitted after all the events. */
-  public void remark(Arrival remark) {
-    remarks.add(remark);
-  }
-
+  /** The size of all its records. */
   public long bytes() {
     return bytes;
-  }
-
-  public boolean isEmpty() {
-    return bytes == 0 && remarks.isEmpty();
-  }
-
-  public void emitTo(Consumer<Arrival> output) throws IOException {
-    held.forEach(output);
-    if (overflow != null) {
-      overflow.emitTo(output);
-    }
-    remarks.forEach(output);
   }
 
   @Override
@@ -84,33 +49,80 @@ public final class Spool implements AutoCloseable {
     }
   }
 
-  private final class Overflow {
+  /** Unlike an {@link IOException}, this is not taken for a fault of what is being read. */
+  private static IllegalStateException failed(IOException cause) {
+    return new IllegalStateException(
+        "cannot hold a large transaction or table in java.io.tmpdir", cause);
+  }
+
+  /** Some records that follow each other. */
+  public final class Stretch {
+    private final List<Held> held = new ArrayList<>();
+    private final long start;
+    private long written;
+
+    private Stretch(long start) {
+      this.start = start;
+    }
+
+    public void add(long offset, byte[] record) {
+      bytes += record.length;
+      if (bytes <= HEAP_BYTES) {
+        held.add(new Held(offset, record));
+        return;
+      }
+      try {
+        if (overflow == null) {
+          overflow = new Overflow();
+        }
+        overflow.write(offset, record);
+        written++;
+      } catch (IOException e) {
+        throw failed(e);
+      }
+    }
+
+    public void forEach(ObjLongConsumer<byte[]> action) {
+      held.forEach(one -> action.accept(one.record(), one.offset()));
+      try {
+        if (overflow != null && written > 0) {
+          overflow.read(start, written, action);
+        }
+      } catch (IOException e) {
+        throw failed(e);
+      }
+    }
+  }
+
+  private static final class Overflow {
     /** On Unix it loses its name at once, so that not even a crash leaves it behind. */
     private final FileChannel file =
         FileChannel.open(Files.createTempFile("catchment", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
 
     private final DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-    private long events;
+        new DataOutputStream(
+            new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+    private long size;
 
     Overflow() throws IOException {}
 
-    void write(long offset, byte[] event) throws IOException {
+    void write(long offset, byte[] record) throws IOException {
       out.writeLong(offset);
-      out.writeInt(event.length);
-      out.write(event);
-      events++;
+      out.writeInt(record.length);
+      out.write(record);
+      size += Long.BYTES + Integer.BYTES + record.length;
     }
 
-    void emitTo(Consumer<Arrival> output) throws IOException {
+    void read(long start, long records, ObjLongConsumer<byte[]> action) throws IOException {
       out.flush();
       var in =
-          new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
-      for (long i = 0; i < events; i++) {
+          new DataInputStream(
+              new BufferedInputStream(Channels.newInputStream(file.position(start)), BUFFER_BYTES));
+      for (long i = 0; i < records; i++) {
         long offset = in.readLong();
-        byte[] event = new byte[in.readInt()];
-        in.readFully(event);
-        output.accept(new Arrival.Event(channel, offset, event));
+        byte[] record = new byte[in.readInt()];
+        in.readFully(record);
+        action.accept(record, offset);
       }
     }
   }

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.KafkaBroker;
+import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +110,44 @@ class LauncherIT {
     finish(start("log", LAUNCHER.toString(), "run", "pipeline.yaml", "--once"), "log");
 
     assertEndsAt(workspace, 3);
+  }
+
+  @Test
+  void theJarReadsMySqlSqliteAndXml() throws Exception {
+    var mysql = MySqlServer.shared();
+    mysql.execute(
+        "CREATE DATABASE jar; CREATE TABLE jar.t (id BIGINT PRIMARY KEY); INSERT INTO jar.t VALUES (1)");
+    try (var sqlite = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("t.db"));
+        var statement = sqlite.createStatement()) {
+      statement.executeUpdate("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (2)");
+    }
+    var workspace =
+        new Workspace(
+            folder,
+            """
+            name: jar
+            tables: {t: {}}
+            inputs:
+              log: {type: mysql, host: "%s", database: jar, user: %s, password: %s}
+              poll: {type: jdbc, url: "jdbc:sqlite:t.db"}
+              file: {type: file, stable: 10ms, record: row, tables: {t: t.xml}}
+            views: {v: {sql: SELECT id FROM t}}
+            """
+                .formatted(mysql.address(), MySqlServer.USER, MySqlServer.PASSWORD));
+    workspace.write("t.xml", "<rows><row id='3'/></rows>");
+    Process run = start("log", LAUNCHER.toString(), "run", "pipeline.yaml");
+    awaitRows(workspace, run, "id\n1\n2\n3\n");
+    mysql.execute("ALTER TABLE jar.t ADD more INT FIRST; INSERT INTO jar.t VALUES (0, 4)");
+    awaitRows(workspace, run, "id\n1\n2\n3\n4\n");
+    run.destroy();
+    assertThat(finish(run, "log")).doesNotContain("read again", "Trying again");
+  }
+
+  private void awaitRows(Workspace workspace, Process run, String rows) throws IOException {
+    Workspace.eventually()
+        .pollInterval(Duration.ofMillis(300))
+        .until(() -> !run.isAlive() || workspace.cli("show", "v").out().equals(rows));
+    assertThat(run.isAlive()).as(Files.readString(folder.resolve("log"))).isTrue();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import java.io.IOException;
@@ -37,9 +38,7 @@ class MySqlSectionTest {
   private String outcome(String options) {
     try {
       MySqlConnector server = read("shards", options);
-      return server.hosts().stream().map(MySqlConnector.Host::address).toList()
-          + " "
-          + server.jdbcUrl();
+      return server.hosts().stream().map(Host::address).toList() + " " + server.jdbcUrl();
     } catch (Mistake e) {
       return e.getMessage();
     }

@@ -3,6 +3,7 @@ package io.catchment.jobs.discovery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.cli.Cli;
+import io.catchment.jobs.testing.Workspace;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -51,6 +52,28 @@ class FirstPipelineTest {
                 sql: "SELECT * FROM \\"it's\\""
             """
                 .formatted(url));
+  }
+
+  @Test
+  void theFileRunsAsItIsAndWithoutItsColumns() throws SQLException {
+    String url = "jdbc:sqlite:" + folder.resolve("shop.db");
+    try (var connection = DriverManager.getConnection(url);
+        var statement = connection.createStatement()) {
+      statement.executeUpdate(
+          """
+          CREATE TABLE items (id integer PRIMARY KEY, price decimal(6,2), sold boolean, at datetime, note);
+          INSERT INTO items VALUES (1, 9.5, 1, '2026-03-01 08:30:00', 'new')
+          """);
+    }
+    String text = Cli.run(Map.of(), "init", url, "--to", "-").succeeds().out();
+    var work = new Workspace(folder, text);
+    work.once(1).succeeds();
+    assertThat(work.show("items")).containsExactly("1,9.50,true,2026-03-01T08:30:00,new");
+
+    String bare = text.replaceFirst("(?s)    columns:.*key: \\[id]", "");
+    assertThat(bare).doesNotContain("price");
+    assertThat(work.write("pipeline.yaml", bare).cli("check").succeeds().out())
+        .contains("price DECIMAL(6,2)", "state: fits");
   }
 
   @Test

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.Workspace;
-import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -24,7 +23,6 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,12 +35,7 @@ class KafkaIT {
 
   @BeforeAll
   static void start() throws Exception {
-    kafka = new KafkaBroker();
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    kafka.close();
+    kafka = KafkaBroker.shared();
   }
 
   private Workspace pipeline(String name, String format, String columns) throws Exception {

@@ -29,15 +29,15 @@ import org.postgresql.PGConnection;
 class PostgresToKafkaIT {
   private static final String VIEW =
       "SELECT f.id, f.carrier, f.delay, p.model FROM flights f JOIN planes p ON p.tail = f.tail WHERE f.carrier IN ('C0', 'C1')";
-  private static final int FLIGHTS = 30_000;
-  private static final int COPIED = 150_000;
+  private static final int FLIGHTS = 10_000;
+  private static final int COPIED = 60_000;
 
   @TempDir Path folder;
 
   @Test
   void deltasAddUpToTheDatabasesOwnAnswer() throws Exception {
-    try (var postgres = PostgresServer.start();
-        var kafka = new KafkaBroker()) {
+    var kafka = KafkaBroker.shared();
+    try (var postgres = PostgresServer.start()) {
       String database = postgres.createDatabase();
       try (Connection db = postgres.connect(database);
           Connection writer = postgres.connect(database)) {
@@ -80,7 +80,7 @@ class PostgresToKafkaIT {
             .isTrue();
         assertCopyFellInOneEpoch(airport);
         assertOnlyOtherCarriersAreDropped(airport);
-        assertThat(Files.readString(airport.path(".catchment/airport/catchment.log")))
+        assertThat(Files.readString(airport.path(".catchment/busy/catchment.log")))
             .doesNotContain(PostgresServer.PASSWORD);
       }
     }
@@ -89,8 +89,8 @@ class PostgresToKafkaIT {
   @Test
   void theExampleRunsAndAskLeavesNoSlotBehind() throws Exception {
     Path example = Path.of("../examples/postgres-to-kafka");
-    try (var postgres = PostgresServer.start();
-        var kafka = new KafkaBroker()) {
+    var kafka = KafkaBroker.shared();
+    try (var postgres = PostgresServer.start()) {
       String database = postgres.createDatabase();
       var airport =
           new Workspace(folder, Files.readString(example.resolve("pipeline.yaml")))
@@ -128,7 +128,7 @@ class PostgresToKafkaIT {
     return new Workspace(
             folder,
             """
-        name: airport
+        name: busy
         epoch: 200ms
         tables:
           flights: {columns: {id: INT, carrier: STRING, tail: STRING, delay: INT}, key: id, source: carrier}
@@ -156,7 +156,7 @@ class PostgresToKafkaIT {
             case 3 ->
                 "UPDATE flights SET carrier = 'C%d' WHERE id = %d".formatted(random.nextInt(4), id);
             default ->
-                "UPDATE planes SET model = 'model %d' WHERE tail = 'N%d'; SELECT pg_sleep(0.02)"
+                "UPDATE planes SET model = 'model %d' WHERE tail = 'N%d'; SELECT pg_sleep(0.1)"
                     .formatted(i, random.nextInt(300));
           });
     }

@@ -19,7 +19,7 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.message.BinaryMessageDecoder;
-import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -33,12 +33,14 @@ import org.apache.kafka.server.common.MetadataVersion;
 /**
  * Apache Kafka's broker, in this process and on loopback ports. New topics have three partitions.
  */
-public final class KafkaBroker implements AutoCloseable {
+public final class KafkaBroker {
+  private static KafkaBroker shared;
+
   private final Path folder = Files.createTempDirectory("catchment-kafka");
   private final String servers = "127.0.0.1:" + freePort();
   private final KafkaRaftServer server;
 
-  public KafkaBroker() throws Exception {
+  private KafkaBroker() throws Exception {
     java.util.logging.LogManager.getLogManager().reset();
     String controller = "127.0.0.1:" + freePort();
     var settings = new Properties();
@@ -71,6 +73,15 @@ public final class KafkaBroker implements AutoCloseable {
         .run();
     server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
     server.startup();
+  }
+
+  /** One for all tests, which must use topics of their own. It ends with the JVM. */
+  public static synchronized KafkaBroker shared() throws Exception {
+    if (shared == null) {
+      shared = new KafkaBroker();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::stop));
+    }
+    return shared;
   }
 
   public static int freePort() throws IOException {
@@ -127,10 +138,9 @@ public final class KafkaBroker implements AutoCloseable {
     return records;
   }
 
-  @Override
-  public void close() throws IOException {
+  private void stop() {
     server.shutdown();
     server.awaitShutdown();
-    PathUtils.deleteDirectory(folder);
+    FileUtils.deleteQuietly(folder.toFile());
   }
 }

@@ -27,6 +27,8 @@ public final class MySqlServer implements AutoCloseable {
 
   public static final String PASSWORD = "my-test-password";
 
+  private static MySqlServer shared;
+
   private final Path program = program();
   private final boolean mariaDb = program.getFileName().toString().startsWith("mariadb");
   private final Thread onExit = new Thread(this::stop);
@@ -52,6 +54,14 @@ public final class MySqlServer implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** One for all the tests that leave its settings as they found them. It ends with the JVM. */
+  public static synchronized MySqlServer shared() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
   }
 
   public int port() {

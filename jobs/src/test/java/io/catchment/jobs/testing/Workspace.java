@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.cli.Cli;
+import io.catchment.jobs.cli.Main;
 import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.output.Outlet;
@@ -104,6 +105,28 @@ public final class Workspace {
 
   public Cli once(int parallelism) {
     return cli("run", "--once", "--parallelism", String.valueOf(parallelism));
+  }
+
+  /** Runs once, in a process of its own with 300 MB of heap, and asserts that it succeeds. */
+  public void onceInASmallHeap() throws IOException, InterruptedException {
+    Process run =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx300m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:TieredStopAtLevel=1",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                file().toString(),
+                "--once",
+                "--parallelism=1")
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(run.getInputStream().readAllBytes(), UTF_8);
+    assertThat(run.waitFor()).as(said).isZero();
   }
 
   /** What {@code show} prints as CSV, without the header. */

@@ -17,8 +17,10 @@ public sealed interface Connector extends Serializable
   /**
    * The options that saved state depends on. Addresses, credentials and timings may change under
    * it.
+   *
+   * @param source the input's template for the names of sources
    */
-  default List<Object> identity() {
+  default List<Object> identity(String source) {
     return List.of();
   }
 

@@ -21,7 +21,7 @@ public record FileConnector(
     boolean deleteMissing)
     implements Connector {
   @Override
-  public List<Object> identity() {
+  public List<Object> identity(String source) {
     return List.of(latest);
   }
 

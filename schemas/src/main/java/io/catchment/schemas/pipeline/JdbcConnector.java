@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  */
 public record JdbcConnector(
     Secret url, String user, Secret password, Detect detect, Duration every, boolean deleteMissing)
-    implements Connector {
+    implements Connector, JdbcAccess {
   private static final String SECRET_KEY =
       "(?i)(?:password\\d?|pwd|secret|token|[?&;]key)\\s*=\\s*";
 
@@ -42,7 +42,7 @@ public record JdbcConnector(
   }
 
   @Override
-  public List<Object> identity() {
+  public List<Object> identity(String source) {
     return List.of(database(), detect);
   }
 
@@ -51,7 +51,7 @@ public record JdbcConnector(
     return "jdbc";
   }
 
-  /** For the driver only. */
+  @Override
   public String jdbcUrl() {
     return url.reveal();
   }

@@ -2,7 +2,6 @@ package io.catchment.schemas.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.Serializable;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param database where the tables are that are named without one; null for anywhere
  * @param serverId the number under which the job is a replica of each host
+ * @param ignoreCascades whether to read a table whose foreign keys change it unlogged
  */
 public record MySqlConnector(
     List<Host> hosts,
@@ -20,33 +20,17 @@ public record MySqlConnector(
     String user,
     Secret password,
     long serverId,
+    boolean ignoreCascades,
     ClientProperties properties)
-    implements Connector {
+    implements Connector, JdbcAccess {
 
   public MySqlConnector {
     hosts = List.copyOf(hosts);
   }
 
-  /**
-   * One server.
-   *
-   * @param label as the pipeline file has it, which is what {@code {host}} stands for
-   */
-  public record Host(String label, String name, int port) implements Serializable {
-    public String address() {
-      return (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
-    }
-
-    public String jdbcUrl() {
-      return "jdbc:mysql://" + address() + "/";
-    }
-  }
-
   @Override
-  public List<Object> identity() {
-    return List.of(
-        String.valueOf(database),
-        hasSeveralHosts() ? hosts.stream().map(Host::label).sorted().toList() : "");
+  public List<Object> identity(String source) {
+    return List.of(String.valueOf(database), Host.identity(hosts, source));
   }
 
   @Override
@@ -59,9 +43,27 @@ public record MySqlConnector(
     return Stream.concat(Stream.of(password), properties.secrets().stream()).toList();
   }
 
+  @Override
+  public List<MySqlConnector> servers() {
+    return hosts.stream()
+        .map(
+            h ->
+                new MySqlConnector(
+                    List.of(h), database, user, password, serverId, ignoreCascades, properties))
+        .toList();
+  }
+
   /** Of the first host. */
+  @Override
+  public String serverName() {
+    return hosts.get(0).label();
+  }
+
+  /** Of the first host. */
+  @Override
   public String jdbcUrl() {
-    return hosts.get(0).jdbcUrl() + (database == null ? "" : URLEncoder.encode(database, UTF_8));
+    String path = database == null ? "" : URLEncoder.encode(database, UTF_8).replace("+", "%20");
+    return "jdbc:mysql://" + hosts.get(0).address() + "/" + path;
   }
 
   /** Whether the host is part of a row's origin. An only host may change its name. */
@@ -70,6 +72,6 @@ public record MySqlConnector(
   }
 
   public MySqlConnector withServerId(long other) {
-    return new MySqlConnector(hosts, database, user, password, other, properties);
+    return new MySqlConnector(hosts, database, user, password, other, ignoreCascades, properties);
   }
 }

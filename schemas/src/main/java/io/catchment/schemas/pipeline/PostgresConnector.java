@@ -2,7 +2,6 @@ package io.catchment.schemas.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.Serializable;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,19 +15,6 @@ public record PostgresConnector(
     String slot,
     ClientProperties properties)
     implements Connector, JdbcAccess {
-
-  /**
-   * One server.
-   *
-   * @param name as the pipeline file writes it, which is what {@code {host}} stands for
-   * @param address a name or an IP address; that of IPv6 in brackets
-   */
-  public record Host(String name, String address, int port) implements Serializable {
-    @Override
-    public String toString() {
-      return address + ":" + port;
-    }
-  }
 
   public PostgresConnector {
     hosts = List.copyOf(hosts);
@@ -51,18 +37,17 @@ public record PostgresConnector(
 
   @Override
   public String serverName() {
-    return host().name();
+    return host().label();
   }
 
   @Override
   public String jdbcUrl() {
-    return "jdbc:postgresql://" + host() + "/" + URLEncoder.encode(database, UTF_8);
+    return "jdbc:postgresql://" + host().address() + "/" + URLEncoder.encode(database, UTF_8);
   }
 
   @Override
-  public List<Object> identity() {
-    return List.of(
-        database, slot, hosts.size() > 1 ? hosts.stream().map(Host::name).sorted().toList() : "");
+  public List<Object> identity(String source) {
+    return List.of(database, slot, Host.identity(hosts, source));
   }
 
   @Override

@@ -7,15 +7,15 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 
 /** The limits and the order of values. */
 public final class Values {
-  private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
-  private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  private static final long SECONDS_A_DAY = 86_400;
 
   private Values() {}
 
@@ -31,14 +31,14 @@ public final class Values {
       case DECIMAL -> {
         return number((BigDecimal) value, type);
       }
-      case DATE -> checkYear((LocalDate) value);
+      case DATE -> checkYear(((LocalDate) value).toEpochDay());
       case TIME -> checkFraction((LocalTime) value, type);
       case TIMESTAMP -> {
-        checkYear(((LocalDateTime) value).toLocalDate());
+        checkYear(((LocalDateTime) value).toLocalDate().toEpochDay());
         checkFraction((LocalDateTime) value, type);
       }
       case TIMESTAMPTZ -> {
-        checkYear(LocalDate.ofInstant((Instant) value, ZoneOffset.UTC));
+        checkYear(Math.floorDiv(((Instant) value).getEpochSecond(), SECONDS_A_DAY));
         checkFraction((Instant) value, type);
       }
       default -> {}
@@ -96,8 +96,9 @@ public final class Values {
     return Integer.compare(left.length(), right.length());
   }
 
-  private static void checkYear(LocalDate date) {
-    if (date.isBefore(FIRST_DAY) || date.isAfter(LAST_DAY)) {
+  /** Takes a number, since an instant can lie beyond every {@link LocalDate}. */
+  private static void checkYear(long epochDay) {
+    if (epochDay < FIRST_DAY || epochDay > LAST_DAY) {
       throw new BadValue("is outside the years 1 to 9999");
     }
   }

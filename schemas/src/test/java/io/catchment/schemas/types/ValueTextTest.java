@@ -51,6 +51,9 @@ class ValueTextTest {
     "TIMESTAMP, 6, 0, 2026-03-01T08:30:00+01:00, has a time zone",
     "TIMESTAMP, 6, 0, 2026-03-01T25:00:00, not a valid",
     "TIMESTAMPTZ, 6, 0, 2026-03-01T08:30:00, no time zone",
+    "TIMESTAMPTZ, 6, 0, +999999999-12-31T23:59:59-18:00, years 1 to 9999",
+    "TIMESTAMPTZ, 6, 0, -999999999-01-01T00:00:00+18:00, years 1 to 9999",
+    "TIMESTAMPTZ, 6, 0, 0001-01-01T00:00:00+00:01, years 1 to 9999",
   })
   void refusesWhatItWouldHaveToChange(
       Kind kind, int precision, int scale, String given, String reason) {

@@ -1,9 +1,10 @@
 package io.catchment.jobs.input.jdbc;
 
+import io.catchment.jobs.jdbc.Drivers;
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,9 +12,6 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.Set;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -51,31 +49,10 @@ final class Database implements AutoCloseable {
             : Objects.requireNonNullElse(connection.getCatalog(), "");
   }
 
-  /** {@code DriverManager} would not find a driver in the class loader of a job on a cluster. */
-  static Optional<Driver> driver(String url) throws SQLException {
-    for (Driver driver : ServiceLoader.load(Driver.class, Database.class.getClassLoader())) {
-      if (driver.acceptsURL(url)) {
-        return Optional.of(driver);
-      }
-    }
-    return Optional.empty();
-  }
-
   static Database open(JdbcConnector server) throws SQLException {
     String url = server.jdbcUrl();
     Product product = Product.of(url);
-    Properties properties = new Properties();
-    properties.putAll(product.properties());
-    if (!server.user().isEmpty()) {
-      properties.put("user", server.user());
-    }
-    if (!server.password().reveal().isEmpty()) {
-      properties.put("password", server.password().reveal());
-    }
-    Connection connection =
-        driver(url)
-            .orElseThrow(() -> new SQLException("no driver takes the URL"))
-            .connect(url, properties);
+    Connection connection = Drivers.connect(server);
     try {
       Database database = new Database(connection, product, url);
       for (String setting : product.settings()) {

@@ -1,5 +1,6 @@
 package io.catchment.jobs.input.jdbc;
 
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType.Kind;
 import io.catchment.schemas.types.ValueText;

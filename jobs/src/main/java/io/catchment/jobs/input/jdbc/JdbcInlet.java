@@ -11,7 +11,6 @@ import io.catchment.schemas.pipeline.JdbcConnector.Detect;
 import io.catchment.schemas.plan.TablePlan;
 import java.sql.SQLException;
 import java.util.List;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.api.connector.source.Source;
 
 /** A database that is read over JDBC, as an input. */
@@ -119,13 +118,7 @@ public final class JdbcInlet implements Inlet {
   }
 
   private Database connect() {
-    String url = selection.server().jdbcUrl();
     try {
-      if (Database.driver(url).isEmpty()) {
-        throw selection.mistake(
-            "no driver takes this jdbc:%s: URL. Check its form, or put the driver's jar in the folder that CATCHMENT_DRIVERS names."
-                .formatted(StringUtils.substringBetween(url, ":")));
-      }
       return Database.open(selection.server());
     } catch (SQLException e) {
       throw selection.mistake(

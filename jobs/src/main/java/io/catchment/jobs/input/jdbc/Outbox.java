@@ -28,13 +28,14 @@ final class Outbox {
 
   /**
    * Changes with all that can alter rows or their text and leave nothing in the outbox: TRUNCATE, a
-   * rewrite, a partition that comes or goes, a change of columns or of an enum's labels, and a
-   * trigger that was away for a while.
+   * rewrite, a partition that comes or goes, a change of columns or of an enum's labels, a trigger
+   * that was away for a while, and a new timeline, on which transaction ids are used again.
    */
   private static final String SIGNATURE =
       Triggers.FAMILY
           + """
           SELECT encode(sha256(convert_to(string_agg(concat_ws(';', c.oid, relfilenode, to_regclass(?)::oid,
+            left(pg_walfile_name(pg_current_wal_lsn()), 8),
             (SELECT string_agg(a.xmin::text, ',' ORDER BY attnum) FROM pg_attribute a WHERE attrelid = c.oid AND attnum > 0),
             (SELECT string_agg(DISTINCT enumlabel::text, ',') FROM pg_attribute JOIN pg_type y ON y.oid = atttypid
               JOIN pg_enum ON enumtypid IN (y.oid, typelem, typbasetype) WHERE attrelid = c.oid),

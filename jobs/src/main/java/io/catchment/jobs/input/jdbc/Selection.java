@@ -2,13 +2,14 @@ package io.catchment.jobs.input.jdbc;
 
 import io.catchment.jobs.input.jdbc.Database.Relation;
 import io.catchment.jobs.input.monitor.Shape;
+import io.catchment.jobs.jdbc.Drivers;
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
-import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.commons.lang3.StringUtils;
 
 /** Which relations and columns of its database an input reads. */
 record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
@@ -172,12 +172,7 @@ record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
 
   /** What the driver said, which may quote the URL, without any secret. */
   String describe(SQLException failure) {
-    String text = String.valueOf(failure.getMessage()).replace(server.jdbcUrl(), "the URL");
-    for (Secret secret : server.secrets()) {
-      // A shorter one would be found in ordinary words, and masking those would give it away.
-      text = secret.reveal().length() < 4 ? text : text.replace(secret.reveal(), Secret.MASK);
-    }
-    return StringUtils.stripEnd(text.lines().findFirst().orElse(""), ". ");
+    return Drivers.reason(failure, server.secrets());
   }
 
   private Input.Feed feed(TablePlan table) {

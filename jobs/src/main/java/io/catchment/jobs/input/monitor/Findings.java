@@ -2,8 +2,8 @@ package io.catchment.jobs.input.monitor;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Spool;
 import io.catchment.schemas.rows.Row;
-import io.catchment.schemas.rows.RowReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.security.MessageDigest;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What one look has found. It reaches the job as a whole, in one epoch, or not at all. */
 public final class Findings implements Closeable {
   private final List<Consumer<Consumer<Arrival>>> parts = new ArrayList<>();
-  private @Nullable Spool spool;
+  private final Spool spool = new Spool();
 
   public void add(Arrival arrival) {
     parts.add(output -> output.accept(arrival));
@@ -25,42 +25,26 @@ public final class Findings implements Closeable {
 
   /** Begins a run of change events, which ends when anything else is begun. */
   public ObjLongConsumer<byte[]> events(Channel channel) {
-    Spool.Stretch events = begin();
+    Spool.Stretch events = spool.begin();
     parts.add(
         output ->
             events.forEach(
-                row -> {
-                  RowReader reader = row.reader();
-                  output.accept(new Arrival.Event(channel, reader.integer(), reader.bytes()));
-                }));
-    return (event, offset) -> events.add(Row.of(offset, event));
+                (event, offset) -> output.accept(new Arrival.Event(channel, offset, event))));
+    return (event, offset) -> events.add(offset, event);
   }
 
   /** Begins a version, which counts only once a {@link Ledger} has been offered it. */
   public Draft draft(Shape shape, Channel channel) {
-    return new Draft(shape, channel, begin());
+    return new Draft(shape, channel, spool.begin());
   }
 
   void emitTo(Consumer<Arrival> output) {
     parts.forEach(part -> part.accept(output));
   }
 
-  private Spool.Stretch begin() {
-    try {
-      if (spool == null) {
-        spool = new Spool();
-      }
-      return spool.begin();
-    } catch (IOException e) {
-      throw Spool.failed(e);
-    }
-  }
-
   @Override
   public void close() throws IOException {
-    if (spool != null) {
-      spool.close();
-    }
+    spool.close();
   }
 
   /** A version that is being read. */
@@ -78,7 +62,7 @@ public final class Findings implements Closeable {
     public void add(long line, List<@Nullable String> texts, @Nullable String flaw) {
       Row row = version.shape().sight(line, texts, flaw).encode();
       digest.update(row.bytes());
-      rows.add(row);
+      rows.add(line, row.bytes());
     }
 
     Version version() {

@@ -2,6 +2,7 @@ package io.catchment.jobs.input.monitor;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Spool;
 import io.catchment.schemas.rows.Row;
 import java.util.function.Consumer;
 
@@ -26,7 +27,7 @@ public final class Version {
   }
 
   public void forEach(Consumer<Sighting> action) {
-    rows.forEach(row -> action.accept(Sighting.decode(row)));
+    rows.forEach((row, line) -> action.accept(Sighting.decode(new Row(row))));
   }
 
   public Arrival put(Sighting row) {

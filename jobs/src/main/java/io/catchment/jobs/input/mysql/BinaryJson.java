@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
+import io.catchment.jobs.input.Arrival;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -34,11 +35,18 @@ final class BinaryJson {
   private static final String[] LITERALS = {"null", "true", "false"};
   private static final int PLAIN_DIGITS = 15;
   private static final int MICROS = 6;
+  private static final String DAMAGED = "the log has a damaged JSON value";
 
   private final ByteBuffer document;
   private final StringBuilder text = new StringBuilder();
 
+  private int depth;
+
+  /** Bytes that nothing has accounted for. Damaged offsets could visit some again and again. */
+  private int unspent;
+
   private BinaryJson(byte[] bytes) {
+    unspent = bytes.length;
     document = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
@@ -53,6 +61,7 @@ final class BinaryJson {
   }
 
   private void value(int type, int at) {
+    spend(1);
     switch (type) {
       case SMALL_OBJECT, LARGE_OBJECT -> container(at, type == LARGE_OBJECT ? 4 : 2, true);
       case SMALL_ARRAY, LARGE_ARRAY -> container(at, type == LARGE_ARRAY ? 4 : 2, false);
@@ -77,12 +86,15 @@ final class BinaryJson {
     int count = unsigned(start, width);
     int keys = start + 2 * width;
     int values = keys + (object ? count * (width + 2) : 0);
+    if (++depth > Arrival.MAX_NESTING) {
+      throw new Gap(DAMAGED);
+    }
     text.append(object ? '{' : '[');
     for (int i = 0; i < count; i++) {
       text.append(i == 0 ? "" : ", ");
       if (object) {
         int key = keys + i * (width + 2);
-        int length = unsigned(key + width, 2);
+        int length = spend(unsigned(key + width, 2));
         quote(new String(document.array(), start + unsigned(key, width), length, UTF_8));
         text.append(": ");
       }
@@ -92,6 +104,7 @@ final class BinaryJson {
       value(type, inPlace ? entry + 1 : start + unsigned(entry + 1, width));
     }
     text.append(object ? '}' : ']');
+    depth--;
   }
 
   /** A value of one of MySQL's column types, by its code. */
@@ -157,8 +170,16 @@ final class BinaryJson {
       length |= (part & 0x7F) << shift;
       shift += 7;
     } while (part < 0);
-    byte[] bytes = new byte[length];
+    byte[] bytes = new byte[spend(length)];
     document.get(bytes);
+    return bytes;
+  }
+
+  private int spend(int bytes) {
+    if (bytes < 0 || bytes > unspent) {
+      throw new Gap(DAMAGED);
+    }
+    unspent -= bytes;
     return bytes;
   }
 

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 /** What a server says about its binary log. */
 record BinaryLog(Session session) {
   private static final int SYNTAX_ERROR = 1064;
+  private static final int TRIES_FOR_A_LULL = 200;
   private static final Pattern OWNED_GTID = Pattern.compile("\\d+#\\d+");
 
   /**
@@ -25,6 +26,9 @@ record BinaryLog(Session session) {
       return only.isEmpty() ? !ignored.contains(database) : only.contains(database);
     }
   }
+
+  /** A snapshot holds every commit up to the first position, and none after the second. */
+  record Span(LogPosition since, LogPosition until) {}
 
   Status status() throws SQLException {
     try {
@@ -92,6 +96,24 @@ record BinaryLog(Session session) {
       awaited -= Math.max(0, ongoing - now);
       ongoing = now;
       owned.retainAll(ownedGtids());
+    }
+  }
+
+  /**
+   * Begins a transaction that sees one moment, and in which the table cannot be altered. Only a
+   * lock on writers could pin that moment to a position, so this tries for one with no commit.
+   */
+  Span beginSnapshot(TableName table) throws SQLException, InterruptedException {
+    for (int tries = 1; ; tries++) {
+      LogPosition since = end();
+      awaitCommits();
+      session.beginRepeatable();
+      new Catalog(session).access(table);
+      LogPosition until = end();
+      if (until.equals(since) || tries == TRIES_FOR_A_LULL) {
+        return new Span(since, until);
+      }
+      session.commit();
     }
   }
 

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
  * What is read of one physical table. A row of it has one value for each field.
  *
  * @param columns the names of all its columns in order, since the log gives a value only a place
- * @param key the names of the fields that are in the key of a declared table
+ * @param key the names of the fields that are in the key of a declared table; all those of a bag
  * @param chunkField the first of a unique index, if chunks can be cut by it
+ * @param bag whether it feeds a table without a key, where no change may count twice
  */
 record Capture(
     TableName name,
     List<String> columns,
     List<Field> fields,
     List<String> key,
-    @Nullable Field chunkField) {
+    @Nullable Field chunkField,
+    boolean bag) {
 
   /** Whether a scan that began with the other can go on with this one. */
   boolean readsLike(Capture other) {
@@ -24,6 +26,6 @@ record Capture(
   }
 
   Capture withColumns(List<String> others) {
-    return new Capture(name, others, fields, key, chunkField);
+    return new Capture(name, others, fields, key, chunkField, bag);
   }
 }

@@ -3,6 +3,7 @@ package io.catchment.jobs.input.mysql;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.catchment.jobs.jdbc.Cascade;
 import io.catchment.schemas.pipeline.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,9 +26,6 @@ record Catalog(Session session) {
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
   private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
   private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
-  private static final Pattern CASCADE =
-      Pattern.compile(
-          "CONSTRAINT (\\S+) FOREIGN KEY .* (ON (?:DELETE|UPDATE) (?:CASCADE|SET NULL))");
 
   enum Access {
     GRANTED,
@@ -98,10 +96,12 @@ record Catalog(Session session) {
         keys(table));
   }
 
-  /** A foreign key by which the server changes the table's rows itself. */
-  Optional<String> cascade(TableName table) throws SQLException {
-    String text = session.list("SHOW CREATE TABLE " + table.sql(), row -> row.getString(2)).get(0);
-    return CASCADE.matcher(text).results().findFirst().map(m -> m.group(1) + " " + m.group(2));
+  /** A foreign key by which the server changes what is read of the table. */
+  Optional<Cascade> cascade(Capture table) throws SQLException {
+    List<String> read = table.fields().stream().map(Field::name).toList();
+    return Cascade.of(session.jdbc(), table.name().physical()).stream()
+        .filter(key -> key.affects(read))
+        .findFirst();
   }
 
   private List<Key> keys(TableName table) throws SQLException {

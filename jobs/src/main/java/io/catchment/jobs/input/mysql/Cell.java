@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -60,13 +61,13 @@ record Cell(ColumnType type, int meta) {
   }
 
   void skip(ByteBuffer row) {
-    int length = length(row);
+    int length = checkedLength(row);
     row.position(row.position() + length);
   }
 
   /** Takes the next value, and gives it as {@link Form#select} would. */
   byte[] read(ByteBuffer row, Field field) {
-    byte[] bytes = new byte[length(row)];
+    byte[] bytes = new byte[checkedLength(row)];
     row.get(bytes);
     return switch (type) {
       case VARCHAR, STRING, BLOB, GEOMETRY -> bytes;
@@ -96,6 +97,11 @@ record Cell(ColumnType type, int meta) {
               ? Long.toUnsignedString(number)
               : Long.toString(number << unused >> unused);
     };
+  }
+
+  private int checkedLength(ByteBuffer row) {
+    int length = length(row);
+    return Objects.checkIndex(length, row.remaining() + 1);
   }
 
   /** Takes the length from the row, if it is there. */

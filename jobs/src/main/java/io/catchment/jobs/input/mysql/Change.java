@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
+import io.catchment.jobs.input.Bundle;
 import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,16 +31,21 @@ record Change(
     return new Change(table, null, null);
   }
 
-  void addTo(Spool spool, Stamp stamp) {
+  void addTo(Bundle bundle, Stamp stamp) {
     try {
-      spool.add(stamp.offset(), json(stamp));
+      bundle.add(stamp.offset(), json(stamp));
     } catch (BadValue e) {
       if (after == null) {
         return; // a row with an unreadable key was never held
       }
+      if (before != null) { // either row may be the bad one
+        new Change(table, before, null).addTo(bundle, stamp);
+        new Change(table, null, after).addTo(bundle, stamp);
+        return;
+      }
       // As with any row that is rejected, its earlier version must not stay.
-      new Change(table, before == null ? after : before, null).addTo(spool, stamp);
-      spool.addUnreadable(stamp.offset(), "a row of " + table.name() + ": " + e.reason());
+      new Change(table, after, null).addTo(bundle, stamp);
+      bundle.addUnreadable(stamp.offset(), "a row of " + table.name() + ": " + e.reason());
     }
   }
 

@@ -2,7 +2,7 @@ package io.catchment.jobs.input.mysql;
 
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
+import io.catchment.jobs.input.Bundle;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class Follower implements Loader.Target, AutoCloseable {
 
   interface Output {
     /** Takes the events over. They and the progress belong in the same checkpoint. */
-    void accept(Spool events, Progress progress) throws InterruptedException;
+    void accept(Bundle events, Progress progress) throws InterruptedException;
   }
 
   private final Selection selection;
@@ -120,7 +120,7 @@ final class Follower implements Loader.Target, AutoCloseable {
       if (!caughtUp) {
         caughtUp = true;
         int hosts = selection.server().hosts().size();
-        spool().remark(new Arrival.CaughtUp(selection.host().label(), hosts));
+        bundle().remark(new Arrival.CaughtUp(selection.host().label(), hosts));
       }
     }
     reached(after);
@@ -128,7 +128,7 @@ final class Follower implements Loader.Target, AutoCloseable {
   }
 
   @Override
-  public Spool spool() {
+  public Bundle bundle() {
     return pending.events();
   }
 

@@ -1,7 +1,7 @@
 package io.catchment.jobs.input.mysql;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
+import io.catchment.jobs.input.Bundle;
 import io.catchment.jobs.input.mysql.Progress.Followed;
 import io.catchment.schemas.pipeline.Mistake;
 import java.sql.SQLException;
@@ -18,9 +18,9 @@ final class Loader {
 
   /** Where the rows go. */
   interface Target {
-    Spool spool();
+    Bundle bundle();
 
-    /** The spool may be handed over now, and a restore would then go on from here. */
+    /** The bundle may be handed over now, and a restore would then go on from here. */
     void reached(Progress progress) throws InterruptedException;
   }
 
@@ -54,7 +54,7 @@ final class Loader {
     Followed known = progress.table(name);
     if (!load(name, /* replace= */ true)) {
       if (known != null) {
-        Change.truncation(known.capture()).addTo(target.spool(), Change.Stamp.SNAPSHOT);
+        Change.truncation(known.capture()).addTo(target.bundle(), Change.Stamp.SNAPSHOT);
         warn(selection.say("table %s is gone, and its rows are taken out.", name));
       }
       progress = progress.without(name);
@@ -77,6 +77,10 @@ final class Loader {
         session.commit();
         return false;
       }
+      if (table.bag()) {
+        session.commit();
+        return loadBag(name, replace || known != null);
+      }
       if (!begun || known == null || !known.capture().readsLike(table)) {
         begin(table, replace || known != null);
         begun = true;
@@ -94,18 +98,36 @@ final class Loader {
     }
   }
 
+  /** In one transaction, whose place in the log is known, since no change may count twice. */
+  private boolean loadBag(TableName name, boolean replace)
+      throws SQLException, InterruptedException {
+    var log = new BinaryLog(session);
+    BinaryLog.Span moment = log.beginSnapshot(name);
+    Capture table = inspect(name, progress.table(name));
+    if (table != null) {
+      follow(new Followed(table, moment.since(), moment.until()), log.status(), replace);
+      new TableScan(selection, session, table).readChunk(null, this::add);
+    }
+    session.commit();
+    return table != null;
+  }
+
   /** The table cannot be altered until the commit, so its definition is that of the log's end. */
   private void begin(Capture table, boolean replace) throws SQLException, InterruptedException {
     var log = new BinaryLog(session);
     BinaryLog.Status status = log.status();
-    Preflight.checkLogged(selection, status, table.name());
-    if (replace) {
-      Change.truncation(table).addTo(target.spool(), Change.Stamp.SNAPSHOT);
-      Preflight.cascadeWarning(selection, catalog, table.name()).ifPresent(this::warn);
-    }
+    follow(new Followed(table, status.end(), status.end()), status, replace);
     session.commit();
     log.awaitCommits();
-    progress = progress.with(new Followed(table, status.end())).scanning(progress.unread(), null);
+  }
+
+  private void follow(Followed table, BinaryLog.Status log, boolean replace) throws SQLException {
+    Preflight.checkLogged(selection, log, table.name());
+    if (replace) {
+      Change.truncation(table.capture()).addTo(target.bundle(), Change.Stamp.SNAPSHOT);
+      selection.cascadeWarning(table.capture(), catalog).ifPresent(this::warn);
+    }
+    progress = progress.with(table).scanning(progress.unread(), null);
   }
 
   private @Nullable Capture inspect(TableName name, @Nullable Followed known) throws SQLException {
@@ -124,13 +146,13 @@ final class Loader {
 
   /** Rows of a chunk that has not ended come again after a restore, which does no harm. */
   private void add(Change row) throws InterruptedException {
-    row.addTo(target.spool(), Change.Stamp.SNAPSHOT);
-    if (target.spool().bytes() >= BATCH_BYTES) {
+    row.addTo(target.bundle(), Change.Stamp.SNAPSHOT);
+    if (target.bundle().bytes() >= BATCH_BYTES) {
       target.reached(progress);
     }
   }
 
   private void warn(String warning) {
-    target.spool().remark(new Arrival.Warning(warning));
+    target.bundle().remark(new Arrival.Warning(warning));
   }
 }

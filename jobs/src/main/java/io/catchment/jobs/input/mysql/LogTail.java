@@ -178,7 +178,8 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
       return;
     }
     try {
-      var map = new TableMap(body, table);
+      tracker.checkIsNew(name, position);
+      var map = TableMap.of(body, table);
       // The server adds columns for some indexes, at the end, and does not list them.
       if (map.hasExtraColumns() && !withHiddenColumns.contains(table)) {
         if (!tracker.isCurrent(table)) {

@@ -3,8 +3,8 @@ package io.catchment.jobs.input.mysql;
 import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Bundle;
 import io.catchment.jobs.input.Halt;
-import io.catchment.jobs.input.Spool;
 import io.catchment.schemas.pipeline.Mistake;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlReader implements SourceReader<Arrival, Progress> {
   private static final int WAITING_BATCHES = 8;
 
-  private record Batch(Spool events, Progress progress) {}
+  private record Batch(Bundle events, Progress progress) {}
 
   private final List<Selection> hosts;
   private final Map<String, Progress> emitted = new HashMap<>();
@@ -79,7 +79,7 @@ final class MySqlReader implements SourceReader<Arrival, Progress> {
   }
 
   /** Is also called in the thread of the log's client, which no interrupt reaches. */
-  private void enqueue(Spool events, Progress progress) throws InterruptedException {
+  private void enqueue(Bundle events, Progress progress) throws InterruptedException {
     var batch = new Batch(events, progress);
     do {
       if (closed) {
@@ -115,7 +115,7 @@ final class MySqlReader implements SourceReader<Arrival, Progress> {
     if (batch == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    try (Spool events = batch.events()) {
+    try (Bundle events = batch.events()) {
       events.emitTo(output::collect);
     }
     emitted.put(batch.progress().splitId(), batch.progress());

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -80,8 +79,8 @@ final class Preflight {
     Map<TableName, TableName> origins = new HashMap<>();
     for (TableName name : wanted) {
       checkLogged(selection, log, name);
-      selection.capture(name, catalog, null);
-      cascadeWarning(selection, catalog, name).ifPresent(warnings::add);
+      Capture table = selection.capture(name, catalog, null);
+      selection.cascadeWarning(table, catalog).ifPresent(warnings::add);
       TableName twin = origins.put(new TableName(name.database(), Names.fold(name.table())), name);
       if (twin != null) {
         throw selection.mistake("tables %s and %s differ only in case. Rename one.", twin, name);
@@ -169,18 +168,6 @@ final class Preflight {
               + " restart the server.",
           name);
     }
-  }
-
-  static Optional<String> cascadeWarning(Selection selection, Catalog catalog, TableName name)
-      throws SQLException {
-    return catalog
-        .cascade(name)
-        .map(
-            key ->
-                selection.say(
-                    "table %s has the foreign key %s. InnoDB does not log the rows that this"
-                        + " changes, so they stay as they were. Change them before their parent.",
-                    name, key));
   }
 
   static String denial(Session session, TableName name) throws SQLException {

@@ -32,8 +32,9 @@ record Progress(
 
   /**
    * @param since the table's snapshot holds all that the log has up to here
+   * @param until whether it holds what lies between the two is unknown, and matters, as in a bag
    */
-  record Followed(Capture capture, LogPosition since) {
+  record Followed(Capture capture, LogPosition since, LogPosition until) {
     TableName name() {
       return capture.name();
     }

@@ -3,13 +3,14 @@ package io.catchment.jobs.input.mysql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.FormatMethod;
+import io.catchment.jobs.input.Bundle;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Spool;
 import io.catchment.jobs.input.mysql.Catalog.Definition;
+import io.catchment.jobs.jdbc.Cascade;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
-import io.catchment.schemas.pipeline.MySqlConnector.Host;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +47,8 @@ record Selection(Input input, MySqlConnector server, Host host, List<TablePlan> 
         needed);
   }
 
-  Spool spool() {
-    return new Spool(new Channel(Channel.Kind.BINARY_LOG, host.label(), 0));
+  Bundle bundle() {
+    return new Bundle(new Channel(Channel.Kind.BINARY_LOG, host.label(), 0));
   }
 
   Input.Feed feed(TablePlan table) {
@@ -80,23 +82,60 @@ record Selection(Input input, MySqlConnector server, Host host, List<TablePlan> 
     Set<Field> fields = new LinkedHashSet<>();
     Set<String> keyFields = new LinkedHashSet<>();
     Field chunkField = null;
+    boolean bag = false;
     for (TablePlan table : tables.stream().filter(t -> matches(name, t)).toList()) {
       checkFeeds(name, table);
       List<String> key = new ArrayList<>();
       for (Column column : table.decoded()) {
         Field field = columns.read(feed(table).fieldOf(column.name()), column.type(), earlier);
         fields.add(field);
-        if (table.table().key().contains(column.name())) {
+        if (table.table().isBag() || table.table().key().contains(column.name())) {
           key.add(field.name());
         }
       }
       keyFields.addAll(key);
-      Catalog.Key unique = uniqueWithin(key, name, definition, table);
-      Field first = columns.named(unique.columns().get(0));
-      chunkField = unique.sorted() && first.form().boundsChunks() ? first : null;
+      if (table.table().isBag()) {
+        bag = true;
+      } else {
+        Catalog.Key unique = uniqueWithin(key, name, definition, table);
+        Field first = columns.named(unique.columns().get(0));
+        chunkField = unique.sorted() && first.form().boundsChunks() ? first : null;
+      }
     }
-    return new Capture(
-        name, columns.names(), List.copyOf(fields), List.copyOf(keyFields), chunkField);
+    var capture =
+        new Capture(
+            name,
+            columns.names(),
+            List.copyOf(fields),
+            List.copyOf(keyFields),
+            bag ? null : chunkField,
+            bag);
+    if (!server.ignoreCascades()) {
+      checkNoCascade(capture, catalog);
+    }
+    return capture;
+  }
+
+  Optional<String> cascadeWarning(Capture table, Catalog catalog) throws SQLException {
+    return catalog
+        .cascade(table)
+        .map(
+            key ->
+                say(
+                    "table %s has the foreign key %s. InnoDB does not log the rows that this"
+                        + " changes, so they stay as they were. Change them before their parent.",
+                    table.name(), key));
+  }
+
+  private void checkNoCascade(Capture table, Catalog catalog) throws SQLException {
+    Optional<Cascade> key = catalog.cascade(table);
+    if (key.isPresent()) {
+      throw mistake(
+          "table %s has the foreign key %s. InnoDB does not log the rows that this changes, so they"
+              + " would go stale. Poll the table with \"type: jdbc\"; or, if its rows are always"
+              + " changed before their parent, give this input \"cascades: ignore\".",
+          table.name(), key.get());
+    }
   }
 
   /** The intake knows only the names under "tables", and would send this table's rows there. */
@@ -125,16 +164,6 @@ record Selection(Input input, MySqlConnector server, Host host, List<TablePlan> 
 
   private Catalog.Key uniqueWithin(
       List<String> key, TableName name, Definition definition, TablePlan table) {
-    if (key.isEmpty()) {
-      throw mistake(
-          "table \"%s\" has no key. A mysql input needs one, since the log repeats some changes that"
-              + " the snapshot held. %s",
-          table.name(),
-          definition.keys().isEmpty()
-              ? "Run: ALTER TABLE %s ADD row_id SERIAL; and declare it as the key."
-                  .formatted(name.sql())
-              : "Declare the key " + definition.keys().get(0).columns() + ".");
-    }
     for (Catalog.Key unique : definition.keys()) {
       if (key.containsAll(unique.columns())) {
         return unique;

@@ -3,8 +3,8 @@ package io.catchment.jobs.input.mysql;
 import static java.util.Objects.requireNonNull;
 
 import com.mysql.cj.jdbc.Driver;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.MySqlConnector;
-import io.catchment.schemas.pipeline.MySqlConnector.Host;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -43,8 +43,9 @@ final class Session implements AutoCloseable {
     properties.put("netTimeoutForStreamingResults", "0");
     properties.put("user", server.user());
     properties.put("password", server.password().reveal());
+    String url = "jdbc:mysql://" + host.address() + "/";
     // DriverManager does not find a driver in the class loader of a job on a cluster.
-    var session = new Session(requireNonNull(new Driver().connect(host.jdbcUrl(), properties)));
+    var session = new Session(requireNonNull(new Driver().connect(url, properties)));
     try {
       session.prepare();
       return session;
@@ -102,6 +103,13 @@ final class Session implements AutoCloseable {
   /** Until {@link #commit}, no table that is read can be altered. */
   void begin() throws SQLException {
     connection.setAutoCommit(false);
+  }
+
+  /** As {@link #begin}, and all queries see the rows as they are now. */
+  void beginRepeatable() throws SQLException {
+    begin();
+    execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
   }
 
   void commit() throws SQLException {

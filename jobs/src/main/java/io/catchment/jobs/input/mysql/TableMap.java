@@ -8,12 +8,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The log's description of a table, by which the row events after it are read. */
 final class TableMap {
+  private static final String DAMAGED = "the log has a row of it that cannot be decoded";
   private static final Set<EventType> WITH_EXTRA_DATA =
       Set.of(EventType.EXT_WRITE_ROWS, EventType.EXT_UPDATE_ROWS, EventType.EXT_DELETE_ROWS);
 
@@ -36,7 +39,11 @@ final class TableMap {
   }
 
   /** Takes what follows the {@link #name}. */
-  TableMap(ByteBuffer map, Capture table) {
+  static TableMap of(ByteBuffer map, Capture table) {
+    return decoding(() -> new TableMap(map, table));
+  }
+
+  private TableMap(ByteBuffer map, Capture table) {
     this.table = table;
     byte[] types = take(map, count(map));
     count(map); // the length of the metadata
@@ -62,25 +69,44 @@ final class TableMap {
 
   /** Takes what follows the {@link #number} in a row event. */
   void read(EventType type, ByteBuffer event, Consumer<Change> changes) {
+    Supplier<Change> rows = decoding(() -> rows(type, event));
+    while (event.hasRemaining()) {
+      changes.accept(decoding(rows));
+    }
+  }
+
+  /** Takes the event's header. Each call of the result takes one change. */
+  private Supplier<Change> rows(EventType type, ByteBuffer event) {
     if (WITH_EXTRA_DATA.contains(type)) {
       take(event, event.getShort() - Short.BYTES);
     }
-    int width = count(event);
-    BitSet before = EventType.isWrite(type) ? null : given(event, width, /* keyOnly= */ true);
-    BitSet after = EventType.isDelete(type) ? null : given(event, width, /* keyOnly= */ false);
-    while (event.hasRemaining()) {
-      changes.accept(
-          new Change(
-              table,
-              before == null ? null : row(event, before, /* keyOnly= */ true),
-              after == null ? null : row(event, after, /* keyOnly= */ false)));
+    if (count(event) != cells.size()) {
+      throw new Gap(DAMAGED);
+    }
+    BitSet before = EventType.isWrite(type) ? null : given(event, /* keyOnly= */ true);
+    BitSet after = EventType.isDelete(type) ? null : given(event, /* keyOnly= */ false);
+    return () ->
+        new Change(
+            table,
+            before == null ? null : row(event, before, /* keyOnly= */ true),
+            after == null ? null : row(event, after, /* keyOnly= */ false));
+  }
+
+  /** Bytes that cannot be decoded would fail again after a restart, so the table is read anew. */
+  private static <T> T decoding(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (Gap gap) {
+      throw gap;
+    } catch (RuntimeException e) {
+      throw new Gap(DAMAGED + " (" + e + ")");
     }
   }
 
   /** The columns that the rows of an event have. */
-  private BitSet given(ByteBuffer event, int width, boolean keyOnly) {
-    BitSet given = bits(event, width);
-    for (int column = 0; column < width; column++) {
+  private BitSet given(ByteBuffer event, boolean keyOnly) {
+    BitSet given = bits(event, cells.size());
+    for (int column = 0; column < cells.size(); column++) {
       if (!given.get(column) && isNeeded(column, keyOnly)) {
         throw new Gap("a session changed it with a binlog_row_image other than FULL");
       }
@@ -128,7 +154,7 @@ final class TableMap {
   }
 
   private static byte[] take(ByteBuffer event, int length) {
-    byte[] bytes = new byte[length];
+    byte[] bytes = new byte[Objects.checkIndex(length, event.remaining() + 1)];
     event.get(bytes);
     return bytes;
   }

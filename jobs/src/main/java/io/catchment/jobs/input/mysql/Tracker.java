@@ -8,10 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the wanted tables as they are defined at the place in the log that is being read. */
 final class Tracker {
+  private static final Pattern FOREIGN_KEY =
+      Pattern.compile("(?is)\\bON\\s+(DELETE|UPDATE)\\s+(CASCADE|SET\\s+NULL)");
+
   private final Selection selection;
   private final Catalog catalog;
   private final Map<TableName, Followed> tables = new HashMap<>();
@@ -36,6 +40,15 @@ final class Tracker {
   @Nullable Capture live(TableName name, LogPosition at) {
     Followed table = tables.get(name);
     return table != null && at.isAfter(table.since()) ? table.capture() : null;
+  }
+
+  /**
+   * Throws a {@link Gap} if the snapshot of a live table may already hold a change at this place.
+   */
+  void checkIsNew(TableName name, LogPosition at) {
+    if (!at.isAfter(requireNonNull(tables.get(name)).until())) {
+      throw new Gap("it has no key, and was written to just as its reading began");
+    }
   }
 
   /** For a change that may have been to any table. */
@@ -67,6 +80,7 @@ final class Tracker {
       Capture table = live(name, at);
       if (table != null) {
         try {
+          checkIsNew(name, at);
           apply(statement, table, stamp, transaction);
         } catch (Gap gap) {
           transaction.gaps().put(name, String.valueOf(gap.getMessage()));
@@ -111,12 +125,16 @@ final class Tracker {
   private void alter(String clauses, Capture table) throws SQLException {
     Capture altered = Alteration.apply(clauses, table);
     Capture now = inspect(table); // throws if, say, its key is no longer unique
+    if (FOREIGN_KEY.matcher(clauses).find()) { // which may have come and gone by now
+      throw new Gap("a foreign key may have changed its rows");
+    }
     if (now != null
         && !now.columns().equals(altered.columns())
         && Set.copyOf(now.columns()).equals(Set.copyOf(altered.columns()))) {
       throw new Gap("its columns were reordered");
     }
-    var followed = new Followed(altered, requireNonNull(tables.get(table.name())).since());
+    Followed before = requireNonNull(tables.get(table.name()));
+    var followed = new Followed(altered, before.since(), before.until());
     tables.put(table.name(), followed);
     progress = progress.with(followed);
   }

@@ -1,7 +1,7 @@
 package io.catchment.jobs.input.mysql;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Spool;
+import io.catchment.jobs.input.Bundle;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,11 +15,11 @@ import java.util.Set;
  * @param gaps the tables that must be read from the database after it, each with the reason; that
  *     is empty for a new table
  */
-record Transaction(Spool events, Set<TableName> touched, Map<TableName, String> gaps)
+record Transaction(Bundle events, Set<TableName> touched, Map<TableName, String> gaps)
     implements AutoCloseable {
 
   Transaction(Selection selection) {
-    this(selection.spool(), new HashSet<>(), new LinkedHashMap<>());
+    this(selection.bundle(), new HashSet<>(), new LinkedHashMap<>());
   }
 
   void warn(String warning) {

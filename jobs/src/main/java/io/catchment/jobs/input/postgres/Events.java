@@ -3,8 +3,8 @@ package io.catchment.jobs.input.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Bundle;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Spool;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,18 +16,18 @@ final class Events implements AutoCloseable {
   /** Leaves room for what an event of the log has beyond one of the snapshot. */
   private static final int MOST_ROW_BYTES = Arrival.MAX_EVENT_BYTES - 1024;
 
-  /** In the spool, says that the events after it are of the partition given as its offset. */
+  /** In the bundle, says that the events after it are of the partition given as its offset. */
   private static final byte[] TURN = {};
 
   private final String database;
   private final String channel;
-  private final Spool spool;
+  private final Bundle bundle;
   private long partition;
 
   Events(Selection selection) {
     database = selection.server().database();
     channel = selection.channel();
-    spool = new Spool(channel);
+    bundle = new Bundle(new Channel(Channel.Kind.LOG, channel, 0));
   }
 
   void addFromSnapshot(Change change) {
@@ -41,14 +41,14 @@ final class Events implements AutoCloseable {
   private void add(Change change, Change.Stamp stamp) {
     if (partition != change.table().part().partition()) {
       partition = change.table().part().partition();
-      spool.add(partition, TURN);
+      bundle.add(partition, TURN);
     }
     byte[] event = change.json(stamp);
     if (event.length <= MOST_ROW_BYTES) {
-      spool.add(stamp.lsn(), event);
+      bundle.add(stamp.lsn(), event);
     } else if (change.table().hasKey()) {
       // As with any row that is rejected, its earlier version must not stay.
-      spool.add(stamp.lsn(), change.asDelete().json(stamp));
+      bundle.add(stamp.lsn(), change.asDelete().json(stamp));
       reject(change, event.length, stamp);
     } else {
       addToBag(Change.Op.DELETE, change.before(), change, stamp);
@@ -65,14 +65,15 @@ final class Events implements AutoCloseable {
     var entering = new Change(whole.table(), Change.Op.INSERT, null, row);
     int bytes = entering.json(Change.Stamp.snapshot(database)).length;
     if (bytes <= MOST_ROW_BYTES) {
-      spool.add(stamp.lsn(), (op == Change.Op.INSERT ? entering : entering.asDelete()).json(stamp));
+      bundle.add(
+          stamp.lsn(), (op == Change.Op.INSERT ? entering : entering.asDelete()).json(stamp));
     } else if (op == Change.Op.INSERT) {
       reject(whole, bytes, stamp);
     }
   }
 
   private void reject(Change change, int bytes, Change.Stamp stamp) {
-    spool.addUnreadable(
+    bundle.addUnreadable(
         stamp.lsn(),
         "a row of %s takes %d bytes, and the most is %d"
             .formatted(change.table().relation(), bytes, MOST_ROW_BYTES));
@@ -80,19 +81,19 @@ final class Events implements AutoCloseable {
 
   /** Adds something that is emitted after all the changes. */
   void remark(Arrival remark) {
-    spool.remark(remark);
+    bundle.remark(remark);
   }
 
   long bytes() {
-    return spool.bytes();
+    return bundle.bytes();
   }
 
   boolean isEmpty() {
-    return spool.isEmpty();
+    return bundle.isEmpty();
   }
 
   void emitTo(Consumer<Arrival> output) throws IOException {
-    spool.emitTo(
+    bundle.emitTo(
         new Consumer<>() {
           private Channel current = new Channel(Channel.Kind.LOG, channel, 0);
 
@@ -111,6 +112,6 @@ final class Events implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    spool.close();
+    bundle.close();
   }
 }

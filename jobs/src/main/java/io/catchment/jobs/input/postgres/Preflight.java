@@ -160,6 +160,6 @@ record Preflight(Selection selection) {
   }
 
   private String address() {
-    return server().host().toString();
+    return server().host().address();
   }
 }

@@ -18,7 +18,7 @@ record Rights(Selection selection, Session session) {
       throw selection.mistake(
           "cannot connect to %s for replication. Check max_wal_senders, and that no pooler stands"
               + " in between. The driver says: %s",
-          selection.server().host(), e.getMessage());
+          selection.server().host().address(), e.getMessage());
     }
   }
 

@@ -11,7 +11,7 @@ final class Settings {
 
   static PostgresSourceConfigFactory cdc(PostgresConnector server) {
     var settings = new PostgresSourceConfigFactory();
-    settings.hostname(server.host().address()).port(server.host().port()).username(server.user());
+    settings.hostname(server.host().nameInUrl()).port(server.host().port()).username(server.user());
     settings.password(""); // it opens no connection with these
     settings.database(server.database());
     settings.slotName(server.slot());
@@ -27,7 +27,7 @@ final class Settings {
     Session.properties(server).forEach((name, value) -> settings.with("database." + name, value));
     return new PostgresConnectorConfig(
         settings
-            .with("database.hostname", server.host().address())
+            .with("database.hostname", server.host().nameInUrl())
             .with("database.port", server.host().port())
             .with("database.dbname", server.database())
             .with("database.server.name", "catchment")

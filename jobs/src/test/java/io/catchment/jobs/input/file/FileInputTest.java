@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,7 @@ class FileInputTest {
 
   private static void awaitRejected(Workspace workspace, int count) {
     Workspace.eventually()
+        .pollInterval(Duration.ofMillis(100))
         .untilAsserted(() -> assertThat(workspace.show("rejected", "reason")).hasSize(count));
   }
 
@@ -130,6 +133,19 @@ class FileInputTest {
           .isIn(List.of(), List.of(1L, (long) rows));
     }
     assertThat(byPrice).containsEntry("4.000", (long) rows).containsEntry("null", 1L);
+  }
+
+  @Test
+  void anOriginIsNamedAfterItsFile() {
+    var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
+    workspace.write(
+        "pipeline.yaml",
+        "features: {price: {publish_entities: true, suppliers: {shops: {table: items, entity: id, value: price}}}}\n",
+        StandardOpenOption.APPEND);
+    workspace.write("drop/North.csv", "id,price\n1,1\n").write("drop/south.csv", "id,price\n1,2\n");
+    workspace.once(1).succeeds();
+    assertThat(workspace.cli("show", "entities", "--format", "json").succeeds().out())
+        .contains("\"feed/drop/North.csv\"", "\"feed/drop/south.csv\"");
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.catchment.jobs.testing.Workspace;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,10 +91,8 @@ class PostgresJdbcIT {
             new String[] {"triggers", action, workspace.file().toString(), "db"}, more));
   }
 
-  private void execute(String sql) throws SQLException {
-    try (Connection connection = server.connect(database)) {
-      execute(connection, sql);
-    }
+  private void execute(String sql) {
+    server.execute(database, sql);
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {
@@ -102,20 +101,13 @@ class PostgresJdbcIT {
     }
   }
 
-  private List<String> query(String sql) throws SQLException {
-    try (Connection connection = server.connect(database);
-        var statement = connection.createStatement();
-        var rows = statement.executeQuery(sql)) {
-      List<String> texts = new ArrayList<>();
-      while (rows.next()) {
-        texts.add(rows.getString(1));
-      }
-      return texts;
-    }
+  private List<String> query(String sql) {
+    return server.texts(database, sql);
   }
 
   private static void awaitRows(Workspace workspace, String view, List<String> rows) {
     Workspace.eventually()
+        .pollInterval(Duration.ofMillis(100))
         .untilAsserted(
             () -> assertThat(workspace.show(view)).containsExactlyInAnyOrderElementsOf(rows));
   }
@@ -392,7 +384,14 @@ class PostgresJdbcIT {
     execute("DELETE FROM t WHERE id = 7");
     workspace.cli("run", other).succeeds();
     workspace.cli("run", other).succeeds();
+    long before = workspace.history("view.vt").lastKey();
     assertThat(workspace.once(1).succeeds().err()).contains("no longer reaches back");
+    assertThat(
+            workspace.history("view.vt").tailMap(before, false).values().stream()
+                .flatMap(List::stream))
+        .as("only the difference is published")
+        .extracting(delta -> delta.at("/row/id") + " " + delta.get("diff"))
+        .containsExactly("7 -1");
     assertThat(workspace.show("vt")).containsExactly("20,c");
   }
 

@@ -38,8 +38,8 @@ class AvroInputIT {
 
   @Test
   void losesNothingWhileTheRegistryIsDown(@TempDir Path folder) throws Exception {
-    try (var kafka = new KafkaBroker();
-        var registry = new MockRegistry();
+    var kafka = KafkaBroker.shared();
+    try (var registry = new MockRegistry();
         Admin admin = kafka.admin();
         var producer =
             new KafkaProducer<>(

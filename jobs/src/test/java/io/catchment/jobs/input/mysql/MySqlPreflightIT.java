@@ -89,15 +89,31 @@ class MySqlPreflightIT extends OnMySql {
   }
 
   @Test
-  void aCascadeIsWarnedOf() throws Exception {
+  void aCascadeIsRefusedUnlessItIsHarmlessOrIgnored() throws Exception {
     sql(
         "CREATE TABLE parent (id INT PRIMARY KEY); CREATE TABLE t (id INT PRIMARY KEY, n INT,"
-            + " CONSTRAINT owner FOREIGN KEY (n) REFERENCES parent (id) ON DELETE CASCADE)");
-
-    assertThat(reading(COLUMNS).check())
+            + " CONSTRAINT `its owner` FOREIGN KEY (n) REFERENCES parent (id) ON DELETE SET NULL)");
+    assertThat(refusal(reading(COLUMNS)))
+        .contains("`its owner` ON DELETE SET NULL", "type: jdbc", "cascades: ignore");
+    assertThat(reading("id: INT").check()).isEmpty();
+    assertThat(reading(COLUMNS, "database: $db, cascades: ignore").check())
         .singleElement()
         .asString()
-        .contains("`owner` ON DELETE CASCADE");
+        .contains("they stay as they were");
+  }
+
+  @Test
+  void aCascadeThatIsAddedLaterLeavesNoStaleRow() throws Exception {
+    sql(TABLE + "CREATE TABLE parent LIKE t; INSERT INTO t VALUES (1, 1), (2, 2)");
+    Reading reading = reading("id: INT").catchUp();
+    sql(
+        "INSERT INTO parent SELECT * FROM t;"
+            + "ALTER TABLE t ADD CONSTRAINT owner FOREIGN KEY (n) REFERENCES parent (id) ON DELETE CASCADE;"
+            + "DELETE FROM parent WHERE id = 1");
+    assertThat(reading.halt()).contains("`owner` ON DELETE CASCADE");
+
+    sql("ALTER TABLE t DROP FOREIGN KEY owner");
+    assertMirrors(reading.catchUp(), "id");
   }
 
   @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a database of its own, on a server that all share until the JVM ends. */
 abstract class OnMySql {
-  static final MySqlServer SERVER = MySqlServer.start();
+  static final MySqlServer SERVER = MySqlServer.shared();
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
   @TempDir Path folder;
@@ -50,7 +50,11 @@ abstract class OnMySql {
   }
 
   Reading reading(String columns, String options) {
-    var reading = new Reading(folder, SERVER, columns, options.replace("$db", db));
+    return declaring("columns: {" + columns + "}, key: [id]", options);
+  }
+
+  Reading declaring(String table, String options) {
+    var reading = new Reading(folder, SERVER, table, options.replace("$db", db));
     readings.add(reading);
     return reading;
   }

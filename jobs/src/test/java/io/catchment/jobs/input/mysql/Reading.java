@@ -1,6 +1,7 @@
 package io.catchment.jobs.input.mysql;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,33 +38,38 @@ final class Reading implements AutoCloseable {
   Runnable afterEachBatch = () -> {};
   int snapshotRows;
 
+  /** For a table without a key, its one id for each copy. A delete must find its row. */
+  final List<Integer> copies = new ArrayList<>();
+
   private final Map<String, Map<String, JsonNode>> tables = new TreeMap<>();
   private final MySqlInlet inlet;
+  private final boolean bag;
   private SourceReader<Arrival, Progress> reader;
   private List<Progress> saved = List.of();
   private boolean caughtUp;
 
   /**
-   * @param columns of the declared table t, whose key is id
+   * @param table the options of the declared table t
    * @param options of the input, beside those that say where the server is
    */
-  Reading(Path folder, MySqlServer server, String columns, String options) {
+  Reading(Path folder, MySqlServer server, String table, String options) {
     String pipeline =
         """
         name: test
         tables:
-          t: {columns: {%s}, key: [id]}
+          t: {%s}
         inputs:
           db: {type: mysql, host: "%s", password: %s, %s}
         views:
           v: {sql: SELECT * FROM t}
         """
             .formatted(
-                columns,
+                table,
                 server.address(),
                 MySqlServer.PASSWORD,
                 options.contains("user:") ? options : "user: " + MySqlServer.USER + ", " + options);
     Plan plan = new Workspace(folder, pipeline).plan();
+    bag = plan.tables().get(0).table().isBag();
     Input input = plan.inputs().get(0);
     inlet = new MySqlInlet(input, (MySqlConnector) input.connector(), plan.tablesOf(input));
   }
@@ -112,6 +118,10 @@ final class Reading implements AutoCloseable {
     return saved.get(0);
   }
 
+  void restore(Progress progress) {
+    saved = List.of(progress);
+  }
+
   Collection<JsonNode> json(String table) {
     return tables.getOrDefault(table, Map.of()).values();
   }
@@ -144,11 +154,26 @@ final class Reading implements AutoCloseable {
     }
   }
 
+  private void count(JsonNode event) {
+    if (event.get("op").asText().equals("t")) {
+      copies.clear();
+    }
+    if (event.has("before")) {
+      assertThat(copies.remove((Integer) event.at("/before/id").asInt())).as("%s", event).isTrue();
+    }
+    if (event.has("after")) {
+      copies.add(event.at("/after/id").asInt());
+    }
+  }
+
   private final class Fold implements ReaderOutput<Arrival> {
     @Override
     public void collect(Arrival arrival) {
       if (arrival instanceof Arrival.Event event) {
         apply(Json.parse(event.value()));
+        if (bag) {
+          count(Json.parse(event.value()));
+        }
       } else if (arrival instanceof Arrival.Warning warning) {
         warnings.add(warning.text());
       } else if (arrival instanceof Arrival.Unreadable bad) {

@@ -3,6 +3,7 @@ package io.catchment.jobs.input.postgres;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.PostgresConnector;
@@ -63,7 +64,7 @@ final class Database implements AutoCloseable {
       int port, String database, String user, String password, Map<String, String> properties) {
     var connector =
         new PostgresConnector(
-            List.of(new PostgresConnector.Host(PostgresServer.HOST, PostgresServer.HOST, port)),
+            List.of(new Host(PostgresServer.HOST, PostgresServer.HOST, port)),
             database,
             user,
             new Secret(password),

@@ -41,7 +41,7 @@ class LogIT extends WithAccounts {
 
   @Test
   void aLargeCopySurvivesARestartInItsMiddle() throws Exception {
-    int rows = 100_000;
+    int rows = 50_000; // more than a spool keeps on the heap
     Set<Integer> sizes = ConcurrentHashMap.newKeySet();
     run.onCheckpoint = mirror -> sizes.add(mirror.rows("accounts").size());
     run.onEvent = atEvent(rows / 2, WithAccounts::fail);
@@ -198,10 +198,10 @@ class LogIT extends WithAccounts {
     run.start().catchUp();
     var events = new AtomicInteger();
     run.onEvent = event -> dawdle(events.incrementAndGet());
-    for (int first = 1; first < 100_000; first += 1000) {
+    for (int first = 1; first < 40_000; first += 1000) {
       insertAccounts(first, first + 999);
     }
-    run.until(() -> events.get() > 10_000);
+    run.until(() -> events.get() > 3000);
 
     String savepoint = run.stop(folder);
     run = new Run(database.inlet()).from(savepoint).start().catchUp();

@@ -1,10 +1,8 @@
 package io.catchment.jobs.input.postgres;
 
 import static io.catchment.jobs.testing.Workspace.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.cli.Main;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
@@ -113,33 +111,44 @@ class PipelinesIT {
   }
 
   @Test
+  void aBagReachesAViewWithEachCopy() throws Exception {
+    sql(
+        "CREATE TABLE items (id int, v int); ALTER TABLE items REPLICA IDENTITY FULL",
+        "INSERT INTO items VALUES (1, 1), (1, 1), (2, NULL)");
+    Workspace work = workspace(host(SERVER));
+    work.edit(", key: [id]", "");
+    try (LocalRun run = work.start(2)) {
+      for (String change :
+          List.of(
+              "INSERT INTO items VALUES (2, NULL), (2, NULL)",
+              "DELETE FROM items WHERE ctid = '(0,1)'; UPDATE items SET v = 5 WHERE id = 2",
+              "TRUNCATE items; INSERT INTO items VALUES (3, 3), (3, 3), (3, 3)")) {
+        sql(change);
+        eventually().pollInterval(Duration.ofMillis(200)).untilAsserted(() -> assertMirrors(work));
+      }
+      Workspace.stop(run);
+    }
+    sql("DELETE FROM items WHERE ctid = '(0,1)'");
+    work.once(1).succeeds();
+    assertThat(work.show("items")).containsExactly("3,3", "3,3");
+
+    work.edit(PostgresServer.HOST, "localhost");
+    work.once(1).refuses("input \"erp\" has changed");
+  }
+
+  @Test
   void aTransactionLargerThanTheHeapFallsInOneEpoch() throws Exception {
     sql(ITEMS, "ALTER TABLE items ADD body text");
     Workspace work = workspace(host(SERVER));
     work.edit("v: INT", "body: STRING");
     work.edit("SELECT id, v", "SELECT id, char_length(body) AS n");
     work.once(1).succeeds();
-    sql("INSERT INTO items SELECT n, 0, repeat('x', 1000000) FROM generate_series(1, 400) n");
+    sql("INSERT INTO items SELECT n, 0, repeat('x', 1000000) FROM generate_series(1, 320) n");
 
-    Process run =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx300m",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                work.file().toString(),
-                "--once",
-                "--parallelism=1")
-            .redirectErrorStream(true)
-            .start();
-    String said = new String(run.getInputStream().readAllBytes(), UTF_8);
+    work.onceInASmallHeap();
 
-    assertThat(run.waitFor()).as(said).isZero();
     assertThat(work.history("view.items").values().stream().map(List::size).filter(n -> n > 0))
-        .containsExactly(400);
+        .containsExactly(320);
   }
 
   private Workspace workspace(String hosts) {
@@ -158,6 +167,6 @@ class PipelinesIT {
   private void assertMirrors(Workspace work) {
     assertThat(work.show("items"))
         .containsExactlyInAnyOrderElementsOf(
-            SERVER.texts(database, "SELECT id || ',' || v FROM items"));
+            SERVER.texts(database, "SELECT concat(id, ',', v) FROM items"));
   }
 }

@@ -1,4 +1,4 @@
-package io.catchment.jobs.input.jdbc;
+package io.catchment.jobs.jdbc;
 
 import static java.sql.Connection.TRANSACTION_REPEATABLE_READ;
 import static java.sql.Connection.TRANSACTION_SERIALIZABLE;
@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a database needs to be told so that a scan is whole, exact, streamed and harmless. */
-enum Product {
+public enum Product {
   /** With row_security off, a policy that would hide rows raises an error instead. */
   POSTGRESQL(
       TRANSACTION_REPEATABLE_READ,
@@ -23,6 +23,7 @@ enum Product {
   /** Read-only, or a wrong path would be created as an empty database. */
   SQLITE(TRANSACTION_SERIALIZABLE, Map.of("open_mode", "1", "busy_timeout", "30000")),
 
+  /** Left alone, the driver calls a TINYINT(1) a bit, and a YEAR a date. */
   MYSQL(
       TRANSACTION_REPEATABLE_READ,
       Map.of(
@@ -53,8 +54,8 @@ enum Product {
     this.settings = List.of(settings);
   }
 
-  static Product of(String url) {
-    return switch (StringUtils.substringBetween(url, ":")) {
+  public static Product of(String url) {
+    return switch (StringUtils.defaultString(StringUtils.substringBetween(url, ":"))) {
       case "postgresql" -> POSTGRESQL;
       case "sqlite" -> SQLITE;
       case "mysql", "mariadb" -> MYSQL;
@@ -62,7 +63,7 @@ enum Product {
     };
   }
 
-  int isolation() {
+  public int isolation() {
     return isolation;
   }
 
@@ -70,7 +71,7 @@ enum Product {
     return properties;
   }
 
-  List<String> settings() {
+  public List<String> settings() {
     return settings;
   }
 }

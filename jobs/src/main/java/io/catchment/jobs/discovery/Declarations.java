@@ -1,23 +1,16 @@
 package io.catchment.jobs.discovery;
 
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.types.ColumnType;
 import java.sql.Types;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of database, and what its types are declared as. */
-enum Product {
-  POSTGRES(Map.of("ApplicationName", "catchment")),
-  /** Left alone, the driver calls a TINYINT(1) a bit, and a YEAR a date. */
-  MYSQL(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false")),
-  /** Opened for reading, or a mistyped path would become a new database. */
-  SQLITE(Map.of("open_mode", "1")),
-  OTHER(Map.of());
-
+/** What the types of each kind of database are declared as. */
+final class Declarations {
   /** For a decimal with no stated precision. Holds the quotients that PostgreSQL gives. */
   private static final String ANY_DECIMAL = "DECIMAL(60,20)";
 
@@ -28,33 +21,14 @@ enum Product {
    */
   record Described(String name, int code, int precision, int scale) {}
 
-  @SuppressWarnings("ImmutableEnumChecker") // made by Map.of
-  private final Map<String, String> settings;
-
-  Product(Map<String, String> settings) {
-    this.settings = settings;
-  }
-
-  static Product of(String url) {
-    return switch (StringUtils.defaultString(StringUtils.substringBetween(url, "jdbc:", ":"))) {
-      case "postgresql" -> POSTGRES;
-      case "mysql", "mariadb" -> MYSQL;
-      case "sqlite" -> SQLITE;
-      default -> OTHER;
-    };
-  }
-
-  /** For its driver. */
-  Map<String, String> settings() {
-    return settings;
-  }
+  private Declarations() {}
 
   /** The type that holds every value of the column, as a pipeline file spells it. */
-  Optional<String> declare(Described type) {
+  static Optional<String> of(Product product, Described type) {
     String name = Names.fold(type.name());
     return Optional.ofNullable(
-        switch (this) {
-          case POSTGRES -> postgres(name, type);
+        switch (product) {
+          case POSTGRESQL -> postgres(name, type);
           case MYSQL -> mysql(name, type);
           case SQLITE -> sqlite(name, type);
           case OTHER -> standard(type);
