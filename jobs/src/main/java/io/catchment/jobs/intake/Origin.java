@@ -1,6 +1,7 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Channel;
+import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Names;
@@ -44,12 +45,13 @@ final class Origin {
         table.sourceColumn() == null && input.source().matches(".*\\{(file|topic)}.*");
     PhysicalTable folded =
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
+    // The events of a file input have the file in place of a schema.
     this.name =
         input.name()
             + "/"
-            + folded
-            + (byChannel ? "@" + sourceName : within(input, channel, physical));
-    this.fingerprint = Arrays.copyOf(DigestUtils.sha256(name), FINGERPRINT_BYTES);
+            + (input.connector() instanceof FileConnector
+                ? physical.schema()
+                : folded + (byChannel ? "@" + sourceName : within(input, channel, physical)));
     this.source = Row.of(sourceName);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
