@@ -52,6 +52,7 @@ final class Origin {
             + (input.connector() instanceof FileConnector
                 ? physical.schema()
                 : folded + (byChannel ? "@" + sourceName : within(input, channel, physical)));
+    this.fingerprint = Arrays.copyOf(DigestUtils.sha256(name), FINGERPRINT_BYTES);
     this.source = Row.of(sourceName);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];

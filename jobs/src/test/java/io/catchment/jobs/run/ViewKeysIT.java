@@ -16,30 +16,29 @@ class ViewKeysIT {
 
   @Test
   void aGroupsRowsShareOneKafkaKeyAndTheOldOneGoesFirst() throws Exception {
-    try (var kafka = new KafkaBroker()) {
-      var shop =
-          new Workspace(
-                  folder,
-                  """
-                  name: shop
+    var kafka = KafkaBroker.shared();
+    var shop =
+        new Workspace(
+                folder,
+                """
+                  name: grouped
                   tables: {orders: {columns: {id: INT, city: STRING}, key: id}}
                   inputs: {feed: {type: changelog, path: changes}}
                   views: {cities: {sql: "SELECT count(*) AS n, city FROM orders GROUP BY city"}}
                   output: {type: kafka, servers: "${KAFKA}", format: json}
                   """)
-              .set("KAFKA", kafka.servers());
-      shop.append(put("orders", "{'id':1,'city':'Rome'}")).once(2).succeeds();
-      shop.append(put("orders", "{'id':2,'city':'Rome'}")).once(2).succeeds();
+            .set("KAFKA", kafka.servers());
+    shop.append(put("orders", "{'id':1,'city':'Rome'}")).once(2).succeeds();
+    shop.append(put("orders", "{'id':2,'city':'Rome'}")).once(2).succeeds();
 
-      var records = kafka.read("shop.view.cities");
+    var records = kafka.read("grouped.view.cities");
 
-      assertThat(records)
-          .extracting(record -> new String(record.key(), UTF_8))
-          .containsOnly("{\"city\":\"Rome\"}");
-      assertThat(records)
-          .extracting(record -> Json.parse(record.value()))
-          .extracting(delta -> delta.get("diff") + " " + delta.at("/row/n"))
-          .containsExactly("1 1", "-1 1", "1 2");
-    }
+    assertThat(records)
+        .extracting(record -> new String(record.key(), UTF_8))
+        .containsOnly("{\"city\":\"Rome\"}");
+    assertThat(records)
+        .extracting(record -> Json.parse(record.value()))
+        .extracting(delta -> delta.get("diff") + " " + delta.at("/row/n"))
+        .containsExactly("1 1", "-1 1", "1 2");
   }
 }
