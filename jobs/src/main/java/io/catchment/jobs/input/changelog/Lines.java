@@ -97,7 +97,7 @@ final class Lines implements Closeable {
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
       long word = (long) WORDS.get(buffer, at) ^ ('\n' * ONES);
-      if (((word - ONES) & ~word & (0x80 * ONES)) != 0) {
+      if (((word - ONES) & ~word & (ONES << 7)) != 0) {
         break;
       }
     }
