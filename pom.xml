@@ -28,6 +28,8 @@
     <slf4j.version>1.7.36</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
     <test.jvm>-Xmx3g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
+    <!-- Many tests wait for a server or an epoch, or use one core. -->
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -132,6 +134,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <forkCount>${test.forks}</forkCount>
           </configuration>
         </plugin>
         <plugin>

@@ -354,6 +354,7 @@
             <version>3.5.4</version>
             <configuration>
               <argLine>${test.jvm}</argLine>
+              <forkCount>${test.forks}</forkCount>
             </configuration>
             <executions>
               <execution>

@@ -58,7 +58,7 @@ public final class ExprText {
       default ->
           infix(op)
               .map(sign -> args.stream().map(this::operand).collect(joining(" " + sign + " ")))
-              .orElse(op + list(args));
+              .orElseGet(() -> op + list(args));
     };
   }
 

@@ -39,7 +39,17 @@ record Traced(Step step, List<Expr> columns, List<Trace> traces) {
     return new Traced(step, columns, traces.stream().map(change).toList());
   }
 
-  Traced with(Trace more) {
+  /** Adds a {@link Trace.Contribution}, unless the other rows come from no source. */
+  Traced withContribution(List<Expr> token, Traced from, List<Expr> conditions, boolean isWhole) {
+    if (from.traces().isEmpty()) {
+      return this;
+    }
+    Trace more =
+        new Trace.Contribution(
+            Stream.concat(Stream.of(Expr.Literal.TRUE), token.stream()).toList(),
+            from,
+            conditions,
+            isWhole);
     return new Traced(step, columns, Stream.concat(traces.stream(), Stream.of(more)).toList());
   }
 

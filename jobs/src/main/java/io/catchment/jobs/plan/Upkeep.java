@@ -1,19 +1,14 @@
 package io.catchment.jobs.plan;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.QueryBuilder;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.Relation.Grouped;
 import io.catchment.jobs.sql.Relation.Matched;
-import io.catchment.schemas.plan.Aggregate;
 import io.catchment.schemas.plan.Expr;
-import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.ViewPlan;
-import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -130,13 +125,13 @@ final class Upkeep {
     if (relation instanceof Relation.OfView view) {
       return views.apply(view.name());
     } else if (relation instanceof Grouped groups) {
-      return groups(groups, needed);
+      return new GroupUpkeep(this, stages).plan(groups, needed);
     } else if (relation instanceof Matched matched) {
       return matched.kind() == Matched.Kind.EXISTS
-          ? exists(matched, needed, negated)
+          ? new ExistsUpkeep(this, stages).plan(matched, needed, negated)
           : outerJoin(matched, needed);
     } else if (relation instanceof Relation.United united) {
-      return union(united, needed);
+      return new UnionUpkeep(this).plan(united, needed);
     } else if (relation instanceof Relation.Repeated repeated) {
       return repeat(plan(repeated.input(), i -> i == 0 || needed.test(i - 1)), needed);
     } else if (relation instanceof Relation.Arguments given) {
@@ -156,64 +151,8 @@ final class Upkeep {
                 List.of())));
   }
 
-  private Traced groups(Grouped groups, IntPredicate needed) {
-    int keyWidth = groups.keyWidth();
-    List<Aggregate> wanted =
-        IntStream.range(0, groups.aggregates().size())
-            .filter(i -> needed.test(keyWidth + i))
-            .mapToObj(groups.aggregates()::get)
-            .toList();
-    List<Integer> read =
-        wanted.stream()
-            .map(Aggregate::argument)
-            .filter(argument -> argument != Aggregate.ROWS)
-            .distinct()
-            .toList();
-    Traced planned = plan(groups.input(), i -> i < keyWidth || read.contains(i - keyWidth));
-    Traced members = planned.traces().isEmpty() ? planned : stages.share(planned);
-
-    List<Expr> fields = new ArrayList<>(members.columns().subList(0, keyWidth));
-    read.forEach(argument -> fields.add(members.columns().get(keyWidth + argument)));
-    List<Step.Compute> inputs = new ArrayList<>(List.of(members.give(fields)));
-    if (groups.seeds() != null) {
-      Traced seeds = plan(groups.seeds(), column -> true);
-      inputs.add(seeds.give(seeds.columns()));
-    }
-    Step step =
-        new Step.Reduce(
-            stages.next(),
-            keyWidth,
-            inputs,
-            wanted.stream()
-                .map(a -> a.argument() == Aggregate.ROWS ? a : a.of(read.indexOf(a.argument())))
-                .toList());
-
-    List<Expr> results = Expr.Ref.to(step.columns(), 0);
-    List<Expr> columns = new ArrayList<>(results.subList(0, keyWidth));
-    groups
-        .aggregates()
-        .forEach(
-            a ->
-                columns.add(
-                    wanted.contains(a)
-                        ? results.get(keyWidth + wanted.indexOf(a))
-                        : Traced.unread(a.type())));
-    int token = members.columns().size() + 1;
-    List<Expr> inGroup =
-        IntStream.range(0, keyWidth)
-            .mapToObj(
-                i ->
-                    Expr.test(
-                        Op.NOT_DISTINCT,
-                        results.get(i),
-                        results.get(i).renumber(field -> token + field)))
-            .toList();
-    return withContribution(
-        new Traced(step, columns, List.of()), results.subList(0, keyWidth), members, inGroup, true);
-  }
-
   private Traced outerJoin(Matched matched, IntPredicate needed) {
-    IntPredicate read = needed.or(readBy(matched));
+    IntPredicate read = needed.or(matched.reads());
     Traced left = plan(matched.left(), read);
     Traced right = plan(matched.right(), i -> read.test(matched.leftWidth() + i));
     return new Matching(
@@ -221,124 +160,6 @@ final class Upkeep {
             matched.kind().isSubquery() ? left : left.mapTraces(Trace::joined),
             right)
         .plan(stages.next(), matched.conditions(), needed);
-  }
-
-  /** With comparisons, a second match finds the rows for which they are unknown. */
-  private Traced exists(Matched matched, IntPredicate needed, boolean negated) {
-    int width = matched.leftWidth();
-    IntPredicate read = readBy(matched);
-    Traced left = plan(matched.left(), needed.or(read));
-    Traced right = stages.share(plan(matched.right(), i -> read.test(width + i)));
-    List<Expr> all =
-        Stream.concat(matched.conditions().stream(), matched.comparisons().stream()).toList();
-    if (!negated) {
-      int token = right.columns().size() + 1;
-      left =
-          withContribution(
-              left,
-              Traced.only(read, left.columns(), column -> column),
-              right,
-              all.stream()
-                  .map(c -> c.renumber(field -> field < width ? token + field : field - width))
-                  .toList(),
-              false);
-    }
-    if (matched.comparisons().isEmpty()) {
-      return mark(left, right, all, needed);
-    }
-    List<Expr> unknown =
-        Stream.concat(matched.conditions().stream(), unknown(matched.comparisons()))
-            .map(c -> c.renumber(field -> field < width ? field : field + 1))
-            .toList();
-    Traced both =
-        mark(
-            mark(left, right, all, needed.or(read)),
-            right,
-            unknown,
-            needed.or(field -> field == width));
-    Expr maybe =
-        Expr.test(Op.AND, both.columns().get(width + 1), Expr.Literal.of(null, ColumnType.BOOLEAN));
-    Expr answer = Expr.test(Op.OR, both.columns().get(width), maybe);
-    return new Traced(
-        both.step(),
-        Stream.concat(both.columns().stream().limit(width), Stream.of(answer)).toList(),
-        both.traces());
-  }
-
-  /**
-   * True of a row for which the comparisons are unknown, and perhaps of one for which they are
-   * TRUE. One alone reads only whether values are NULL.
-   */
-  private static Stream<Expr> unknown(List<Expr> comparisons) {
-    return comparisons.stream()
-        .map(
-            comparison -> {
-              Stream<Expr> nulls =
-                  comparison.args().stream().map(value -> Expr.test(Op.IS_NULL, value));
-              return Conditions.any(
-                  Stream.concat(
-                          nulls, comparisons.size() == 1 ? Stream.of() : Stream.of(comparison))
-                      .toList());
-            });
-  }
-
-  private Traced mark(Traced left, Traced right, List<Expr> conditions, IntPredicate needed) {
-    return new Matching(Step.Match.Kind.MARK, left, right).plan(stages.next(), conditions, needed);
-  }
-
-  private static IntPredicate readBy(Matched matched) {
-    return Stream.concat(matched.conditions().stream(), matched.comparisons().stream())
-            .flatMap(c -> c.refs().stream())
-            .collect(toSet())
-        ::contains;
-  }
-
-  private static Traced withContribution(
-      Traced rows, List<Expr> token, Traced from, List<Expr> conditions, boolean isWhole) {
-    return from.traces().isEmpty()
-        ? rows
-        : rows.with(
-            new Trace.Contribution(
-                Stream.concat(Stream.of(Expr.Literal.TRUE), token.stream()).toList(),
-                from,
-                conditions,
-                isWhole));
-  }
-
-  /**
-   * The needed columns, then the traces of each branch in fields of their own, which the other
-   * branches leave NULL.
-   */
-  private Traced union(Relation.United united, IntPredicate needed) {
-    List<Traced> branches = united.parts().stream().map(branch -> plan(branch, needed)).toList();
-    List<Integer> kept =
-        IntStream.range(0, branches.get(0).columns().size()).filter(needed).boxed().toList();
-    List<List<Expr>> outputs =
-        branches.stream()
-            .<List<Expr>>map(
-                branch -> new ArrayList<>(kept.stream().map(branch.columns()::get).toList()))
-            .toList();
-    List<Trace> traces = new ArrayList<>();
-    for (int own = 0; own < branches.size(); own++) {
-      Cargo cargo = new Cargo(true);
-      int offset = outputs.get(own).size();
-      cargo
-          .addTraces(branches.get(own).traces())
-          .forEach(trace -> traces.add(trace.map(expr -> expr.renumber(field -> offset + field))));
-      for (int branch = 0; branch < branches.size(); branch++) {
-        for (Expr field : cargo.fields()) {
-          outputs.get(branch).add(branch == own ? field : Traced.unread(field.type()));
-        }
-      }
-    }
-    Step step =
-        new Step.Union(
-            IntStream.range(0, branches.size())
-                .mapToObj(i -> branches.get(i).give(outputs.get(i)))
-                .toList());
-    List<Expr> all = Expr.Ref.to(united.columns(), 0);
-    return new Traced(
-        step, Traced.only(needed, all, column -> column.renumber(kept::indexOf)), traces);
   }
 
   private static Traced repeat(Traced rows, IntPredicate needed) {

@@ -2,6 +2,7 @@ package io.catchment.jobs.sql;
 
 import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Place;
@@ -20,6 +21,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
@@ -31,6 +33,12 @@ import org.jspecify.annotations.Nullable;
 final class Constructs extends SqlBasicVisitor<Void> {
   private static final Set<String> AGGREGATES =
       Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "EVERY", "BOOL_AND", "BOOL_OR");
+
+  private static final Set<String> ALL_AGGREGATES =
+      Validator.OPERATORS.getOperatorList().stream()
+          .filter(operator -> operator.isAggregator() && operator instanceof SqlFunction)
+          .map(SqlOperator::getName)
+          .collect(toSet());
 
   private final Sql sql;
   private final boolean isQuery;
@@ -137,14 +145,7 @@ final class Constructs extends SqlBasicVisitor<Void> {
   @Override
   public Void visit(SqlCall call) {
     String name = call.getOperator().getName().toUpperCase(ROOT);
-    boolean aggregates =
-        Validator.OPERATORS.getOperatorList().stream()
-                .anyMatch(
-                    operator ->
-                        operator.isAggregator()
-                            && operator instanceof SqlFunction
-                            && operator.getName().equals(name))
-            && call.getKind() != SqlKind.SOME;
+    boolean aggregates = ALL_AGGREGATES.contains(name) && call.getKind() != SqlKind.SOME;
     if (!isQuery && (aggregates || call.isA(SqlKind.QUERY))) {
       throw place(call)
           .mistake(

@@ -1,5 +1,7 @@
 package io.catchment.jobs.sql;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Aggregate;
 import io.catchment.schemas.plan.Expr;
@@ -7,6 +9,7 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,6 +122,14 @@ public sealed interface Relation {
     @Override
     public List<Query> parts() {
       return List.of(left, right);
+    }
+
+    /** The columns that its expressions read. */
+    public IntPredicate reads() {
+      return Stream.concat(conditions.stream(), comparisons.stream())
+              .flatMap(c -> c.refs().stream())
+              .collect(toSet())
+          ::contains;
     }
 
     public int leftWidth() {

@@ -139,6 +139,9 @@ class SqlTest {
         .hasMessageContaining("nests more than");
     assertThatThrownBy(() -> evaluate("i" + " + i".repeat(50_000)))
         .hasMessageContaining("too many operators");
+    assertThat(evaluate("i" + " + i".repeat(99))).isEqualTo("700");
+    assertThat(evaluate("word" + " || 'x'".repeat(99))).endsWith("x".repeat(99));
+    assertThat(evaluate("coalesce(missing, ".repeat(12) + "i" + ")".repeat(12))).isEqualTo("7");
     assertThat(
             evaluate(
                 IntStream.range(0, 5000)

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 
 /** Hands deltas to an algorithm as its operator would. */
 public final class Deliveries {
@@ -25,6 +26,20 @@ public final class Deliveries {
       atOnce(shuffled.subList(from, to), algorithm);
       from = to;
     }
+  }
+
+  /** Adds and removes some rows at random, and gives those changes. */
+  public static List<Delta> change(List<Delta> rows, Random random, Supplier<Delta> newRow) {
+    List<Delta> changes = new ArrayList<>();
+    for (int i = random.nextInt(25); i > 0; i--) {
+      if (!rows.isEmpty() && random.nextInt(5) < 2) {
+        changes.add(negated(rows.remove(random.nextInt(rows.size()))));
+      } else {
+        rows.add(newRow.get());
+        changes.add(rows.get(rows.size() - 1));
+      }
+    }
+    return changes;
   }
 
   public static Delta negated(Delta delta) {

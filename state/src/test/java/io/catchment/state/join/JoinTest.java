@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,21 +43,14 @@ class JoinTest {
     Join join = join(sides);
     List<Delta> rows = new ArrayList<>();
     for (int epoch = 0; epoch < 8; epoch++) {
-      List<Delta> changes = new ArrayList<>();
-      for (int i = random.nextInt(25); i > 0; i--) {
-        if (!rows.isEmpty() && random.nextInt(5) < 2) {
-          changes.add(Deliveries.negated(rows.remove(random.nextInt(rows.size()))));
-        } else {
-          rows.add(
+      Supplier<Delta> row =
+          () ->
               new Delta(
                   random.nextInt(sides),
                   Row.of(random.nextInt(2)),
                   Row.of(padding + random.nextInt(5)),
-                  1 + random.nextInt(2)));
-          changes.add(rows.get(rows.size() - 1));
-        }
-      }
-      Deliveries.inAnyOrder(changes, random, join);
+                  1 + random.nextInt(2));
+      Deliveries.inAnyOrder(Deliveries.change(rows, random, row), random, join);
 
       Map<Row, Long> expected = new HashMap<>();
       List.of(Row.of(0), Row.of(1))

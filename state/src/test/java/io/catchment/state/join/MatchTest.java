@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,21 +60,14 @@ class MatchTest {
     Match match = match(kind, MatchTest::isLess);
     List<Delta> rows = new ArrayList<>();
     for (int epoch = 0; epoch < 10; epoch++) {
-      List<Delta> changes = new ArrayList<>();
-      for (int i = random.nextInt(20); i > 0; i--) {
-        if (!rows.isEmpty() && random.nextInt(7) < 3) {
-          changes.add(Deliveries.negated(rows.remove(random.nextInt(rows.size()))));
-        } else {
-          rows.add(
+      Supplier<Delta> row =
+          () ->
               new Delta(
                   random.nextInt(2),
                   random.nextInt(5) == 0 ? Row.NULL : Row.of(random.nextInt(2)),
                   Row.of(random.nextInt(5), padding),
-                  1 + random.nextInt(2)));
-          changes.add(rows.get(rows.size() - 1));
-        }
-      }
-      Deliveries.inAnyOrder(changes, random, match);
+                  1 + random.nextInt(2));
+      Deliveries.inAnyOrder(Deliveries.change(rows, random, row), random, match);
       assertThat(result.equals(nestedLoops(kind, rows)))
           .as("seed %d, epoch %d", seed, epoch)
           .isTrue();
