@@ -15,12 +15,11 @@ public final class Servers {
   private Servers() {}
 
   public static void main(String[] args) throws Exception {
-    try (var postgres = PostgresServer.start();
-        var kafka = new KafkaBroker()) {
+    try (var postgres = PostgresServer.start()) {
       var addresses =
           Json.MAPPER
               .createObjectNode()
-              .put("kafka", kafka.servers())
+              .put("kafka", KafkaBroker.shared().servers())
               .put("port", postgres.port())
               .put("database", postgres.createDatabase())
               .put("user", PostgresServer.USER)
@@ -29,5 +28,6 @@ public final class Servers {
       Files.move(draft, Path.of(args[0]), StandardCopyOption.ATOMIC_MOVE);
       System.in.readAllBytes();
     }
+    System.exit(0); // the broker ends with the JVM
   }
 }

@@ -48,7 +48,7 @@ final class Surroundings {
 
   /**
    * Nothing above a FULL JOIN limits its sides. Nor does anything above a GROUP BY that is not
-   * {@code joined} with anything: by definition, its levels are those of the query beneath. {@link
+   * joined with anything: by definition, its levels are those of the query beneath. {@link
    * Trace.Contribution#isWhole} is the same rule for level 0.
    */
   private void findRoot(Query query, String outerPrefix, boolean alone) {

@@ -38,7 +38,14 @@ final class Expressions {
   private final RexBuilder builder;
   private final List<Expr> input;
 
-  Expressions(RexBuilder builder, List<Expr> input) {
+  private final List<ColumnType> parameters;
+
+  /**
+   * Takes the types of the parameters as they are, since some of our functions give another than
+   * Calcite expects.
+   */
+  Expressions(RexBuilder builder, List<Expr> input, List<ColumnType> parameters) {
+    this.parameters = parameters;
     this.builder = builder;
     this.input = input;
   }
@@ -47,7 +54,7 @@ final class Expressions {
     if (node instanceof RexInputRef ref) {
       return input.get(ref.getIndex());
     } else if (node instanceof RexDynamicParam parameter) {
-      return Parameters.read(parameter.getIndex(), SqlTypes.fromCalcite(parameter.getType()));
+      return Parameters.read(parameter.getIndex(), parameters.get(parameter.getIndex()));
     } else if (node instanceof RexLiteral literal) {
       return literal(literal);
     } else if (node instanceof RexCall call) {

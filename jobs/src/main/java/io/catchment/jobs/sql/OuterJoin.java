@@ -40,7 +40,7 @@ final class OuterJoin extends RexShuttle {
     }
   }
 
-  Query translate() {
+  Query translate(Translator translator) {
     RexNode condition = join.getCondition().accept(this);
     int kept = join.getJoinType() == JoinRelType.RIGHT ? 1 : 0;
     Query first = scopes.get(kept).select(columns.get(kept));
@@ -57,7 +57,9 @@ final class OuterJoin extends RexShuttle {
             first,
             second,
             Conditions.conjuncts(
-                new Expressions(join.getCluster().getRexBuilder(), read).translate(condition)),
+                translator
+                    .expressions(join.getCluster().getRexBuilder(), read)
+                    .translate(condition)),
             List.of());
     return QueryBuilder.of(matched).select(read.subList(0, widths.get(0) + widths.get(1)));
   }

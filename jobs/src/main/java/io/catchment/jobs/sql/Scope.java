@@ -3,9 +3,7 @@ package io.catchment.jobs.sql;
 import io.catchment.schemas.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -16,7 +14,7 @@ import org.apache.calcite.sql.SqlKind;
  * of its columns.
  */
 final class Scope {
-  private final Function<RelNode, Query> translator;
+  private final Translator translator;
   private final RexBuilder builder;
   private final int width;
   private Query query;
@@ -24,7 +22,7 @@ final class Scope {
   /** The query before its first subquery, whose rows give all the arguments that one can get. */
   private Query base;
 
-  Scope(Function<RelNode, Query> translator, RexBuilder builder, Query query) {
+  Scope(Translator translator, RexBuilder builder, Query query) {
     this.translator = translator;
     this.builder = builder;
     this.width = query.outputs().size();
@@ -72,7 +70,7 @@ final class Scope {
 
   private Expr translate(RexNode node, boolean onlyIfTrue) {
     RexNode plain = withoutSubqueries(node, onlyIfTrue);
-    return new Expressions(builder, fields()).translate(plain);
+    return translator.expressions(builder, fields()).translate(plain);
   }
 
   /** If {@code onlyIfTrue}, FALSE and NULL need not be told apart, which spares IN a join. */
@@ -84,11 +82,9 @@ final class Scope {
     if (call.getOperator() instanceof SubqueryCall subquery) {
       List<Expr> operands =
           call.getOperands().stream().map(operand -> translate(operand, false)).toList();
+      List<Expr> arguments = operands.subList(subquery.compared(), operands.size());
       Subquery inner =
-          new Subquery(
-              translator.apply(subquery.query),
-              operands.subList(subquery.compared(), operands.size()),
-              base);
+          new Subquery(translator.translate(subquery.query, arguments), arguments, base);
       query =
           switch (subquery.use) {
             case SCALAR -> inner.scalar(query);

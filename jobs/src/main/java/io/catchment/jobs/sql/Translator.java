@@ -10,7 +10,10 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
@@ -22,6 +25,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 
 /**
@@ -33,6 +37,7 @@ final class Translator {
 
   private final Function<String, Relation> relations;
   private final List<String> aliases = new ArrayList<>();
+  private final Deque<List<ColumnType>> parameters = new ArrayDeque<>(List.of(List.of()));
   private int mentions;
 
   /** Takes the table or view of each name. */
@@ -62,8 +67,21 @@ final class Translator {
     throw new Unsupported(node.getRelTypeName().replace("Logical", "").toUpperCase(ROOT));
   }
 
+  /** A subquery that is given these arguments. */
+  Query translate(RelNode subquery, List<Expr> arguments) {
+    parameters.push(arguments.stream().map(Expr::type).toList());
+    Query query = translate(subquery);
+    parameters.pop();
+    return query;
+  }
+
+  /** For the query that is being translated. */
+  Expressions expressions(RexBuilder builder, List<Expr> input) {
+    return new Expressions(builder, input, parameters.getFirst());
+  }
+
   private Scope scope(RelNode node, Query input) {
-    return new Scope(this::translate, node.getCluster().getRexBuilder(), input);
+    return new Scope(this, node.getCluster().getRexBuilder(), input);
   }
 
   private Query mention(TableScan scan) {
@@ -86,7 +104,7 @@ final class Translator {
   }
 
   private Query values(Values values) {
-    Expressions constants = new Expressions(values.getCluster().getRexBuilder(), List.of());
+    Expressions constants = expressions(values.getCluster().getRexBuilder(), List.of());
     List<Column> columns =
         values.getRowType().getFieldList().stream()
             .map(field -> new Column(field.getName(), SqlTypes.fromCalcite(field.getType())))
@@ -118,6 +136,6 @@ final class Translator {
       fields.addAll(both.merge(right));
       return scope(join, both.build(fields)).where(join.getCondition());
     }
-    return new OuterJoin(join, scope(join, left), scope(join, right)).translate();
+    return new OuterJoin(join, scope(join, left), scope(join, right)).translate(this);
   }
 }

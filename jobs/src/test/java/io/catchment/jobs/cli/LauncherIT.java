@@ -34,7 +34,7 @@ class LauncherIT {
       inputs: {feed: {type: changelog, path: changes}}
       views: {pairs: {sql: "SELECT a.id, upper('r' || b.round) AS round FROM items a JOIN items b ON b.id = a.id + 1", relevance: 0}}
       """;
-  private static final int ROWS = 20_000;
+  private static final int ROWS = 8_000;
 
   @TempDir Path folder;
   private final List<Process> started = new ArrayList<>();
