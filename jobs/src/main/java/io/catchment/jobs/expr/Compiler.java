@@ -178,11 +178,19 @@ final class Compiler {
 
   private static Evaluator member(Expr.Member member, Evaluator[] args) {
     Set<Row> rows = member.rows().stream().collect(toSet());
+    int[] fields =
+        member.args().stream()
+            .mapToInt(arg -> arg instanceof Expr.Ref ref ? ref.index() : -1)
+            .toArray();
     RowWriter writer = new RowWriter();
     return row -> {
       writer.truncate(0);
-      for (Evaluator arg : args) {
-        writer.value(arg.evaluate(row));
+      for (int i = 0; i < args.length; i++) {
+        if (fields[i] >= 0) {
+          row.at(fields[i]).copyTo(writer);
+        } else {
+          writer.value(args[i].evaluate(row));
+        }
       }
       return rows.contains(writer.build());
     };

@@ -11,6 +11,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ValueText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -77,7 +78,12 @@ public final class Json {
     json.writeStartObject();
     for (Column column : columns) {
       json.writeFieldName(column.name());
-      writeValue(json, reader.value(column.type()));
+      if (column.type().kind() == ColumnType.Kind.STRING && !reader.nextIsNull()) {
+        byte[] text = reader.bytes();
+        json.writeUTF8String(text, 0, text.length);
+      } else {
+        writeValue(json, reader.value(column.type()));
+      }
     }
     json.writeEndObject();
   }

@@ -34,7 +34,11 @@ public record Feature(
   }
 
   public int supplierCount() {
-    return (int) holders.stream().filter(holder -> holder.role() == Role.SUPPLIER).count();
+    int count = 0;
+    for (Holder holder : holders) {
+      count += holder.role() == Role.SUPPLIER ? 1 : 0;
+    }
+    return count;
   }
 
   /** Every table that the feature reads. */

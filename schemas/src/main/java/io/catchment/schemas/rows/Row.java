@@ -79,6 +79,16 @@ public final class Row implements Comparable<Row>, Serializable {
     return (int) checksum.getValue() * 0x9e3779b1;
   }
 
+  /** A hash that differs by seed, so that no choice or order of rows can crowd a table. */
+  public int hash(long seed) {
+    long mixed = 0;
+    for (byte next : bytes) {
+      mixed = (Long.rotateLeft(mixed, Integer.SIZE) + next + 1) * (seed | 1);
+    }
+    // A product's bits depend only on lower ones, and some seeds would leave neighbours in step.
+    return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * 0x9e3779b97f4a7c15L) >>> Integer.SIZE);
+  }
+
   /** The order of the bytes, not of the values. It keeps colliding keys fast in a hash map. */
   @Override
   public int compareTo(Row other) {

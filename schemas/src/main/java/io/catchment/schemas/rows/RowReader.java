@@ -151,6 +151,15 @@ public final class RowReader {
     target.fields(bytes, start, end);
   }
 
+  /** Likewise for several fields. */
+  public void copyTo(RowWriter target, int fields) {
+    int from = end;
+    for (int i = 0; i < fields; i++) {
+      skip();
+    }
+    target.fields(bytes, from, end);
+  }
+
   /** Appends each field of the next one, a nested row, to {@code target}. */
   public void unnestTo(RowWriter target) {
     skip();

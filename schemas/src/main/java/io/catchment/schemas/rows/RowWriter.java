@@ -13,19 +13,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds rows field by field. One writer can build many rows. */
 public final class RowWriter {
-  private byte[] buffer = new byte[64];
+  private byte[] buffer;
   private int size;
+
+  public RowWriter() {
+    this(64);
+  }
+
+  /** With room for so many bytes before it grows. */
+  public RowWriter(int capacity) {
+    buffer = new byte[capacity];
+  }
 
   /** Appends a value of a column type, an Integer, or a Row as one nested field. */
   public RowWriter value(@Nullable Object value) {
     if (value == null) {
       return nothing();
+    } else if (value instanceof Row row) {
+      return bytes(row.bytes());
     } else if (value instanceof String text) {
       return bytes(text.getBytes(UTF_8));
     } else if (value instanceof Long || value instanceof Integer) {
       return integer(((Number) value).longValue());
-    } else if (value instanceof Row row) {
-      return bytes(row.bytes());
     } else if (value instanceof BigDecimal number) {
       return bytes(number.unscaledValue().toByteArray());
     } else if (value instanceof Boolean truth) {
@@ -85,6 +94,15 @@ public final class RowWriter {
   /** The bytes written so far. */
   public int size() {
     return size;
+  }
+
+  public int capacity() {
+    return buffer.length;
+  }
+
+  /** Reads the fields written so far in place. It cannot tell where they end. */
+  public RowReader reader() {
+    return new RowReader(buffer);
   }
 
   /** Forgets all that was written after the writer had this size. */

@@ -1,6 +1,5 @@
 package io.catchment.schemas.types;
 
-import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
 import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNullElse;
@@ -45,13 +44,26 @@ public final class ValueText {
     } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
     } else if (value instanceof LocalTime time) {
-      return ISO_LOCAL_TIME.format(time);
+      return text(time);
     } else if (value instanceof LocalDateTime moment) {
-      return ISO_LOCAL_DATE_TIME.format(moment);
+      return moment.toLocalDate() + "T" + text(moment.toLocalTime());
     } else if (value instanceof Instant instant) {
-      return ISO_LOCAL_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)) + "Z";
+      return of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "Z";
     }
     return value.toString();
+  }
+
+  /** What {@code ISO_LOCAL_TIME} gives, which takes several times as long. */
+  private static String text(LocalTime time) {
+    String text = time.toString();
+    if (time.getNano() == 0) {
+      return time.getSecond() == 0 ? text + ":00" : text;
+    }
+    int end = text.length();
+    while (text.charAt(end - 1) == '0') {
+      end--;
+    }
+    return text.substring(0, end);
   }
 
   /** The value of {@code type} that the text means, exactly. */

@@ -4,11 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catchment.schemas.types.ColumnType.Kind;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ValueTextTest {
+  @Test
+  void timesAreWrittenAsTheIsoFormattersDo() {
+    var random = new Random(1);
+    for (int i = 0; i < 5000; i++) {
+      long unit = (long) Math.pow(10, random.nextInt(10)) * (random.nextInt(4) == 0 ? 60 : 1);
+      var time = LocalTime.ofNanoOfDay(random.nextLong(86_400_000_000_000L) / unit * unit);
+      var moment = LocalDate.ofEpochDay(random.nextLong(-1_000_000, 4_000_000)).atTime(time);
+      String expected = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+
+      assertThat(ValueText.of(time)).isEqualTo(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+      assertThat(ValueText.of(moment)).isEqualTo(expected);
+      assertThat(ValueText.of(moment.toInstant(ZoneOffset.UTC))).isEqualTo(expected + "Z");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "INT, 0, 0, 1.0, 1",

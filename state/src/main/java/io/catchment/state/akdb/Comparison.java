@@ -16,7 +16,7 @@ record Comparison(ColumnType type, BigDecimal tolerance) {
   }
 
   boolean countsAs(Value value, Value reference) {
-    return value.form().equals(reference.form()) || isNear(value, reference);
+    return value.matches(reference) || isNear(value, reference);
   }
 
   /** Whether it lies within the tolerance. So does, then, every value between it and the other. */

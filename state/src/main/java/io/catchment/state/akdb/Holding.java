@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Holding {
   private final PackedShelves shelves;
   private final int holder;
+  private final Row name;
   private final ValueTree values;
   private long rowsWithValue;
   private long rowsWithout;
@@ -27,8 +28,9 @@ final class Holding {
   Holding(PackedShelves shelves, int holder, Comparison comparison) {
     this.shelves = shelves;
     this.holder = holder;
+    this.name = Row.of(holder);
     String root = null;
-    Row stored = shelves.shelf(Shelves.HOLDINGS).get(Row.of(holder));
+    Row stored = shelves.shelf(Shelves.HOLDINGS).get(name);
     if (stored != null) {
       RowReader reader = stored.reader();
       rowsWithValue = reader.integer();
@@ -92,9 +94,9 @@ final class Holding {
     values.save();
     Shelf holdings = shelves.shelf(Shelves.HOLDINGS);
     if (rows() == 0) {
-      holdings.remove(Row.of(holder));
+      holdings.remove(name);
     } else {
-      holdings.put(Row.of(holder), Row.of(rowsWithValue, rowsWithout, values.root()));
+      holdings.put(name, Row.of(rowsWithValue, rowsWithout, values.root()));
     }
   }
 

@@ -3,8 +3,8 @@ package io.catchment.state.akdb;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.store.PackedShelves;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * What is known of one entity: each holder's rows, and the mismatches that are accepted. Those are
@@ -18,10 +18,10 @@ final class Tuple {
   Tuple(FeaturePlan plan, PackedShelves shelves) {
     this.shelves = shelves;
     this.comparison = new Comparison(plan.valueType(), plan.feature().tolerance());
-    this.holdings =
-        IntStream.range(0, plan.holders().size())
-            .mapToObj(holder -> new Holding(shelves, holder, comparison))
-            .toList();
+    this.holdings = new ArrayList<>(plan.holders().size());
+    for (int holder = 0; holder < plan.holders().size(); holder++) {
+      holdings.add(new Holding(shelves, holder, comparison));
+    }
   }
 
   Comparison comparison() {

@@ -22,6 +22,13 @@ record Value(String text, Row common, @Nullable Row compared) {
     return Row.of(text, common, compared);
   }
 
+  /** Whether they have the same {@link #form}. */
+  boolean matches(Value other) {
+    return compared == null
+        ? other.compared == null && common.equals(other.common)
+        : compared.equals(other.compared);
+  }
+
   /** The same for two values exactly if they are equal under {@code compare}. */
   Row form() {
     return compared == null ? Row.of(false, common) : Row.of(true, compared);

@@ -70,15 +70,16 @@ final class ValueTree {
   }
 
   void save() {
-    touched.forEach(
-        (text, node) -> {
-          Row encoded = node.encode();
-          if (node.rows == 0) {
-            shelf.remove(Row.of(text));
-          } else if (!encoded.equals(node.stored)) {
-            shelf.put(Row.of(text), encoded);
-          }
-        });
+    for (Node node : touched.values()) {
+      if (node.rows == 0) {
+        shelf.remove(node.name);
+        continue;
+      }
+      Row encoded = node.encode();
+      if (!encoded.equals(node.stored)) {
+        shelf.put(node.name, encoded);
+      }
+    }
   }
 
   private boolean visitAll(@Nullable String at, Predicate<Value> visitor) {
@@ -125,7 +126,7 @@ final class ValueTree {
       return node.rows == 0 ? merge(node.left, node.right) : at;
     }
     String below = count(order < 0 ? node.left : node.right, value, rows);
-    if (below == null || touch(below).rank <= node.rank) {
+    if (below == null || touch(below).rank() <= node.rank()) {
       return order < 0 ? attach(node, below, node.right) : attach(node, node.left, below);
     }
     Node risen = touch(below);
@@ -140,7 +141,7 @@ final class ValueTree {
     }
     Node low = touch(lower);
     Node high = touch(higher);
-    return low.rank > high.rank
+    return low.rank() > high.rank()
         ? attach(low, low.left, merge(low.right, higher))
         : attach(high, merge(lower, high.left), high.right);
   }
@@ -177,8 +178,8 @@ final class ValueTree {
 
   private static final class Node {
     final Value value;
+    final Row name;
     final Row form;
-    final long rank;
     long rows;
     @Nullable String left;
     @Nullable String right;
@@ -187,10 +188,14 @@ final class ValueTree {
 
     Node(Value value, long rows) {
       this.value = value;
+      this.name = Row.of(value.text());
       this.form = value.form();
-      // A row's hash is linear in its bytes, too regular to balance consecutive numbers.
-      this.rank = new SplittableRandom(Row.of(value.text()).hashCode()).nextLong();
       this.rows = rows;
+    }
+
+    long rank() {
+      // A row's hash is linear in its bytes, too regular to balance consecutive numbers.
+      return new SplittableRandom(name.hashCode()).nextLong();
     }
 
     static Node decode(Row stored) {

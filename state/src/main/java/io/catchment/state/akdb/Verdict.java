@@ -6,9 +6,9 @@ import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Feature.Coherence;
 import io.catchment.schemas.pipeline.Feature.OnConflict;
 import io.catchment.schemas.pipeline.Feature.Paradigm;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,10 @@ record Verdict(
 
   static Verdict of(Feature feature, Tuple tuple) {
     List<Holding> holdings = tuple.holdings();
-    long rowsWithValue = holdings.stream().mapToLong(Holding::rowsWithValue).sum();
+    long rowsWithValue = 0;
+    for (Holding holding : holdings) {
+      rowsWithValue += holding.rowsWithValue();
+    }
     for (int supplier = 0; supplier < feature.supplierCount(); supplier++) {
       if (holdings.get(supplier).rowsWithValue() > 0) {
         return supplied(feature, holdings, supplier, rowsWithValue);
@@ -86,7 +89,11 @@ record Verdict(
   }
 
   private static List<Ruling> rulings(Feature feature, IntFunction<Ruling> ofHolder) {
-    return IntStream.range(0, feature.holders().size()).mapToObj(ofHolder).toList();
+    List<Ruling> rulings = new ArrayList<>(feature.holders().size());
+    for (int holder = 0; holder < feature.holders().size(); holder++) {
+      rulings.add(ofHolder.apply(holder));
+    }
+    return rulings;
   }
 
   Ruling on(int holder) {

@@ -134,7 +134,11 @@ public final class SourceTotals {
   }
 
   private long waiting(Account account) {
-    return deferrals.stream().mapToLong(account::get).sum();
+    long rows = 0;
+    for (String deferral : deferrals) {
+      rows += account.get(deferral);
+    }
+    return rows;
   }
 
   /** Saves the account, and says whether its flag has changed. */
