@@ -7,6 +7,11 @@ import java.util.stream.Collectors;
 
 /** Reads {@code flink}, and refuses the settings under which epochs would not be consistent. */
 public final class FlinkSection {
+  /** The heap in which a slot may hold state. */
+  public static final String STATE_HEAP = "catchment.state.heap-per-slot";
+
+  private static final String SIZE = "(?i)\\d{1,9} ?[kmg]b?|0";
+
   private static final String ALIGNED = "An epoch is an aligned, exactly-once checkpoint.";
   private static final String ONE_ROUTE =
       "Events must reach the mirror in the order of their input.";
@@ -37,6 +42,9 @@ public final class FlinkSection {
         throw setting.mistake(
             "the checkpoint interval is the pipeline's \"epoch\". Set that instead.");
       }
+      if (setting.key().startsWith("catchment.")) {
+        checkOwn(setting);
+      }
       for (Fixed fixed : FIXED) {
         if (setting.key().equals(fixed.key()) && !setting.text().equalsIgnoreCase(fixed.value())) {
           throw setting.mistake(
@@ -46,5 +54,16 @@ public final class FlinkSection {
       }
     }
     return pipeline.properties("flink");
+  }
+
+  /** Flink passes over a key that it does not know, and reads a value only in a running task. */
+  private static void checkOwn(Setting setting) {
+    if (!setting.key().equals(STATE_HEAP)) {
+      throw setting.mistake(
+          "unknown setting \"%s\". Did you mean \"%s\"?".formatted(setting.key(), STATE_HEAP));
+    }
+    if (!setting.text().matches(SIZE)) {
+      throw setting.mistake("\"%s\" must be a size, such as 256m.".formatted(setting.key()));
+    }
   }
 }

@@ -1,5 +1,7 @@
 package io.catchment.jobs.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.wire.RowFormat;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
@@ -15,6 +17,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator that buffers its input and drains the buffer just before each checkpoint barrier. The
@@ -25,6 +28,7 @@ import org.apache.flink.util.OutputTag;
 abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
   private static final long serialVersionUID = 1L;
 
+  private transient @Nullable OperatorStore state;
   private long lastEpoch;
   private boolean ended;
 
@@ -34,6 +38,10 @@ abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     lastEpoch = context.getRestoredCheckpointId().orElse(0);
+    if (this.<Row>getKeyedStateBackend() instanceof AbstractKeyedStateBackend<Row> keyed) {
+      state = new OperatorStore(keyed, getContainingTask().getEnvironment());
+      Metrics.gauge(this, Metrics.KEY_GROUPS_OFF_HEAP, state::groupsOffHeap);
+    }
   }
 
   @Override
@@ -42,6 +50,9 @@ abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
       lastEpoch = checkpointId;
       drain(checkpointId);
     }
+    if (state != null) {
+      state.save();
+    }
   }
 
   /** After a stop with drain, Flink drops what is emitted at the last barrier. */
@@ -49,6 +60,14 @@ abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
   public final void finish() throws Exception {
     ended = true;
     drain(lastEpoch + 1);
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (state != null) {
+      state.close();
+    }
+    super.close();
   }
 
   /** The store turns to a key when it is used, not for each record that is buffered. */
@@ -61,8 +80,12 @@ abstract class EpochOperator<O> extends AbstractStreamOperator<O> {
   @Override
   public final void processWatermark(Watermark watermark) {}
 
+  final OperatorStore state() {
+    return requireNonNull(state, "the operator is not keyed");
+  }
+
   final Store store() {
-    return new KeyedStore(getKeyedStateBackend());
+    return state().store();
   }
 
   /** Whether this subtask holds the key. */

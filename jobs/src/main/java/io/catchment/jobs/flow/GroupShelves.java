@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.store.Shelf;
 import io.catchment.state.store.Store;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -32,6 +33,13 @@ final class GroupShelves {
   /** The shelf of a key that this subtask holds. */
   Shelf of(Row key, Row name) {
     return store.shelf(requireNonNull(anchors.get(store.areaOf(key))), name);
+  }
+
+  /** The shelf of each group. */
+  Map<Integer, Shelf> all(Row name) {
+    Map<Integer, Shelf> shelves = new TreeMap<>();
+    anchors.forEach((group, anchor) -> shelves.put(group, store.shelf(anchor, name)));
+    return shelves;
   }
 
   /** For what belongs to no key. */

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedStore implements Store {
   private static final String VALUES = "values";
+  private static final String SHELVES = "shelves";
 
   private final KeyedStateBackend<Row> backend;
   private @Nullable ValueState<Row> values;
@@ -42,9 +43,19 @@ final class KeyedStore implements Store {
   }
 
   /** Every key that has a value. */
-  static List<Row> keys(KeyedStateBackend<Row> backend) {
+  List<Row> keys() {
     try (Stream<Row> keys = backend.getKeys(VALUES, VoidNamespace.INSTANCE)) {
       return keys.toList();
+    }
+  }
+
+  boolean isEmpty() {
+    return isEmpty(VALUES) && isEmpty(SHELVES);
+  }
+
+  private boolean isEmpty(String state) {
+    try (Stream<?> entries = backend.getKeysAndNamespaces(state)) {
+      return entries.findAny().isEmpty();
     }
   }
 
@@ -119,7 +130,7 @@ final class KeyedStore implements Store {
       shelves =
           (InternalMapState<Row, Row, Row, Row>)
               backend.getPartitionedState(
-                  name, rows, new MapStateDescriptor<>("shelves", rows, rows));
+                  name, rows, new MapStateDescriptor<>(SHELVES, rows, rows));
     }
     shelves.setCurrentNamespace(name);
     return shelves;

@@ -15,6 +15,7 @@ final class Metrics {
   static final String INPUTS_LOADING = "inputsLoading";
   static final String LAST_EPOCH = "lastEpoch";
   static final String LAG_MILLIS = "lagMillis";
+  static final String KEY_GROUPS_OFF_HEAP = "keyGroupsOffHeap";
 
   private static final String GROUP = "catchment";
 

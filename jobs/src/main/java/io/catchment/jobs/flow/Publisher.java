@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
-import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Publisher extends EpochOperator<Publication>
     implements TwoInputStreamOperator<Delta, Signal, Publication> {
-  static final long BUFFER_BYTES = 4 * Budget.DEFAULT_BYTES;
+  private static final long BUFFER_BYTES = 4 * Budget.DEFAULT_BYTES;
 
   private static final long serialVersionUID = 1L;
 
@@ -72,7 +71,7 @@ abstract class Publisher extends EpochOperator<Publication>
   public void open() {
     store = store();
     loads = new Loads();
-    buffer = new EpochBuffer(store, BUFFER_BYTES);
+    buffer = newBuffer();
     encoders = new HashMap<>();
     counts = new HashMap<>();
     bundles = new Bundles(plan.pipeline().output(), this::emit);
@@ -141,9 +140,12 @@ abstract class Publisher extends EpochOperator<Publication>
     return republishing;
   }
 
+  final EpochBuffer newBuffer() {
+    return new EpochBuffer(store, state().passing(), BUFFER_BYTES);
+  }
+
   final GroupShelves groupShelves() {
-    var backend = (AbstractKeyedStateBackend<?>) getKeyedStateBackend();
-    return new GroupShelves(store, backend.getKeyGroupRange());
+    return state().groups();
   }
 
   final StreamEncoder encoder(String stream) {

@@ -60,7 +60,7 @@ final class SourcesPublisher extends Publisher {
     setTime();
     long start = now();
     if (!reviewed || (silence.isDue() && start >= nextPass)) {
-      totals.review(KeyedStore.keys(getKeyedStateBackend()), epoch, this::publish);
+      totals.review(state().keys(), epoch, this::publish);
       // The first pass may come too early to flag anything, and must not hold back the next.
       nextPass = reviewed ? start + (PAUSE_PER_PASS + 1) * (now() - start) : 0;
       reviewed = true;

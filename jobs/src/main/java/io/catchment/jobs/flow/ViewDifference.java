@@ -45,7 +45,7 @@ final class ViewDifference implements Difference {
 
   @Override
   public void publish(long epoch) {
-    EpochBuffer net = new EpochBuffer(publisher.store, Publisher.BUFFER_BYTES);
+    EpochBuffer net = publisher.newBuffer();
     List<String> names = views.stream().map(ViewPlan::name).toList();
     shelves.drain(
         HELD,

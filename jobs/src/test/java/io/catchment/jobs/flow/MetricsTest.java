@@ -7,14 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.Workspace;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-import org.apache.flink.metrics.MetricConfig;
-import org.apache.flink.metrics.reporter.AbstractReporter;
-import org.apache.flink.metrics.reporter.MetricReporter;
-import org.apache.flink.metrics.reporter.MetricReporterFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,10 +36,8 @@ public class MetricsTest {
           suppliers: {orders: {entity: id, value: total}}
           users: {bills: {entity: id, value: total}}
       flink:
-        metrics.reporter.test.factory.class: io.catchment.jobs.flow.MetricsTest$Factory
+        metrics.reporter.test.factory.class: io.catchment.jobs.flow.Gauges
       """;
-
-  private static final Sums REPORTER = new Sums();
 
   @Test
   void totalsReachAReporterAndOutliveARestart(@TempDir Path folder) throws Exception {
@@ -62,7 +54,7 @@ public class MetricsTest {
         eventually()
             .untilAsserted(
                 () ->
-                    assertThat(REPORTER.now())
+                    assertThat(Gauges.now())
                         .containsAllEntriesOf(
                             Map.of(
                                 "changesRead", 4L,
@@ -76,36 +68,5 @@ public class MetricsTest {
         Workspace.stop(run);
       }
     }
-  }
-
-  public static final class Factory implements MetricReporterFactory {
-    @Override
-    public MetricReporter createMetricReporter(Properties properties) {
-      return REPORTER;
-    }
-  }
-
-  private static final class Sums extends AbstractReporter {
-    synchronized Map<String, Long> now() {
-      Map<String, Long> sums = new HashMap<>();
-      gauges.forEach(
-          (gauge, name) -> {
-            if (name.contains(".catchment.")) {
-              sums.merge(name.replaceAll(".*\\.", ""), (Long) gauge.getValue(), Long::sum);
-            }
-          });
-      return sums;
-    }
-
-    @Override
-    public String filterCharacters(String name) {
-      return name;
-    }
-
-    @Override
-    public void open(MetricConfig config) {}
-
-    @Override
-    public void close() {}
   }
 }

@@ -46,17 +46,14 @@ public final class Batch {
   private int[] table = emptyTable(FIRST_SLOTS);
   private int keys;
 
-  /**
-   * Makes the hash differ between batches, so that no choice or order of keys can crowd the table.
-   */
-  private final long multiplier = ThreadLocalRandom.current().nextLong() | 1;
+  private final long seed = ThreadLocalRandom.current().nextLong();
 
   public Batch(long bytes) {
     limit = bytes;
   }
 
   public void add(Delta delta) {
-    int hash = hash(delta.key());
+    int hash = delta.key().hash(seed);
     int slot = slotOf(delta.key(), hash);
     int last = table[slot + 2];
     // Runs of one row are common, and merging them here keeps them out of the budget.
@@ -93,8 +90,12 @@ public final class Batch {
     clear();
   }
 
-  /** Likewise, in the order in which the store holds the keys. */
+  /** Likewise, in the order that suits the store. */
   public void drain(Store store, BiConsumer<Row, List<Change>> consumer) {
+    if (!store.gainsByOrder()) {
+      drain(consumer);
+      return;
+    }
     List<Pending> pending = new ArrayList<>(keys);
     for (int slot = 0; pending.size() < keys; slot += SLOT) {
       if (table[slot + 2] != NONE) {
@@ -129,14 +130,6 @@ public final class Batch {
     }
     log.clear();
     keys = 0;
-  }
-
-  private int hash(Row key) {
-    long hash = 0;
-    for (byte next : key.bytes()) {
-      hash = (Long.rotateLeft(hash, Integer.SIZE) + next + 1) * multiplier;
-    }
-    return (int) (hash >>> Integer.SIZE);
   }
 
   /** Where the key is in the table, or would be put. */

@@ -16,17 +16,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All deltas of one epoch, for an operator that may act only on their sum. What does not fit on the
- * heap waits in the store, which is left as it was found by {@link #drain}.
+ * heap waits in a store, which is left as it was found by {@link #drain}.
  */
 public final class EpochBuffer {
   private static final Row SPILL = Row.of("spill");
 
   private final Store store;
+  private final Store overflow;
   private final Batch batch;
   private @Nullable Shelf spilled;
 
-  public EpochBuffer(Store store, long heapBytes) {
+  /** Takes the store that the consumer reads, and one with the same keys in which to wait. */
+  public EpochBuffer(Store store, Store overflow, long heapBytes) {
     this.store = store;
+    this.overflow = overflow;
     this.batch = new Batch(heapBytes);
   }
 
@@ -69,7 +72,7 @@ public final class EpochBuffer {
   private void spill(Row key, List<Change> changes) {
     if (spilled == null) {
       // Any key that arrived here is one that this subtask may store under.
-      spilled = store.shelf(key, SPILL);
+      spilled = overflow.shelf(key, SPILL);
     }
     RowWriter writer = new RowWriter().fields(requireNonNullElse(spilled.get(key), Row.EMPTY));
     for (Change change : changes) {

@@ -90,12 +90,15 @@ public final class Mirror {
   /** Stores all events so far and emits their net effect. */
   public void flush() {
     List<Row> shards = new ArrayList<>(pending.keySet());
+    boolean sorted = store.gainsByOrder();
     shards.sort(Comparator.comparingInt(store::areaOf).thenComparing(Store.KEY_ORDER));
     for (Row shard : shards) {
       Shelf rows = store.shelf(shard, ROWS);
       List<Map.Entry<Row, Entry>> entries =
           new ArrayList<>(requireNonNull(pending.remove(shard)).entrySet());
-      entries.sort(Map.Entry.comparingByKey(Store.KEY_ORDER));
+      if (sorted) {
+        entries.sort(Map.Entry.comparingByKey(Store.KEY_ORDER));
+      }
       entries.forEach(entry -> write(rows, entry.getKey(), entry.getValue()));
     }
     sequencer.flush();

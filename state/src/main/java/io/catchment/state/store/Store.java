@@ -18,6 +18,11 @@ public interface Store {
     return 0;
   }
 
+  /** Whether sorting by area and {@link #KEY_ORDER} is worth its cost at present. */
+  default boolean gainsByOrder() {
+    return true;
+  }
+
   @Nullable Row get(Row key);
 
   void put(Row key, Row value);

@@ -1,0 +1,59 @@
+package io.catchment.state.resident;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.store.Shelf;
+import java.util.AbstractMap;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A shelf of a resident area, which may move to disk with any write to it, also of another key. */
+record ResidentShelf(Area area, Row table, Shelf onDisk) implements Shelf {
+  @Override
+  public @Nullable Row get(Row member) {
+    Tables contents = area.contents();
+    return contents == null ? onDisk.get(member) : contents.get(table, member);
+  }
+
+  @Override
+  public void put(Row member, Row value) {
+    area.write(table, member, value);
+  }
+
+  @Override
+  public void remove(Row member) {
+    area.write(table, member, null);
+  }
+
+  @Override
+  public void clear() {
+    area.write(table, null, null);
+  }
+
+  /** If the area moves meanwhile, this goes on through the table that it has left behind. */
+  @Override
+  public Iterator<Map.Entry<Row, Row>> iterator() {
+    Tables contents = area.contents();
+    if (contents == null) {
+      return onDisk.iterator();
+    }
+    Iterator<Map.Entry<Row, Row>> entries = contents.entries(table).iterator();
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return entries.hasNext();
+      }
+
+      @Override
+      public Map.Entry<Row, Row> next() {
+        return new AbstractMap.SimpleEntry<>(entries.next()) {
+          @Override
+          public Row setValue(Row value) {
+            put(getKey(), value);
+            return super.setValue(value);
+          }
+        };
+      }
+    };
+  }
+}

@@ -1,0 +1,56 @@
+package io.catchment.state.resident;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.catchment.schemas.rows.Row;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class TableTest {
+  @Test
+  void holdsWhatAMapHoldsAsItGrowsAndShrinks() {
+    for (int seed = 0; seed < 40; seed++) {
+      var random = new Random(seed);
+      var table = new Table();
+      Map<Row, Row> expected = new HashMap<>();
+      int members = 1 << random.nextInt(11);
+      for (int percentPut : new int[] {90, 3, 50, 0}) {
+        for (int step = 0; step < 4 * members; step++) {
+          Row member = Row.of(random.nextInt(members));
+          assertThat(table.get(member)).as("seed %d", seed).isEqualTo(expected.get(member));
+          if (random.nextInt(100) < percentPut) {
+            Row value = Row.of("v".repeat(random.nextInt(200)));
+            table.put(member, value);
+            expected.put(member, value);
+          } else {
+            table.remove(member);
+            expected.remove(member);
+          }
+        }
+        assertThat(table)
+            .as("seed %d", seed)
+            .containsExactlyInAnyOrderElementsOf(expected.entrySet());
+        assertThat(table.liveBytes())
+            .as("seed %d", seed)
+            .isEqualTo(
+                expected.entrySet().stream()
+                    .mapToInt(entry -> Row.of(entry.getKey(), entry.getValue()).size())
+                    .sum());
+      }
+    }
+  }
+
+  @Test
+  void aPassFailsIfAMemberGoesMeanwhile() {
+    var table = new Table();
+    table.put(Row.of(1), Row.EMPTY);
+    table.put(Row.of(2), Row.EMPTY);
+
+    assertThatThrownBy(() -> table.forEach(entry -> table.remove(entry.getKey())))
+        .isInstanceOf(ConcurrentModificationException.class);
+  }
+}
