@@ -71,6 +71,12 @@ archive_classes() {
   rm -rf "$trial"
 }
 
+# State on the heap is read at random, which is slow with small pages. Java takes the option only where Linux offers large ones.
+large_pages_option() {
+  local setting=/sys/kernel/mm/transparent_hugepage/enabled
+  if [[ -r $setting && $(<"$setting") != *"[never]"* ]]; then echo -XX:+UseTransparentHugePages; fi
+}
+
 # launch [JAVA_OPTION...] MAIN_CLASS ARGUMENTS...
 launch() {
   # Java 17 reads file names in the locale's encoding, which under cron is ASCII.
@@ -83,8 +89,8 @@ launch() {
     [[ -d $CATCHMENT_DRIVERS ]] || fail "CATCHMENT_DRIVERS must name a folder of JDBC drivers, and $CATCHMENT_DRIVERS is none."
     classpath+=":$CATCHMENT_DRIVERS/*"
   fi
-  # shellcheck disable=SC2086 # CATCHMENT_JAVA_OPTS is a list of words
+  # shellcheck disable=SC2046,SC2086 # lists of words
   exec "$java" -XX:+UseParallelGC -XX:InitialRAMPercentage=5 -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000 -XX:+ExitOnOutOfMemoryError -Dfile.encoding=UTF-8 \
     --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED \
-    ${CATCHMENT_JAVA_OPTS:-} -cp "$classpath" "$@"
+    $(large_pages_option) ${CATCHMENT_JAVA_OPTS:-} -cp "$classpath" "$@"
 }
