@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +40,7 @@ class OperatorStoreTest {
       """;
 
   private static final int CHANGES = 4000;
+  private static final String PARTITIONED = "partition_filters=true";
 
   private final Random random = new Random(1);
   private final Map<Integer, Integer> cityOfCustomer = new HashMap<>();
@@ -56,6 +59,29 @@ class OperatorStoreTest {
     long all = groupsOffHeapAfterARun("0", 2);
 
     assertThat(some).isStrictlyBetween(0L, all - 20);
+  }
+
+  @Test
+  void rocksDbReadsItsFiltersInPartsSoThatLargeStateCannotThrashItsCache(@TempDir Path folder)
+      throws Exception {
+    shops = new Workspace(folder, PIPELINE).append(change());
+
+    try (LocalRun run = shops.set("HEAP", "0").start(1)) {
+      Workspace.awaitRead(run, changes);
+      Workspace.eventually()
+          .ignoreExceptions()
+          .untilAsserted(
+              () ->
+                  assertThat(optionsOfRocksDb(folder))
+                      .isNotEmpty()
+                      .allSatisfy(file -> assertThat(file).content().contains(PARTITIONED)));
+    }
+  }
+
+  private static List<Path> optionsOfRocksDb(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(file -> file.getFileName().toString().matches("OPTIONS-\\d+")).toList();
+    }
   }
 
   /** Each run ends in a crash. */
