@@ -18,8 +18,7 @@ public final class FlinkSettings {
           "pipeline.generic-types", "false",
           "state.backend.type", "rocksdb",
           "state.backend.rocksdb.use-bloom-filter", "true",
-          // A whole file's filter can outgrow its share of the cache, and is then read for each
-          // key.
+          // A file's whole filter can outgrow its share of the cache, and be read for each key.
           "state.backend.rocksdb.memory.partitioned-index-filters", "true",
           "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION",
           "execution.checkpointing.incremental", "true",
