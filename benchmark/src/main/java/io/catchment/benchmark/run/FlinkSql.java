@@ -32,6 +32,8 @@ public record FlinkSql(Tuning tuning) implements Contender {
       state.backend.type=rocksdb
       state.backend.rocksdb.use-bloom-filter=true
       state.backend.rocksdb.compression.per.level=NO_COMPRESSION
+      state.backend.rocksdb.compaction.level.max-size-level-base=32mb
+      state.backend.rocksdb.compaction.level.use-dynamic-size=true
       table.exec.mini-batch.allow-latency=1s
       table.exec.mini-batch.size=50000
       table.optimizer.agg-phase-strategy=AUTO

@@ -17,12 +17,18 @@ public final class FlinkSettings {
           "pipeline.object-reuse", "true",
           "pipeline.generic-types", "false",
           "state.backend.type", "rocksdb",
+          "execution.checkpointing.incremental", "true",
+          "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
+
+  private static final Map<String, String> ROCKSDB =
+      Map.of(
           "state.backend.rocksdb.use-bloom-filter", "true",
           // A file's whole filter can outgrow its share of the cache, and be read for each key.
           "state.backend.rocksdb.memory.partitioned-index-filters", "true",
           "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION",
-          "execution.checkpointing.incremental", "true",
-          "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
+          // Each epoch flushes a small file, and every few of them rewrite the whole first level.
+          "state.backend.rocksdb.compaction.level.max-size-level-base", "32mb",
+          "state.backend.rocksdb.compaction.level.use-dynamic-size", "true");
 
   private FlinkSettings() {}
 
@@ -31,6 +37,7 @@ public final class FlinkSettings {
    */
   public static Configuration of(Pipeline pipeline, Map<String, String> local) {
     Map<String, String> settings = new HashMap<>(DEFAULTS);
+    settings.putAll(ROCKSDB);
     settings.put("pipeline.name", pipeline.name());
     settings.putAll(local);
     settings.putAll(pipeline.flink().reveal());

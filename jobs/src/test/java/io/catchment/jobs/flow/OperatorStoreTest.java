@@ -40,7 +40,11 @@ class OperatorStoreTest {
       """;
 
   private static final int CHANGES = 4000;
-  private static final String PARTITIONED = "partition_filters=true";
+  private static final List<String> FOR_LARGE_STATE =
+      List.of(
+          "partition_filters=true",
+          "level_compaction_dynamic_level_bytes=true",
+          "max_bytes_for_level_base=33554432");
 
   private final Random random = new Random(1);
   private final Map<Integer, Integer> cityOfCustomer = new HashMap<>();
@@ -62,8 +66,7 @@ class OperatorStoreTest {
   }
 
   @Test
-  void rocksDbReadsItsFiltersInPartsSoThatLargeStateCannotThrashItsCache(@TempDir Path folder)
-      throws Exception {
+  void rocksDbGetsTheOptionsThatLargeStateNeeds(@TempDir Path folder) throws Exception {
     shops = new Workspace(folder, PIPELINE).append(change());
 
     try (LocalRun run = shops.set("HEAP", "0").start(1)) {
@@ -74,7 +77,7 @@ class OperatorStoreTest {
               () ->
                   assertThat(optionsOfRocksDb(folder))
                       .isNotEmpty()
-                      .allSatisfy(file -> assertThat(file).content().contains(PARTITIONED)));
+                      .allSatisfy(file -> assertThat(file).content().contains(FOR_LARGE_STATE)));
     }
   }
 
