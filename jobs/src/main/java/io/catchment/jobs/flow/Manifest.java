@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Manifest(int format, SortedMap<String, String> parts) implements Serializable {
   /** The version of all stored formats together. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   /** What to do about a {@link #misfit}. */
   public static final String ADVICE =

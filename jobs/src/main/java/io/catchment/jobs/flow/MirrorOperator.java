@@ -8,6 +8,7 @@ import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ValueText;
 import io.catchment.state.batch.Budget;
+import io.catchment.state.mirror.Ceilings;
 import io.catchment.state.mirror.Layout;
 import io.catchment.state.mirror.Mirror;
 import io.catchment.state.mirror.RowEvent;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -28,6 +30,8 @@ final class MirrorOperator extends EpochOperator<Delta>
   private final TablePlan table;
   private final List<String> columns;
   private transient Rules rules;
+  private transient ListState<Row> savedCeilings;
+  private transient Ceilings ceilings;
   private transient Mirror mirror;
 
   MirrorOperator(TablePlan table) {
@@ -39,6 +43,9 @@ final class MirrorOperator extends EpochOperator<Delta>
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     ListState<Row> layout = context.getOperatorStateStore().getUnionListState(rowList("layout"));
+    savedCeilings = context.getOperatorStateStore().getUnionListState(rowList("ceilings"));
+    boolean isNew = rows(layout).isEmpty();
+    ceilings = isNew ? Ceilings.ofNothing() : Ceilings.restore(rows(savedCeilings));
     Row first = rows(layout).stream().findFirst().orElse(Row.of(columns.toArray()));
     layout.update(List.of(first));
     List<String> stored = new ArrayList<>();
@@ -46,7 +53,12 @@ final class MirrorOperator extends EpochOperator<Delta>
       stored.add(names.text());
     }
     rules = new Rules(table);
-    mirror = new Mirror(store(), new Layout(stored, columns), Budget.DEFAULT_BYTES, this);
+    mirror = new Mirror(store(), ceilings, new Layout(stored, columns), Budget.DEFAULT_BYTES, this);
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    savedCeilings.update(ceilings.snapshot());
   }
 
   @Override

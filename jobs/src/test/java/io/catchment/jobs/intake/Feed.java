@@ -13,6 +13,7 @@ import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
+import io.catchment.state.mirror.Ceilings;
 import io.catchment.state.mirror.Layout;
 import io.catchment.state.mirror.Mirror;
 import io.catchment.state.mirror.RowEvent;
@@ -50,7 +51,9 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
     plan = whole.tables().get(0);
     intake = new Intake(whole.inputs().get(0), whole.tables(), this);
     List<String> names = plan.columns().stream().map(Column::name).toList();
-    mirror = new Mirror(new Shelves(), new Layout(names, names), BUFFER_BYTES, this);
+    mirror =
+        new Mirror(
+            new Shelves(), Ceilings.ofNothing(), new Layout(names, names), BUFFER_BYTES, this);
   }
 
   /** The table and the input are the insides of YAML mappings. */

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 /**
  * Emits (T + events) − T for a table T. Holds each row's last version, by shard and key. However
  * many events a key gets between two flushes, it costs one read and at most one write; a row of a
- * bag costs two reads.
+ * bag costs two reads, and one above the {@link Ceilings} none.
  */
 public final class Mirror {
   private static final Row ROWS = Row.EMPTY;
@@ -45,6 +45,7 @@ public final class Mirror {
   }
 
   private final Store store;
+  private final Ceilings ceilings;
   private final Layout layout;
   private final Listener listener;
   private final Budget budget;
@@ -52,8 +53,11 @@ public final class Mirror {
   private final Map<Row, Map<Row, Entry>> pending = new HashMap<>();
   private final RowWriter writer = new RowWriter();
 
-  public Mirror(Store store, Layout layout, long bufferBytes, Listener listener) {
+  /** Keeps the ceilings up to date, which must be saved and restored with the store. */
+  public Mirror(
+      Store store, Ceilings ceilings, Layout layout, long bufferBytes, Listener listener) {
     this.store = store;
+    this.ceilings = ceilings;
     this.layout = layout;
     this.listener = listener;
     this.budget = new Budget(bufferBytes);
@@ -92,6 +96,8 @@ public final class Mirror {
     List<Row> shards = new ArrayList<>(pending.keySet());
     boolean sorted = store.gainsByOrder();
     shards.sort(Comparator.comparingInt(store::areaOf).thenComparing(Store.KEY_ORDER));
+    // A flush visits each key once, so what it stores need not hide that its other keys are new.
+    Ceilings earlier = ceilings.copy();
     for (Row shard : shards) {
       Shelf rows = store.shelf(shard, ROWS);
       List<Map.Entry<Row, Entry>> entries =
@@ -99,14 +105,18 @@ public final class Mirror {
       if (sorted) {
         entries.sort(Map.Entry.comparingByKey(Store.KEY_ORDER));
       }
-      entries.forEach(entry -> write(rows, entry.getKey(), entry.getValue()));
+      for (Map.Entry<Row, Entry> entry : entries) {
+        Row key = entry.getKey();
+        Entry before = Entry.decode(earlier.areBelow(shard, key) ? null : rows.get(key));
+        ceilings.cover(shard, key);
+        write(rows, key, before, entry.getValue());
+      }
     }
     sequencer.flush();
     budget.reset();
   }
 
-  private void write(Shelf rows, Row key, Entry now) {
-    Entry before = Entry.decode(rows.get(key));
+  private void write(Shelf rows, Row key, Entry before, Entry now) {
     if (before.equals(now)) {
       return;
     }

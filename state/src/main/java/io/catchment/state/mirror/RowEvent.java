@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an input says about a row. Events of one shard must arrive in the order of their input.
  *
- * <p>A shard is all or part of one origin. A key is unique within its origin.
+ * <p>A shard is all or part of one origin, which its first field names. A key is unique within its
+ * origin.
  */
 public sealed interface RowEvent {
   Row shard();

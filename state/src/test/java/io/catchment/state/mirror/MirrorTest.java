@@ -29,6 +29,7 @@ class MirrorTest implements Mirror.Listener {
   private static final List<String> COLUMNS = List.of("name", "note");
 
   private final MemoryStore store = new MemoryStore();
+  private final Ceilings ceilings = Ceilings.ofNothing();
   private final Map<Row, Long> table = new HashMap<>();
   private final List<Row> complaints = new ArrayList<>();
 
@@ -63,7 +64,7 @@ class MirrorTest implements Mirror.Listener {
   }
 
   private void apply(List<String> used, RowEvent... events) {
-    var mirror = new Mirror(store, new Layout(COLUMNS, used), Budget.DEFAULT_BYTES, this);
+    var mirror = new Mirror(store, ceilings, new Layout(COLUMNS, used), Budget.DEFAULT_BYTES, this);
     Stream.of(events).forEach(mirror::accept);
     mirror.flush();
   }
@@ -88,7 +89,8 @@ class MirrorTest implements Mirror.Listener {
   @MethodSource("seeds")
   void addsUpToAMapOfLastVersions(int seed) {
     var random = new Random(seed);
-    var mirror = new Mirror(store, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(2000), this);
+    var mirror =
+        new Mirror(store, ceilings, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(2000), this);
     Map<List<Integer>, List<String>> model = new HashMap<>();
     int unheld = 0;
     for (int step = 1; step <= 300; step++) {
@@ -155,6 +157,18 @@ class MirrorTest implements Mirror.Listener {
 
     assertThat(complaints).containsExactly(Row.of(2));
     assertThat(store.isEmpty()).isTrue();
+  }
+
+  @Test
+  void looksUpNoRowWhoseIdIsHigherThanAllBefore() {
+    apply(COLUMNS, new Put(Row.of("origin", 0), Row.of(1), Row.of("tea", "")));
+    RowEvent[] deletes =
+        IntStream.range(2, 100)
+            .mapToObj(id -> new Delete(Row.of("origin", id % 5), Row.of(id)))
+            .toArray(RowEvent[]::new);
+
+    assertThat(store.trafficOf(() -> apply(COLUMNS, deletes))).isZero();
+    assertThat(store.trafficOf(() -> apply(COLUMNS, deletes))).isPositive();
   }
 
   @Test

@@ -1,0 +1,87 @@
+package io.catchment.state.mirror;
+
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.state.store.Store;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * For each origin, a key that none of its stored keys exceeds in {@link Store#KEY_ORDER}. A key
+ * above it is new and need not be looked up, which spares a read for each row with a rising id.
+ *
+ * <p>Origins are hashed into a fixed number of slots, and those of one slot share a ceiling. Stored
+ * as a row of the slots' ceilings, or not at all where they are unknown.
+ */
+public final class Ceilings {
+  private static final int SLOTS = 256;
+
+  /** Longer keys are always looked up, so that the ceilings stay small. */
+  private static final int LONGEST_KEY = 64;
+
+  private final Row[] keys;
+  private final boolean known;
+
+  private Ceilings(Row[] keys, boolean known) {
+    this.keys = keys;
+    this.known = known;
+  }
+
+  /** For a store that is empty. */
+  public static Ceilings ofNothing() {
+    return new Ceilings(lowest(), true);
+  }
+
+  /**
+   * From the snapshots of all subtasks, since a shard may have been with any of them. With no
+   * snapshot, every key is looked up for good.
+   */
+  public static Ceilings restore(List<Row> snapshots) {
+    Ceilings all = new Ceilings(lowest(), !snapshots.isEmpty());
+    for (Row snapshot : snapshots) {
+      RowReader reader = snapshot.reader();
+      for (int slot = 0; slot < SLOTS; slot++) {
+        all.raise(slot, reader.row());
+      }
+    }
+    return all;
+  }
+
+  public List<Row> snapshot() {
+    return known ? List.of(Row.of((Object[]) keys)) : List.of();
+  }
+
+  Ceilings copy() {
+    return new Ceilings(keys.clone(), known);
+  }
+
+  /** If so, nothing is stored at the key. */
+  boolean areBelow(Row shard, Row key) {
+    return known && exceeds(key, slotOf(shard));
+  }
+
+  /** Must come with each key that is stored. */
+  void cover(Row shard, Row key) {
+    raise(slotOf(shard), key);
+  }
+
+  private void raise(int slot, Row key) {
+    if (exceeds(key, slot)) {
+      keys[slot] = key;
+    }
+  }
+
+  private boolean exceeds(Row key, int slot) {
+    return key.size() <= LONGEST_KEY && Store.KEY_ORDER.compare(key, keys[slot]) > 0;
+  }
+
+  private static int slotOf(Row shard) {
+    return Math.floorMod(Row.hash(shard.bytes(), shard.reader().skip().position()), SLOTS);
+  }
+
+  private static Row[] lowest() {
+    Row[] keys = new Row[SLOTS];
+    Arrays.fill(keys, Row.EMPTY);
+    return keys;
+  }
+}
