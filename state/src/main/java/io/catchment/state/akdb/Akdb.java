@@ -5,7 +5,6 @@ import io.catchment.avro.IncoherenceRecord;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.batch.Change;
-import io.catchment.state.store.PackedShelves;
 import io.catchment.state.store.Store;
 import java.util.List;
 
@@ -13,8 +12,8 @@ import java.util.List;
  * Tests the entities of one feature and decides what to tell their holders. Nothing is published
  * until its alarm rings, so whoever rings them decides when the inputs can be trusted.
  *
- * <p>Holds each entity's {@link Shelves} under its name. An epoch costs its changed rows plus the
- * messages that it changes, each times the logarithm of the entity's number of distinct values.
+ * <p>Holds the {@link Entities}. An epoch costs its changed rows plus the messages that it changes,
+ * each times the logarithm of the entity's number of distinct values.
  */
 public final class Akdb {
   /** The subject of the alarm for an entity's own record. Any other is an {@link Identity}. */
@@ -31,23 +30,26 @@ public final class Akdb {
   }
 
   private final FeaturePlan plan;
-  private final Store store;
+  private final Entities entities;
   private final Alarms alarms;
   private final Outputs outputs;
 
   public Akdb(FeaturePlan plan, Store store, Alarms alarms, Outputs outputs) {
     this.plan = plan;
-    this.store = store;
+    this.entities = new Entities(plan, store);
     this.alarms = alarms;
     this.outputs = outputs;
   }
 
   /** Applies all of an epoch's changes to one entity, and holds the records that follow. */
   public void apply(Row entity, List<Change> changes, long now) {
-    PackedShelves shelves = new PackedShelves(store, entity);
-    Mailbox mailbox = new Mailbox(plan, entity, shelves, alarms);
-    new Review(plan.feature(), new Tuple(plan, shelves), mailbox, now).apply(changes);
-    shelves.save();
+    entities.change(
+        entity,
+        changes,
+        shelves -> {
+          Mailbox mailbox = new Mailbox(plan, entity, shelves, alarms);
+          new Review(plan.feature(), new Tuple(plan, shelves), mailbox, now).apply(changes);
+        });
     if (plan.feature().publishEntities()) {
       alarms.set(entity, REPORT, AT_ONCE);
     }
@@ -55,13 +57,15 @@ public final class Akdb {
 
   /** Publishes the record whose alarm is due. */
   public void ring(Row entity, Row subject, long epoch) {
-    PackedShelves shelves = new PackedShelves(store, entity);
-    if (subject.equals(REPORT)) {
-      new EntityReport(plan, entity, shelves).publish(epoch).ifPresent(outputs::entity);
-    } else {
-      Mailbox mailbox = new Mailbox(plan, entity, shelves, alarms);
-      outputs.message(mailbox.send(Identity.decode(subject), epoch));
-    }
-    shelves.save();
+    entities.edit(
+        entity,
+        shelves -> {
+          if (subject.equals(REPORT)) {
+            new EntityReport(plan, entity, shelves).publish(epoch).ifPresent(outputs::entity);
+          } else {
+            Mailbox mailbox = new Mailbox(plan, entity, shelves, alarms);
+            outputs.message(mailbox.send(Identity.decode(subject), epoch));
+          }
+        });
   }
 }

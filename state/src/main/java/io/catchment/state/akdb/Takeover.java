@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Takeover {
   private final FeaturePlan plan;
-  private final Store store;
+  private final Entities entities;
   private final Alarms alarms;
 
   public Takeover(FeaturePlan plan, Store store, Alarms alarms) {
     this.plan = plan;
-    this.store = store;
+    this.entities = new Entities(plan, store);
     this.alarms = alarms;
   }
 
@@ -39,7 +39,12 @@ public final class Takeover {
       return false;
     }
     Row entity = Row.of(open.getEntity());
-    PackedShelves shelves = new PackedShelves(store, entity);
+    entities.edit(entity, shelves -> adopt(open, identity, entity, shelves, now));
+    return true;
+  }
+
+  private void adopt(
+      IncoherenceRecord open, Identity identity, Row entity, PackedShelves shelves, long now) {
     Shelf letters = shelves.shelf(Shelves.LETTERS);
     Letter unsent = Letter.read(letters, identity.encode());
     Message sent = new Message(open.getKind(), open.getFound(), open.getExpected(), null);
@@ -50,8 +55,6 @@ public final class Takeover {
             ? new Standing.Faulted(unsent.held())
             : whereabouts(identity, sent, shelves);
     new Mailbox(plan, entity, shelves, alarms).hold(identity, standing, now);
-    shelves.save();
-    return true;
   }
 
   /** Turns a message that cannot be adopted into the one that ends it. */

@@ -9,6 +9,7 @@ import io.catchment.schemas.pipeline.Feature.Paradigm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,23 @@ record Verdict(
                 incoherent && holder < feature.supplierCount()
                     ? new Ruling.Missing()
                     : new Ruling.Quiet()));
+  }
+
+  /**
+   * Whether {@link #of} has a message for an entity whose rows all hold one value. At least one
+   * holder has rows.
+   */
+  static boolean faultsUnanimous(Feature feature, IntPredicate hasRows) {
+    boolean supplied = false;
+    boolean absent = false;
+    for (int holder = 0; holder < feature.holders().size(); holder++) {
+      boolean present = hasRows.test(holder);
+      supplied |= present && holder < feature.supplierCount();
+      absent |= !present && feature.holders().get(holder).required();
+    }
+    return supplied
+        ? absent
+        : feature.paradigm() == Paradigm.ACTIVE && feature.coherence() == Coherence.STRONG;
   }
 
   /** The winner is the first supplier that has a value. */

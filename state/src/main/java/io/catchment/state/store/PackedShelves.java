@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * change costs only the entries that it touches.
  *
  * <p>Stored as NULL and then (shelf, member, value) for each entry; or, once moved, as the number
- * of entries. See also {@link Compression}.
+ * of entries, which is never 0. See also {@link Compression}.
  */
 public final class PackedShelves {
   /** A packed value is rewritten whole, so this bounds the cost of a change. */
@@ -27,9 +27,13 @@ public final class PackedShelves {
   private long spilledEntries;
 
   public PackedShelves(Store store, Row key) {
+    this(store, key, store.get(key));
+  }
+
+  /** For an owner that has read the key's value already. */
+  public PackedShelves(Store store, Row key, @Nullable Row stored) {
     this.store = store;
     this.key = key;
-    Row stored = store.get(key);
     RowReader reader = (stored == null ? Row.NULL : Compression.expand(stored)).reader();
     spilled = !reader.nextIsNull();
     if (spilled) {
@@ -43,6 +47,11 @@ public final class PackedShelves {
 
   public Shelf shelf(Row name) {
     return spilled ? new Counted(store.shelf(key, name)) : new HeapShelf(entries(name));
+  }
+
+  /** Whether the entries have left the key's value. */
+  public boolean isSpilled() {
+    return spilled;
   }
 
   /** Writes the changes back. The shelves must not be used afterwards. */

@@ -9,6 +9,7 @@ import io.catchment.schemas.pipeline.Feature.Coherence;
 import io.catchment.schemas.pipeline.Feature.OnConflict;
 import io.catchment.schemas.pipeline.Feature.Paradigm;
 import io.catchment.schemas.pipeline.Feature.Role;
+import io.catchment.schemas.rows.Row;
 import io.catchment.state.akdb.BruteForce.Addressee;
 import io.catchment.state.akdb.BruteForce.Content;
 import io.catchment.state.akdb.BruteForce.State;
@@ -42,10 +43,18 @@ class AkdbPropertyTest {
             for (int i = 0; i < SEEDS_PER_COMBINATION; i++) {
               var random = new Random(++seed * 1_000_003);
               int tolerance = i % 2 == 0 ? 0 : 1 + random.nextInt(i);
-              var settings =
-                  new Settings(
-                      coherence, paradigm, onConflict, compare, tolerance, true, holders(random));
-              new History(seed, random, settings).run();
+              for (boolean calm : List.of(false, true)) {
+                var settings =
+                    new Settings(
+                        coherence,
+                        paradigm,
+                        onConflict,
+                        compare,
+                        tolerance,
+                        !calm,
+                        holders(random, calm));
+                new History(seed, random, settings, calm).run();
+              }
             }
           }
         }
@@ -54,10 +63,11 @@ class AkdbPropertyTest {
     assertThat(seen)
         .contains("mismatch", "conflict", "missing", "absent")
         .contains("corrected", "removed", "accepted", "superseded")
-        .contains("empty", "agreed", "unsupplied", "disputed", "gone", "outgrown");
+        .contains("empty", "agreed", "unsupplied", "disputed", "gone", "outgrown")
+        .contains("accord kept", "accord broken", "accord regained");
   }
 
-  private static List<Party> holders(Random random) {
+  private static List<Party> holders(Random random, boolean calm) {
     List<Party> holders = new ArrayList<>();
     int suppliers = 1 + random.nextInt(3);
     int all = suppliers + random.nextInt(3);
@@ -65,7 +75,8 @@ class AkdbPropertyTest {
       Role role = i < suppliers ? Role.SUPPLIER : Role.USER;
       boolean required = role == Role.USER && random.nextBoolean();
       long settle = random.nextBoolean() ? 0 : random.nextInt(4);
-      holders.add(new Party("h" + i, role, random.nextInt(3), required, settle));
+      int scale = calm && random.nextInt(8) > 0 ? 0 : random.nextInt(3);
+      holders.add(new Party("h" + i, role, scale, required, settle));
     }
     return holders;
   }
@@ -84,14 +95,18 @@ class AkdbPropertyTest {
     private final int rowsPerSupplier;
     private final String padding;
 
+    /** Whether holders mostly agree, so that entities pass in and out of {@link Accord}. */
+    private final boolean calm;
+
     private final Map<Object, Fact> facts = new HashMap<>();
     private final Map<Addressee, Sent> open = new HashMap<>();
     private final Map<Addressee, Held> held = new HashMap<>();
     private final Map<String, State> published = new HashMap<>();
     private long now;
 
-    History(long seed, Random random, Settings settings) {
+    History(long seed, Random random, Settings settings, boolean calm) {
       this.label = "seed " + seed + ", " + settings;
+      this.calm = calm;
       this.random = random;
       this.settings = settings;
       this.rig = new Rig(settings, random.nextBoolean() ? 1 : 2000);
@@ -105,9 +120,11 @@ class AkdbPropertyTest {
 
     void run() {
       for (int i = 0; i < EPOCHS; i++) {
+        Row before = rig.store.get(Row.of("a"));
         change();
         now += random.nextInt(3);
         endEpoch(random.nextInt(5) > 0);
+        noteForms(before, rig.store.get(Row.of("a")));
         if (rig.store.hasShelves()) {
           seen.add("outgrown");
         }
@@ -116,6 +133,18 @@ class AkdbPropertyTest {
       facts.clear();
       endEpoch(true);
       assertThat(rig.holdsNothing()).as(label).isTrue();
+    }
+
+    private void noteForms(Row before, Row after) {
+      if (before == null || after == null || before.equals(after)) {
+        return;
+      }
+      boolean was = Accord.decode(before) != null;
+      if (Accord.decode(after) != null) {
+        seen.add(was ? "accord kept" : "accord regained");
+      } else if (was) {
+        seen.add("accord broken");
+      }
     }
 
     /** The deltas are shuffled, so that retractions overtake their insertions. */
@@ -144,7 +173,7 @@ class AkdbPropertyTest {
       Party holder = pick(settings.holders());
       String name = random.nextInt(20) == 0 ? "stranger" : holder.name();
       int origin = random.nextInt(2);
-      switch (random.nextInt(8)) {
+      switch (random.nextInt(calm ? 40 : 8)) {
         case 0 -> {
           var link = new Fact.Link(name, entity(), random.nextInt(10) == 0 ? null : entity());
           return Map.entry(List.of("link", origin, name, link.knownAs()), link);
@@ -184,6 +213,9 @@ class AkdbPropertyTest {
     }
 
     private Integer value() {
+      if (calm && random.nextInt(8) > 0) {
+        return (int) now / 25;
+      }
       return random.nextInt(6) == 0 ? null : random.nextInt(values) - values / 3;
     }
 
@@ -207,7 +239,7 @@ class AkdbPropertyTest {
           .as(label)
           .doesNotHaveDuplicates();
       rig.entities.forEach(this::receive);
-      if (loaded) {
+      if (loaded && settings.publishEntities()) {
         assertThat(published).as("%s, epoch %d", label, epoch).isEqualTo(truth.tuples);
       } else {
         assertThat(rig.entities).as(label).isEmpty();

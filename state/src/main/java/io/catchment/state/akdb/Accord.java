@@ -1,0 +1,138 @@
+package io.catchment.state.akdb;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import io.catchment.state.batch.Change;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity of a few rows that all hold the very same value, with nothing to tell anyone. Most are
+ * like that, and need neither {@link Shelves} nor a {@link Review}.
+ *
+ * <p>Stored as 0, with which no packed shelves start, then the {@link Value}, and then each row's
+ * holder and address.
+ */
+final class Accord {
+  /** A change looks through all rows. */
+  static final int MOST_ROWS = 32;
+
+  static final Accord OF_NO_ROWS = new Accord(Row.EMPTY, List.of());
+
+  private static final int TAG = 0;
+
+  private final Row value;
+  private final List<Identity> rows;
+
+  private Accord(Row value, List<Identity> rows) {
+    this.value = value;
+    this.rows = rows;
+  }
+
+  /** Null if the entity is stored on shelves. */
+  static @Nullable Accord decode(@Nullable Row stored) {
+    if (stored == null) {
+      return OF_NO_ROWS;
+    }
+    RowReader reader = stored.reader();
+    if (reader.nextIsNull() || reader.integer() != TAG) {
+      return null;
+    }
+    Row value = reader.row();
+    List<Identity> rows = new ArrayList<>();
+    while (reader.hasNext()) {
+      rows.add(new Identity(reader.smallInteger(), reader.row()));
+    }
+    return new Accord(value, rows);
+  }
+
+  /** Null unless the tuple's rows are few and hold one value. Its messages are not looked at. */
+  static @Nullable Accord among(Tuple tuple) {
+    Value shared = null;
+    List<Identity> rows = new ArrayList<>();
+    for (int i = 0; i < tuple.holdings().size(); i++) {
+      int holder = i;
+      Holding holding = tuple.holding(holder);
+      long expected = rows.size() + holding.rows();
+      if (expected > MOST_ROWS) {
+        return null;
+      }
+      Value least = holding.values().least();
+      shared = shared == null ? least : shared;
+      if (least != null && least.equals(shared)) {
+        holding.visitAddresses(least, address -> rows.add(new Identity(holder, address)));
+      }
+      if (rows.size() != expected) {
+        return null;
+      }
+    }
+    return shared == null ? OF_NO_ROWS : new Accord(shared.encode(), rows);
+  }
+
+  /** Null if the changes, which are as for {@link Review}, leave no accord. */
+  @Nullable Accord after(List<Change> changes, Feature feature) {
+    List<Identity> kept = new ArrayList<>(rows);
+    for (Change change : changes) {
+      if (change.side() == DecisionRows.side(feature) || Math.abs(change.weight()) != 1) {
+        return null;
+      }
+      if (change.weight() < 0) {
+        RowReader reader = change.row().reader();
+        if (!value.equals(reader.rowOrNull())
+            || !kept.remove(new Identity(change.side(), reader.rest()))) {
+          return null;
+        }
+      }
+    }
+    Row shared = value;
+    for (Change change : changes) {
+      if (change.weight() > 0) {
+        RowReader reader = change.row().reader();
+        Row held = reader.rowOrNull();
+        Identity row = new Identity(change.side(), reader.rest());
+        if (held == null || !(kept.isEmpty() || held.equals(shared))) {
+          return null;
+        }
+        if (kept.size() == MOST_ROWS || kept.contains(row)) {
+          return null;
+        }
+        shared = held;
+        kept.add(row);
+      }
+    }
+    Accord accord = new Accord(shared, kept);
+    return accord.isEmpty() || !Verdict.faultsUnanimous(feature, accord::has) ? accord : null;
+  }
+
+  /** Writes its rows into an empty tuple. */
+  void spreadOver(Tuple tuple) {
+    for (Identity row : rows) {
+      tuple.holding(row.holder()).change(Value.decode(value), row.address(), 1);
+    }
+    tuple.save();
+  }
+
+  boolean isEmpty() {
+    return rows.isEmpty();
+  }
+
+  Row encode(RowWriter writer) {
+    writer.integer(TAG).value(value);
+    for (Identity row : rows) {
+      writer.integer(row.holder()).value(row.address());
+    }
+    return writer.build();
+  }
+
+  private boolean has(int holder) {
+    for (Identity row : rows) {
+      if (row.holder() == holder) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
