@@ -18,17 +18,20 @@ import java.util.function.BiConsumer;
  * Deltas on the heap, grouped by key. They are copied into one array, so that the garbage collector
  * has nothing to trace while they wait.
  *
- * <p>The array holds each key once, as its length and bytes. Each change is the place of the key's
- * change before it, then its side, weight, and its row in the same form as a key.
+ * <p>The array holds each key once: the place of its last change, and its length and bytes. Each
+ * change is the place of the key's change before it, then its side, weight, and its row's length
+ * and bytes. Keys are drained in the order in which they came, which reads the array nearly from
+ * start to end.
  */
 public final class Batch {
   private static final int NONE = -1;
+  private static final int KEY = Integer.BYTES;
   private static final int SIDE = Integer.BYTES;
   private static final int WEIGHT = SIDE + Integer.BYTES;
   private static final int ROW = WEIGHT + Long.BYTES;
 
-  /** A slot of the hash table: a key's hash, its place, and that of its last change. */
-  private static final int SLOT = 3;
+  /** A slot of the hash table: a key's hash and its place. */
+  private static final int SLOT = 2;
 
   private static final int FIRST_SLOTS = 16;
   private static final int LONGEST_SCAN = 8;
@@ -44,6 +47,7 @@ public final class Batch {
   private final long limit;
   private ByteBuffer log = ByteBuffer.allocate(0);
   private int[] table = emptyTable(FIRST_SLOTS);
+  private int[] places = new int[FIRST_SLOTS];
   private int keys;
 
   private final long seed = ThreadLocalRandom.current().nextLong();
@@ -55,37 +59,43 @@ public final class Batch {
   public void add(Delta delta) {
     int hash = delta.key().hash(seed);
     int slot = slotOf(delta.key(), hash);
-    int last = table[slot + 2];
+    int place = table[slot + 1];
+    int last = place == NONE ? NONE : log.getInt(place);
     // Runs of one row are common, and merging them here keeps them out of the budget.
     if (last != NONE && log.getInt(last + SIDE) == delta.side() && holds(last + ROW, delta.row())) {
       log.putLong(last + WEIGHT, Math.addExact(log.getLong(last + WEIGHT), delta.weight()));
       return;
     }
-    reserve(delta.key().size() + delta.row().size() + ROW + 2 * Integer.BYTES);
-    if (last == NONE) {
-      table[slot] = hash;
-      table[slot + 1] = log.position();
-      append(delta.key());
-      keys++;
+    reserve(KEY + delta.key().size() + ROW + delta.row().size() + 2 * Integer.BYTES);
+    if (place == NONE) {
+      place = addKey(delta.key(), hash, slot);
     }
-    table[slot + 2] = log.position();
+    log.putInt(place, log.position());
     log.putInt(last).putInt(delta.side()).putLong(delta.weight());
     append(delta.row());
+  }
+
+  private int addKey(Row key, int hash, int slot) {
+    int place = log.position();
+    log.putInt(NONE);
+    append(key);
+    table[slot] = hash;
+    table[slot + 1] = place;
+    places[keys++] = place;
     if (2 * keys > table.length / SLOT) {
       growTable();
     }
+    return place;
   }
 
   public boolean isFull() {
-    return log.position() + 2L * SLOT * Integer.BYTES * keys >= limit;
+    return log.position() + (2L * SLOT + 1) * Integer.BYTES * keys >= limit;
   }
 
   /** Hands over each key whose changes do not cancel, with the net changes, and forgets them. */
   public void drain(BiConsumer<Row, List<Change>> consumer) {
-    for (int slot = 0; keys > 0 && slot < table.length; slot += SLOT) {
-      if (table[slot + 2] != NONE) {
-        handOver(rowAt(table[slot + 1]), table[slot + 2], consumer);
-      }
+    for (int i = 0; i < keys; i++) {
+      handOver(rowAt(places[i] + KEY), log.getInt(places[i]), consumer);
     }
     clear();
   }
@@ -97,11 +107,9 @@ public final class Batch {
       return;
     }
     List<Pending> pending = new ArrayList<>(keys);
-    for (int slot = 0; pending.size() < keys; slot += SLOT) {
-      if (table[slot + 2] != NONE) {
-        Row key = rowAt(table[slot + 1]);
-        pending.add(new Pending(store.areaOf(key), key, table[slot + 2]));
-      }
+    for (int i = 0; i < keys; i++) {
+      Row key = rowAt(places[i] + KEY);
+      pending.add(new Pending(store.areaOf(key), key, log.getInt(places[i])));
     }
     pending.sort(STORED_ORDER);
     pending.forEach(next -> handOver(next.key(), next.lastChange(), consumer));
@@ -125,6 +133,7 @@ public final class Batch {
     if (log.position() < log.capacity() / 8) {
       log = ByteBuffer.allocate(log.position());
       table = emptyTable(FIRST_SLOTS);
+      places = new int[FIRST_SLOTS];
     } else if (keys > 0) {
       Arrays.fill(table, NONE);
     }
@@ -135,7 +144,7 @@ public final class Batch {
   /** Where the key is in the table, or would be put. */
   private int slotOf(Row key, int hash) {
     int slot = firstSlot(hash);
-    while (table[slot + 2] != NONE && !(table[slot] == hash && holds(table[slot + 1], key))) {
+    while (table[slot + 1] != NONE && !(table[slot] == hash && holds(table[slot + 1] + KEY, key))) {
       slot = nextSlot(slot);
     }
     return slot;
@@ -152,10 +161,11 @@ public final class Batch {
   private void growTable() {
     int[] old = table;
     table = emptyTable(2 * old.length / SLOT);
+    places = Arrays.copyOf(places, table.length / SLOT / 2 + 1);
     for (int from = 0; from < old.length; from += SLOT) {
-      if (old[from + 2] != NONE) {
+      if (old[from + 1] != NONE) {
         int slot = firstSlot(old[from]);
-        while (table[slot + 2] != NONE) {
+        while (table[slot + 1] != NONE) {
           slot = nextSlot(slot);
         }
         System.arraycopy(old, from, table, slot, SLOT);
