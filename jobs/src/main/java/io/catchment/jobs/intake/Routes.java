@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,20 @@ final class Routes {
   /** One table that an event changes. */
   record Route(TableIntake table, Origin origin) {}
 
-  private record Address(Channel channel, Row physical) {}
+  /** Looked up for every event. A record's own methods lie too deep for the JIT to inline. */
+  private record Address(Channel channel, Row physical) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Address address
+          && physical.equals(address.physical)
+          && Objects.equals(channel, address.channel);
+    }
+
+    @Override
+    public int hashCode() {
+      return physical.hashCode() + 31 * channel.name().hashCode() + channel.partition();
+    }
+  }
 
   private final Input input;
   private final List<TableIntake> tables;

@@ -81,10 +81,12 @@ final class Accord {
       }
       if (change.weight() < 0) {
         RowReader reader = change.row().reader();
-        if (!value.equals(reader.rowOrNull())
-            || !kept.remove(new Identity(change.side(), reader.rest()))) {
+        int at =
+            value.equals(reader.rowOrNull()) ? indexOf(kept, change.side(), reader.rest()) : -1;
+        if (at < 0) {
           return null;
         }
+        kept.remove(at);
       }
     }
     Row shared = value;
@@ -92,15 +94,15 @@ final class Accord {
       if (change.weight() > 0) {
         RowReader reader = change.row().reader();
         Row held = reader.rowOrNull();
-        Identity row = new Identity(change.side(), reader.rest());
+        Row address = reader.rest();
         if (held == null || !(kept.isEmpty() || held.equals(shared))) {
           return null;
         }
-        if (kept.size() == MOST_ROWS || kept.contains(row)) {
+        if (kept.size() == MOST_ROWS || indexOf(kept, change.side(), address) >= 0) {
           return null;
         }
         shared = held;
-        kept.add(row);
+        kept.add(new Identity(change.side(), address));
       }
     }
     Accord accord = new Accord(shared, kept);
@@ -125,6 +127,15 @@ final class Accord {
       writer.integer(row.holder()).value(row.address());
     }
     return writer.build();
+  }
+
+  private static int indexOf(List<Identity> rows, int holder, Row address) {
+    for (int at = 0; at < rows.size(); at++) {
+      if (rows.get(at).holder() == holder && rows.get(at).address().equals(address)) {
+        return at;
+      }
+    }
+    return -1;
   }
 
   private boolean has(int holder) {

@@ -13,7 +13,6 @@ import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,24 +40,51 @@ public final class HolderRows {
   /** Null if the row represents no entity. */
   public @Nullable Delta delta(Row row, long weight) {
     RowReader reader = row.reader();
-    StringJoiner entity = new StringJoiner("|");
+    Row entity = entity(reader);
+    if (entity == null) {
+      return null;
+    }
+    if (reader.nextIsNull()) {
+      reader.skip().skip().skip();
+      writer.nothing();
+    } else {
+      writer.value(value(reader));
+    }
+    copyAsText(reader, sourceType);
+    return new Delta(holder, entity, writer.fields(reader.rest()).build(), weight);
+  }
+
+  private @Nullable Row entity(RowReader reader) {
+    String name = null;
     for (Column column : entityParts) {
       Object part = reader.value(column.type());
       if (part == null) {
         return null;
       }
       String text = ValueText.of(part instanceof BigDecimal n ? n.stripTrailingZeros() : part);
-      entity.add(text.replace("\\", "\\\\").replace("|", "\\|"));
+      String escaped = text.replace("\\", "\\\\").replace("|", "\\|");
+      name = name == null ? escaped : name + "|" + escaped;
     }
-    Object held = reader.value(valueType);
-    Row common = reader.field();
-    boolean isCompared = !reader.nextIsNull();
-    Row compared = reader.field();
-    writer.value(
-        held == null
-            ? null
-            : new Value(ValueText.of(held), common, isCompared ? compared : null).encode());
-    writer.value(ValueText.of(requireNonNull(reader.value(sourceType)))).fields(reader.rest());
-    return new Delta(holder, Row.of(entity.toString()), writer.build(), weight);
+    return writer.value(name).build();
+  }
+
+  /** What {@link Value#encode} gives, without decoding what is only copied. */
+  private Row value(RowReader reader) {
+    copyAsText(reader, valueType);
+    writer.value(reader.field());
+    if (reader.nextIsNull()) {
+      reader.copyTo(writer);
+    } else {
+      writer.value(reader.field());
+    }
+    return writer.build();
+  }
+
+  private void copyAsText(RowReader reader, ColumnType type) {
+    if (type.kind() == ColumnType.Kind.STRING) {
+      reader.copyTo(writer);
+    } else {
+      writer.value(ValueText.of(requireNonNull(reader.value(type))));
+    }
   }
 }
