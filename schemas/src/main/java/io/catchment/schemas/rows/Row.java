@@ -1,6 +1,9 @@
 package io.catchment.schemas.rows;
 
 import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
@@ -15,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row implements Comparable<Row>, Serializable {
   private static final long serialVersionUID = 1L;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
   public static final Row EMPTY = new Row(new byte[0]);
 
@@ -81,12 +88,21 @@ public final class Row implements Comparable<Row>, Serializable {
 
   /** A hash that differs by seed, so that no choice or order of rows can crowd a table. */
   public int hash(long seed) {
-    long mixed = 0;
-    for (byte next : bytes) {
-      mixed = (Long.rotateLeft(mixed, Integer.SIZE) + next + 1) * (seed | 1);
+    long mixed = mix(seed + bytes.length);
+    int at = 0;
+    for (; at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      mixed = mix(mixed ^ (long) WORDS.get(bytes, at));
     }
-    // A product's bits depend only on lower ones, and some seeds would leave neighbours in step.
-    return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * 0x9e3779b97f4a7c15L) >>> Integer.SIZE);
+    long rest = 0;
+    for (; at < bytes.length; at++) {
+      rest = (rest << Byte.SIZE) | (bytes[at] & 0xff);
+    }
+    return (int) mix(mix(mixed ^ rest));
+  }
+
+  /** Both halves of the product, since the bits of the lower one depend only on lower bits. */
+  private static long mix(long word) {
+    return (word * GOLDEN_RATIO) ^ Math.multiplyHigh(word, GOLDEN_RATIO);
   }
 
   /** The order of the bytes, not of the values. It keeps colliding keys fast in a hash map. */

@@ -11,8 +11,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +62,30 @@ class RowTest {
   void keepsItsHash() {
     assertThat(new Row("123456789".getBytes(UTF_8)).hashCode())
         .isEqualTo((int) (0xe3069283L * 0x9e3779b1));
+  }
+
+  /** Rows thrown at random into ten times as many slots fill 95% of their number. */
+  @Test
+  void aSeededHashSpreadsRowsThatDifferInOneByteOrInLength() {
+    List<Row> rows = new ArrayList<>();
+    for (int length = 0; length <= 20; length++) {
+      rows.add(new Row(new byte[length]));
+      for (int at = 0; at < length; at++) {
+        for (int value = 8; value < 256; value += 8) {
+          byte[] bytes = new byte[length];
+          bytes[at] = (byte) value;
+          rows.add(new Row(bytes));
+        }
+      }
+    }
+    for (long seed :
+        LongStream.concat(LongStream.of(0, 1, -1), new Random(1).longs(30)).toArray()) {
+      for (int shift : new int[] {0, 16}) {
+        long slots =
+            rows.stream().map(row -> (row.hash(seed) >> shift) & 0xffff).distinct().count();
+        assertThat(slots).as("seed %d", seed).isGreaterThan(rows.size() * 93L / 100);
+      }
+    }
   }
 
   @Test
