@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The heap that several stores may take together. Each may be in a thread of its own. */
 public final class Allowance {
-  /** Moving an area to disk holds up its operator, and a table must fit in one array. */
+  /** Moving an area to disk holds up its operator, and a table's places must fit in an int. */
   private static final long LARGEST_AREA = 256L << 20;
 
   private final long limit;
@@ -21,7 +21,7 @@ public final class Allowance {
   /** Notes that an area has another size, and says whether it may stay. */
   boolean resize(long before, long now) {
     long all = taken.addAndGet(now - before);
-    // A table that grows is on the heap twice for a moment, so no area may have most of it.
+    // A table that is compacted is on the heap twice for a moment, so no area may have most of it.
     return now <= before || (all <= limit && now <= Math.min(limit / 4, LARGEST_AREA));
   }
 }

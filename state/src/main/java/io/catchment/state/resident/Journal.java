@@ -82,6 +82,7 @@ final class Journal implements Writes {
       contents.copyTo(this);
     }
     flush();
+    freeBuffer();
   }
 
   /** Leaves no journal. */
@@ -90,18 +91,18 @@ final class Journal implements Writes {
       shelf.remove(Row.of(--blocks));
     }
     bytes = 0;
-    startBlock();
+    freeBuffer();
   }
 
   private void flush() {
     if (block.size() > 0) {
       add(block.build());
-      startBlock();
+      table = null;
     }
   }
 
-  /** With a new buffer, since most areas of most operators are idle. */
-  private void startBlock() {
+  /** Most areas of most operators are idle. */
+  private void freeBuffer() {
     block = new RowWriter(0);
     table = null;
   }

@@ -2,7 +2,6 @@ package io.catchment.state.resident;
 
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.schemas.rows.RowWriter;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.Map;
@@ -11,18 +10,18 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A map of rows in two arrays, so that the garbage collector has nothing to trace. Entries are
- * appended to one, whose live ones are copied when it is full. The other is a hash table of their
- * places, with linear probing.
+ * A map of rows in a few arrays, so that the garbage collector has next to nothing to trace.
+ * Entries are appended to {@link Pages}, and the live ones are copied once a third are dead. A hash
+ * table with linear probing has their places.
  */
 final class Table implements Iterable<Map.Entry<Row, Row>> {
   private static final int FEWEST_SLOTS = 4;
 
-  /** The most that the two fields of an entry take besides their contents. */
-  private static final int HEADERS = 10;
+  /** A smaller table grows by copying, since more pages would cost more than they hold. */
+  private static final int ONE_PAGE_BYTES = 4096;
 
   private final long seed = ThreadLocalRandom.current().nextLong();
-  private RowWriter entries = new RowWriter(0);
+  private Pages entries = new Pages(0);
 
   /** Each is 0, or a member's hash in the upper half and its place plus one in the lower. */
   private long[] slots = new long[FEWEST_SLOTS];
@@ -49,17 +48,16 @@ final class Table implements Iterable<Map.Entry<Row, Row>> {
   }
 
   void put(Row member, Row value) {
-    int needed = member.size() + value.size() + HEADERS;
-    if (entries.size() + needed > entries.capacity()) {
+    int needed = member.size() + value.size();
+    if (!entries.hasRoom(needed)
+        && (entries.capacity() < ONE_PAGE_BYTES || entries.written() - liveBytes > liveBytes / 2)) {
       compact(needed);
     }
     int hash = member.hash(seed);
     int at = find(member, hash);
     long replaced = slots[at];
-    int place = entries.size();
-    entries.bytes(member.bytes()).bytes(value.bytes());
-    slots[at] = slot(hash, place);
-    liveBytes += entries.size() - place;
+    slots[at] = slot(hash, entries.append(member, value));
+    liveBytes += bytesIn(slots[at]);
     if (replaced != 0) {
       liveBytes -= bytesIn(replaced);
       return;
@@ -145,26 +143,22 @@ final class Table implements Iterable<Map.Entry<Row, Row>> {
     }
   }
 
-  /** Leaves room for half as much again, so that a byte is copied twice on average. */
   private void compact(int needed) {
-    RowWriter kept = new RowWriter(liveBytes + liveBytes / 2 + needed + HEADERS);
-    RowReader entry = entries.reader();
+    Pages kept = new Pages(liveBytes + liveBytes / 2 + needed);
     for (int at = 0; at < slots.length; at++) {
       if (slots[at] != 0) {
-        entry.seek(placeIn(slots[at]));
-        slots[at] = slot(hashIn(slots[at]), kept.size());
-        entry.copyTo(kept, 2);
+        slots[at] = slot(hashIn(slots[at]), kept.copy(entries, placeIn(slots[at])));
       }
     }
     entries = kept;
   }
 
   private RowReader entryIn(long slot) {
-    return entries.reader().seek(placeIn(slot));
+    return entries.at(placeIn(slot));
   }
 
   private int bytesIn(long slot) {
-    return entryIn(slot).skip().skip().position() - placeIn(slot);
+    return entries.bytesAt(placeIn(slot));
   }
 
   private int wrap(int index) {

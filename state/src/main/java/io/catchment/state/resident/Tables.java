@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The contents of one area, on the heap. */
 final class Tables implements Writes {
   /** The objects of a table, its name and its place in the map. */
-  private static final int BYTES_PER_TABLE = 200;
+  private static final int BYTES_PER_TABLE = 280;
 
   private final Map<Row, Table> tables = new HashMap<>();
   private long liveBytes;

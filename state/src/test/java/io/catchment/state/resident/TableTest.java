@@ -45,6 +45,50 @@ class TableTest {
   }
 
   @Test
+  void holdsEntriesOfAnySizeAcrossPages() {
+    for (int seed = 0; seed < 10; seed++) {
+      var random = new Random(seed);
+      var table = new Table();
+      Map<Row, Row> expected = new HashMap<>();
+      for (int step = 0; step < 400; step++) {
+        // Some are within a few bytes of a power of two, as the size of a page is.
+        int size = 1 << random.nextInt(21);
+        byte[] value = new byte[Math.max(0, size - random.nextInt(step % 2 == 0 ? size : 24))];
+        random.nextBytes(value);
+        Row member = Row.of(random.nextInt(100));
+        table.put(member, new Row(value));
+        expected.put(member, new Row(value));
+      }
+      expected.forEach((member, value) -> assertThat(table.get(member)).isEqualTo(value));
+    }
+  }
+
+  @Test
+  void anEmptyEntryDoesNotJoinOneThatIsLargerThanAPage() {
+    var before = new Pages(0);
+    var after = new Pages(0);
+    after.copy(before, before.append(Row.of(1), new Row(new byte[1 << 20])));
+
+    int place = after.append(Row.EMPTY, Row.EMPTY);
+
+    assertThat(after.at(place).row()).isEqualTo(Row.EMPTY);
+  }
+
+  @Test
+  void keepsItsHeapInProportionToItsLiveEntries() {
+    var table = new Table();
+    Row value = Row.of("v".repeat(200));
+    for (int step = 0; step < 100_000; step++) {
+      table.put(Row.of(step % 10_000), value);
+      if (step > 100) {
+        assertThat((double) table.heapBytes() / table.liveBytes())
+            .as("step %d", step)
+            .isLessThan(2.1);
+      }
+    }
+  }
+
+  @Test
   void aPassFailsIfAMemberGoesMeanwhile() {
     var table = new Table();
     table.put(Row.of(1), Row.EMPTY);
