@@ -31,6 +31,9 @@ final class Compiler {
     if (expr.is(Op.IS_NULL) && expr.args().get(0) instanceof Expr.Ref ref) {
       return row -> row.at(ref.index()).nextIsNull();
     }
+    if (expr.isNotNullTest() && expr.args().get(0).args().get(0) instanceof Expr.Ref ref) {
+      return row -> !row.at(ref.index()).nextIsNull();
+    }
     Evaluator[] args = expr.args().stream().map(Compiler::compile).toArray(Evaluator[]::new);
     if (expr instanceof Expr.Member member) {
       return member(member, args);

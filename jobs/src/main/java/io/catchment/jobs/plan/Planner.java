@@ -13,6 +13,7 @@ import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.plan.ViewPlan;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ public final class Planner {
   private final SqlReader sql;
   private final Scans scans;
   private final Promises promises;
+  private final Certainties certainties = new Certainties();
   private final List<String> warnings = new ArrayList<>();
 
   private Planner(Pipeline pipeline) {
@@ -85,9 +87,17 @@ public final class Planner {
         pipeline,
         inputsToOpen(),
         tables,
-        views.stream().map(view -> view.mapSteps(scans::narrow)).toList(),
+        views.stream().map(view -> view.mapSteps(this::finish)).toList(),
         features.stream().map(feature -> feature.mapSteps(scans::narrow)).toList(),
         List.copyOf(warnings));
+  }
+
+  /**
+   * A view is pruned last, so that its state cannot depend on that. A feature is not pruned: the
+   * wrapper tests its conditions on rows that no intake has seen.
+   */
+  private Step.Compute finish(Step.Compute step) {
+    return scans.narrow(certainties.prune(step));
   }
 
   private TablePlan table(Table table) {
@@ -97,6 +107,7 @@ public final class Planner {
     }
     List<TablePlan.Rule> rules = needed.isEmpty() ? List.of() : promises.rules(table, scans);
     rules.forEach(rule -> scans.note(rule.test()));
+    certainties.add(table.name(), rules);
     return new TablePlan(
         table,
         scans.columns(table),

@@ -106,7 +106,7 @@ final class Scans {
   }
 
   /** Replaces each step that reads a scan. */
-  private static Step.Compute mapScans(Step.Compute step, UnaryOperator<Step.Compute> change) {
+  static Step.Compute mapScans(Step.Compute step, UnaryOperator<Step.Compute> change) {
     if (step.input() instanceof Step.Scan) {
       return change.apply(step);
     }
@@ -117,7 +117,7 @@ final class Scans {
         step.columns());
   }
 
-  private static String tableOf(Step.Compute scanning) {
+  static String tableOf(Step.Compute scanning) {
     return ((Step.Scan) scanning.input()).table();
   }
 
