@@ -12,13 +12,17 @@ import io.catchment.state.batch.Change;
 import io.catchment.state.relevance.Levels;
 import java.util.List;
 
-/** Sums the weights of rows by their source at each mention. */
+/**
+ * Sums the weights of rows by their source at each mention. Summing them first by all their sources
+ * together makes a row cost one step where sources are few, however many mentions there are.
+ */
 final class DerivationsOperator extends ComputeOperator {
   private static final long serialVersionUID = 1L;
 
   private final List<Integer> vias;
   private final List<Column> sources;
-  private transient Batch bySources;
+  private transient Batch byCombination;
+  private transient List<Batch> bySource;
 
   /** Takes the place of the view's first mention among all mentions. */
   DerivationsOperator(ViewPlan.Derivations derivations, Owner owner, int firstVia) {
@@ -30,29 +34,45 @@ final class DerivationsOperator extends ComputeOperator {
   @Override
   public void open() {
     super.open();
-    bySources = new Batch(Budget.DEFAULT_BYTES);
+    byCombination = new Batch(Budget.DEFAULT_BYTES);
+    bySource = vias.stream().map(via -> new Batch(Budget.DEFAULT_BYTES / vias.size())).toList();
   }
 
   @Override
   void computed(Delta delta) {
-    bySources.add(delta);
-    if (bySources.isFull()) {
-      bySources.drain(this::count);
+    byCombination.add(delta);
+    if (byCombination.isFull()) {
+      byCombination.drain(this::split);
     }
   }
 
   @Override
   void drain(long epoch) {
-    bySources.drain(this::count);
+    byCombination.drain(this::split);
+    for (int mention = 0; mention < vias.size(); mention++) {
+      emitSums(mention);
+    }
   }
 
-  private void count(Row combination, List<Change> sum) {
+  private void split(Row combination, List<Change> sum) {
     RowReader fields = combination.reader();
-    for (int i = 0; i < vias.size(); i++) {
-      Object source = fields.value(sources.get(i).type());
-      if (source != null) {
-        emit(Levels.derivations(ValueText.of(source), vias.get(i), sum.get(0).weight()));
+    for (int mention = 0; mention < vias.size(); mention++) {
+      Batch sums = bySource.get(mention);
+      sums.add(new Delta(0, fields.field(), Row.EMPTY, sum.get(0).weight()));
+      if (sums.isFull()) {
+        emitSums(mention);
       }
     }
+  }
+
+  private void emitSums(int mention) {
+    Batch sums = bySource.get(mention);
+    sums.drain(
+        (field, sum) -> {
+          Object source = field.reader().value(sources.get(mention).type());
+          if (source != null) {
+            emit(Levels.derivations(ValueText.of(source), vias.get(mention), sum.get(0).weight()));
+          }
+        });
   }
 }

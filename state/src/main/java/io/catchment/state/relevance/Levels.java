@@ -24,6 +24,9 @@ public final class Levels {
   /** A mention of a view. */
   public record Via(ViewPlan view, ViewPlan.Mention mention) {}
 
+  private static final Row OF_DERIVATIONS = Row.of(false);
+  private static final Row OF_DISTANCE = Row.of(true);
+
   private final Store store;
   private final List<Via> vias;
 
@@ -40,12 +43,12 @@ public final class Levels {
   }
 
   public static Delta derivations(String source, int via, long more) {
-    return new Delta(via, Row.of(source), Row.of(false), more);
+    return new Delta(via, Row.of(source), OF_DERIVATIONS, more);
   }
 
   /** Distances are sent as differences, so that the order of their arrival cannot matter. */
   public static Delta distance(Row source, int via, int more) {
-    return new Delta(via, source, Row.of(true), more);
+    return new Delta(via, source, OF_DISTANCE, more);
   }
 
   /** Applies an epoch's deltas to one source, and gives the records that change. */
