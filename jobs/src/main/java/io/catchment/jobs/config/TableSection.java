@@ -9,6 +9,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.SqlType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,7 +84,8 @@ final class TableSection {
         key(),
         null,
         false,
-        padded,
+        sqlTypes(),
+        Map.of(),
         null,
         List.of(),
         RowList.of(rows),
@@ -111,7 +113,8 @@ final class TableSection {
         key(),
         source.map(Column::name).orElse(null),
         section.flag("fixed_source"),
-        padded,
+        sqlTypes(),
+        Map.of(),
         section.optional("check").map(Setting::sql).orElse(null),
         section.items("lookups").stream()
             .map(lookup -> lookup(lookup, statics, source.isEmpty()))
@@ -148,6 +151,12 @@ final class TableSection {
       throw item.mistake("a lookup needs \"columns\", such as {this_column: that_column}.");
     }
     return new Lookup(name, own, matches);
+  }
+
+  private Map<String, SqlType> sqlTypes() {
+    Map<String, SqlType> types = new LinkedHashMap<>();
+    padded.forEach(column -> types.put(column, SqlType.CHAR));
+    return types;
   }
 
   private List<String> key() {

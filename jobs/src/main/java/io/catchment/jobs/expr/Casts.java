@@ -28,7 +28,7 @@ public final class Casts {
       case STRING -> from.kind() != Kind.BYTES;
       case BOOLEAN -> from.isInteger();
       case INT, BIGINT -> from.isNumber() || from.kind() == Kind.BOOLEAN;
-      case DECIMAL, DOUBLE -> from.isNumber();
+      case DECIMAL, NUMERIC, DOUBLE -> from.isNumber();
       case DATE, TIME -> from.kind() == Kind.TIMESTAMP || from.kind() == Kind.TIMESTAMPTZ;
       case TIMESTAMP, TIMESTAMPTZ ->
           from.kind() == Kind.DATE || (from.hasTimeOfDay() && from.kind() != Kind.TIME);
@@ -91,7 +91,7 @@ public final class Casts {
     return switch (type.kind()) {
       case STRING -> text(value);
       case BOOLEAN -> value instanceof Long number ? number != 0 : value;
-      case INT, BIGINT, DECIMAL -> Arithmetic.rounded(number(value, type), type);
+      case INT, BIGINT, DECIMAL, NUMERIC -> Arithmetic.rounded(number(value, type), type);
       case DOUBLE -> ((Number) value).doubleValue();
       case BYTES -> value;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> Times.as(type, Times.local(value));

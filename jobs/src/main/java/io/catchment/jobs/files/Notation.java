@@ -50,7 +50,7 @@ final class Notation {
       return null;
     }
     return switch (type.kind()) {
-      case INT, BIGINT, DECIMAL, DOUBLE -> number(line, field, text);
+      case INT, BIGINT, DECIMAL, NUMERIC, DOUBLE -> number(line, field, text);
       case DATE ->
           date(line, field, text)
               .replaceFirst("(?<=^\\d{4}-\\d\\d-\\d\\d)T00:00(:00(\\.0+)?)?$", "");

@@ -17,13 +17,13 @@ import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.types.Column;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +130,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         table.key(),
         table.source().name(),
         table.fixedSource(),
-        new TreeSet<>(table.padded()),
+        table.columns().stream().filter(table::isPadded).map(Column::name).sorted().toList(),
         canonical(table.check()),
         table.lookups().stream()
             .map(lookup -> list(lookup.table(), lookup.columns(), lookup.matches()))

@@ -24,7 +24,7 @@ final class ColumnReader {
   private final ValueDecoder decoder;
 
   ColumnReader(Table table, Column column, int slot, Input input) {
-    boolean padded = table.padded().contains(column.name());
+    boolean padded = table.isPadded(column);
     this.column = column;
     this.type = column.type();
     this.slot = slot;

@@ -47,7 +47,7 @@ final class ConnectSchema {
           case BIGINT -> "int64";
           case DOUBLE -> "double";
           case BYTES -> "bytes";
-          case DECIMAL, STRING, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> "string";
+          case DECIMAL, NUMERIC, STRING, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> "string";
         };
     ObjectNode field = field(column.name(), type).put("optional", true);
     // The only one of Debezium's times whose text is ours.

@@ -108,6 +108,7 @@ public final class StreamSchemas {
       case DECIMAL ->
           LogicalTypes.decimal(type.precision(), type.scale())
               .addToSchema(Schema.create(Schema.Type.BYTES));
+      case NUMERIC -> of(type.published());
       case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
       case STRING -> Schema.create(Schema.Type.STRING);
       case BYTES -> Schema.create(Schema.Type.BYTES);

@@ -108,7 +108,7 @@ final class Domain {
   private static Object anyValue(ColumnType type) {
     return switch (type.kind()) {
       case BOOLEAN -> true;
-      case INT, BIGINT, DECIMAL -> 0L;
+      case INT, BIGINT, DECIMAL, NUMERIC -> 0L;
       case DOUBLE -> Double.POSITIVE_INFINITY;
       case STRING -> "";
       case BYTES -> new byte[0];

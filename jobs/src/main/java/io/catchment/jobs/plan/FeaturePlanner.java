@@ -18,8 +18,8 @@ import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +113,8 @@ final class FeaturePlanner {
             List.of(),
             value.name(),
             false,
-            Set.of(),
+            Map.of(),
+            Map.of(),
             null,
             List.of(),
             null,

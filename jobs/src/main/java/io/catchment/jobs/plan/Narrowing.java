@@ -16,8 +16,8 @@ import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.RowList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
@@ -38,7 +38,8 @@ public final class Narrowing {
             List.of(),
             null,
             false,
-            Set.of(),
+            Map.of(),
+            Map.of(),
             null,
             List.of(),
             RowList.of(List.of()),

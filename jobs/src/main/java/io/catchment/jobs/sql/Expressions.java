@@ -199,7 +199,8 @@ final class Expressions {
     Object value =
         switch (type.kind()) {
           case BOOLEAN -> RexLiteral.booleanValue(literal);
-          case INT, BIGINT, DECIMAL -> Values.number(value(literal, BigDecimal.class), type);
+          case INT, BIGINT, DECIMAL, NUMERIC ->
+              Values.number(value(literal, BigDecimal.class), type);
           case DOUBLE -> value(literal, Double.class);
           case STRING -> value(literal, String.class);
           case BYTES -> value(literal, ByteString.class).getBytes();

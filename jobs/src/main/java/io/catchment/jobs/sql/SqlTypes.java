@@ -36,7 +36,8 @@ final class SqlTypes extends JavaTypeFactoryImpl {
           case BOOLEAN -> createSqlType(SqlTypeName.BOOLEAN);
           case INT -> createSqlType(SqlTypeName.INTEGER);
           case BIGINT -> createSqlType(SqlTypeName.BIGINT);
-          case DECIMAL -> createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+          case DECIMAL, NUMERIC ->
+              createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
           case DOUBLE -> createSqlType(SqlTypeName.DOUBLE);
           case STRING -> createSqlType(SqlTypeName.VARCHAR);
           case BYTES -> createSqlType(SqlTypeName.VARBINARY);

@@ -124,7 +124,7 @@ final class MySqlDialect implements Dialect {
       return "TEXT";
     }
     return switch (type.kind()) {
-      case BOOLEAN, INT, BIGINT, DECIMAL, DOUBLE, DATE -> type.toString();
+      case BOOLEAN, INT, BIGINT, DECIMAL, NUMERIC, DOUBLE, DATE -> type.toString();
       case STRING -> "LONGTEXT";
       case BYTES -> "LONGBLOB";
       case TIME -> "TIME(" + type.precision() + ")";

@@ -133,7 +133,8 @@ final class PostgresDialect implements Dialect {
       return "text";
     }
     return switch (type.kind()) {
-      case BOOLEAN, INT, BIGINT, DECIMAL, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> type.toString();
+      case BOOLEAN, INT, BIGINT, DECIMAL, NUMERIC, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          type.toString();
       case DOUBLE -> "double precision";
       case STRING -> "text";
       case BYTES -> "bytea";

@@ -108,7 +108,7 @@ final class SqliteDialect implements Dialect {
       case BOOLEAN, INT, BIGINT -> "INTEGER";
       case DOUBLE -> "REAL";
       case BYTES -> "BLOB";
-      case DECIMAL, STRING, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> "TEXT";
+      case DECIMAL, NUMERIC, STRING, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> "TEXT";
     };
   }
 }

@@ -128,7 +128,7 @@ record Catalog(Session session, Site site) {
             statement.executeQuery("SELECT * FROM " + relation.sql() + " WHERE 1 = 0")) {
       for (Column column : wanted) {
         Field field = field(relation, none.getMetaData(), site.feed(table), column);
-        columns.add(new StoredColumn(column, field, table.padded().contains(column.name())));
+        columns.add(new StoredColumn(column, field, table.isPadded(column)));
       }
     }
     List<StoredColumn> key =

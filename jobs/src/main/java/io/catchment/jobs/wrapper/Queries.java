@@ -117,7 +117,7 @@ record Queries(Site site, Database database, Addressee addressee) {
 
   private static Object value(Table table, Column column, String text) {
     try {
-      boolean padded = table.padded().contains(column.name());
+      boolean padded = table.isPadded(column);
       return ValueText.parse(padded ? StringUtils.stripEnd(text, " ") : text, column.type());
     } catch (BadValue e) {
       throw Refusal.badRequest(

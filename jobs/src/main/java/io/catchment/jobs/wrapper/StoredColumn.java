@@ -64,7 +64,8 @@ record StoredColumn(Column column, Field field, boolean padded) {
       case BOOLEAN ->
           Clause.of("(lower(" + sql + ") IN ('1', 'true', 't', 'yes', 'y', 'on')) = ?", value);
       case INT, BIGINT -> Clause.of(sql + " IN (?, ?)", value, text);
-      case DECIMAL, DOUBLE -> Clause.of("CAST(" + sql + " AS REAL) = CAST(? AS REAL)", text);
+      case DECIMAL, NUMERIC, DOUBLE ->
+          Clause.of("CAST(" + sql + " AS REAL) = CAST(? AS REAL)", text);
       case TIME, TIMESTAMP, TIMESTAMPTZ -> Clause.of("julianday(" + sql + ") = julianday(?)", text);
       case BYTES -> Clause.of(sql + " = ?", value);
       case STRING, DATE -> Clause.of(sql + " IN (?, ?)", text, NumberUtils.toLong(text));

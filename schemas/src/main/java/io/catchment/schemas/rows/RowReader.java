@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -123,6 +124,7 @@ public final class RowReader {
       case BOOLEAN -> truth();
       case INT, BIGINT -> integer();
       case DECIMAL -> new BigDecimal(new BigInteger(bytes()), type.scale());
+      case NUMERIC -> numeric();
       case DOUBLE -> Double.longBitsToDouble(integer());
       case STRING -> text();
       case BYTES -> bytes();
@@ -177,6 +179,15 @@ public final class RowReader {
       skip();
     }
     return isNull;
+  }
+
+  private Numeric numeric() {
+    RowReader parts = row().reader();
+    if (parts.skipNull()) {
+      return new Numeric(null, Double.longBitsToDouble(parts.integer()));
+    }
+    int scale = parts.smallInteger();
+    return new Numeric(new BigDecimal(new BigInteger(parts.bytes()), scale), 0);
   }
 
   private Instant instant() {

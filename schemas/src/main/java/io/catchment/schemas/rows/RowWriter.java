@@ -2,6 +2,7 @@ package io.catchment.schemas.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catchment.schemas.types.Numeric;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,6 +38,11 @@ public final class RowWriter {
       return integer(((Number) value).longValue());
     } else if (value instanceof BigDecimal number) {
       return bytes(number.unscaledValue().toByteArray());
+    } else if (value instanceof Numeric number) {
+      return value(
+          number.isFinite()
+              ? Row.of(number.decimal().scale(), number.decimal())
+              : Row.of(null, number.special()));
     } else if (value instanceof Boolean truth) {
       return integer(truth ? 1 : 0);
     } else if (value instanceof Double number) {

@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.math.BigInteger;
 
 /**
- * The type of a column or expression.
+ * How the values of a column or expression are stored. {@link SqlType} says what they mean.
  *
  * @param precision digits of a DECIMAL, or digits after the second of a time; else 0
  * @param scale digits after the point of a DECIMAL; else 0
@@ -17,20 +17,23 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
   public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN, 0, 0);
   public static final ColumnType INT = new ColumnType(Kind.INT, 0, 0);
   public static final ColumnType BIGINT = new ColumnType(Kind.BIGINT, 0, 0);
+  public static final ColumnType NUMERIC = new ColumnType(Kind.NUMERIC, 0, 0);
   public static final ColumnType DOUBLE = new ColumnType(Kind.DOUBLE, 0, 0);
   public static final ColumnType STRING = new ColumnType(Kind.STRING, 0, 0);
   public static final ColumnType BYTES = new ColumnType(Kind.BYTES, 0, 0);
   public static final ColumnType DATE = new ColumnType(Kind.DATE, 0, 0);
 
   /**
-   * In this order, values are Boolean, Long, Long, BigDecimal at the type's scale, Double, String,
-   * byte[], LocalDate, LocalTime, LocalDateTime and Instant.
+   * In this order, values are Boolean, Long, Long, BigDecimal at the type's scale, {@link Numeric},
+   * Double, String, byte[], LocalDate, LocalTime, LocalDateTime and Instant.
    */
   public enum Kind {
     BOOLEAN,
     INT,
     BIGINT,
     DECIMAL,
+    /** Never the type of a published column, which has one scale. */
+    NUMERIC,
     DOUBLE,
     STRING,
     BYTES,
@@ -59,15 +62,25 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
     return kind == Kind.INT || kind == Kind.BIGINT;
   }
 
+  /** Whether it is a number other than DOUBLE. */
+  public boolean isExact() {
+    return isInteger() || kind == Kind.DECIMAL || kind == Kind.NUMERIC;
+  }
+
   public boolean isNumber() {
-    return isInteger() || kind == Kind.DECIMAL || kind == Kind.DOUBLE;
+    return isExact() || kind == Kind.DOUBLE;
   }
 
   public boolean hasTimeOfDay() {
     return kind == Kind.TIME || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
   }
 
-  /** Whether equal values of the two types have equal bytes in a row. */
+  /** The type under which a column of this type is published, unless more is known of it. */
+  public ColumnType published() {
+    return kind == Kind.NUMERIC ? decimal(60, 20) : this;
+  }
+
+  /** Whether a value that both types hold has the same bytes in a row. */
   public boolean storedLike(ColumnType other) {
     return isInteger() ? other.isInteger() : kind == other.kind && scale == other.scale;
   }

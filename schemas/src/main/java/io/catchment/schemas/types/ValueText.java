@@ -43,6 +43,8 @@ public final class ValueText {
       return number.toPlainString();
     } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
+    } else if (Infinity.sign(value) != 0) {
+      return Infinity.text(Infinity.sign(value));
     } else if (value instanceof LocalTime time) {
       return text(time);
     } else if (value instanceof LocalDateTime moment) {
@@ -74,18 +76,18 @@ public final class ValueText {
         : Values.fit(value, type);
   }
 
-  /** As {@link #parse}, but with all its digits, and every exact number as a BigDecimal. */
+  /** As {@link #parse}, but with all its digits, and every integer as a BigDecimal. */
   public static Object parseUnchecked(String text, ColumnType type) {
     try {
       return switch (type.kind()) {
         case STRING -> text;
         case BOOLEAN -> truth(text.strip());
         case INT, BIGINT, DECIMAL -> decimal(text.strip());
+        case NUMERIC -> numeric(text.strip());
         case DOUBLE -> floating(text.strip());
         case BYTES -> Base64.getDecoder().decode(text);
-        case DATE -> LocalDate.parse(text.strip());
         case TIME -> LocalTime.parse(text.strip());
-        case TIMESTAMP, TIMESTAMPTZ -> moment(MOMENT.parse(text.strip()), type);
+        case DATE, TIMESTAMP, TIMESTAMPTZ -> dated(text.strip(), type);
       };
     } catch (IllegalArgumentException | DateTimeException e) {
       throw new BadValue(
@@ -106,6 +108,29 @@ public final class ValueText {
       throw new BadValue("is too long for a number");
     }
     return new BigDecimal(text);
+  }
+
+  private static Numeric numeric(String text) {
+    return switch (text) {
+      case "NaN" -> Numeric.NAN;
+      case "Infinity" -> Numeric.INFINITY;
+      case "-Infinity" -> Numeric.MINUS_INFINITY;
+      default -> Numeric.of(decimal(text));
+    };
+  }
+
+  private static Object dated(String text, ColumnType type) {
+    int infinity = Infinity.signOfText(text);
+    if (infinity != 0) {
+      return Infinity.of(type, infinity);
+    }
+    // Java's greatest date stands for infinity, so its text must not be taken as a date.
+    if (text.startsWith("+") || text.startsWith("-")) {
+      throw new BadValue("is outside the years 1 to 9999");
+    }
+    return type.kind() == ColumnType.Kind.DATE
+        ? LocalDate.parse(text)
+        : moment(MOMENT.parse(text), type);
   }
 
   private static double floating(String text) {

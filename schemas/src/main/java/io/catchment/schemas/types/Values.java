@@ -21,6 +21,9 @@ public final class Values {
 
   /** The value as {@code type} holds it. Refuses what would have to be rounded or cut. */
   public static Object fit(Object value, ColumnType type) {
+    if (Infinity.sign(value) != 0) {
+      return value;
+    }
     switch (type.kind()) {
       case INT -> {
         long number = (Long) value;
@@ -46,8 +49,11 @@ public final class Values {
     return value;
   }
 
-  /** The number as an INT, BIGINT or DECIMAL, unchanged in value. */
+  /** The number as an exact type, unchanged in value. */
   public static Object number(BigDecimal number, ColumnType type) {
+    if (type.kind() == Kind.NUMERIC) {
+      return Numeric.of(number);
+    }
     int wholeDigits = type.isInteger() ? 19 : type.precision() - type.scale();
     // Both limits are tested before rescaling, which for 1e999999999 would not end.
     if (number.signum() != 0 && (long) number.precision() - number.scale() > wholeDigits) {

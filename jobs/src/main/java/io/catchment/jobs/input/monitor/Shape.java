@@ -136,7 +136,7 @@ public final class Shape {
   }
 
   private String canonical(String text, Column column) {
-    return table.padded().contains(column.name())
+    return table.isPadded(column)
         ? StringUtils.stripEnd(text, " ")
         : ValueText.of(ValueText.parse(text, column.type()));
   }

@@ -31,7 +31,7 @@ record SqlType(long oid, int modifier) {
       case DOUBLE ->
           form() != Form.FLOAT && digits() + decimals() > DOUBLE_DIGITS && exceeds(earlier, 0, 0);
       case TIME, TIMESTAMP, TIMESTAMPTZ -> exceeds(earlier, UNBOUNDED, declared.precision());
-      case BOOLEAN, STRING, BYTES, DATE -> false;
+      case BOOLEAN, NUMERIC, STRING, BYTES, DATE -> false;
     };
   }
 

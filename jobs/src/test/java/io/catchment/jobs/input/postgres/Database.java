@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A fresh database, and the input that a pipeline would declare for it. Its slot has its name. */
 final class Database implements AutoCloseable {
@@ -46,7 +45,17 @@ final class Database implements AutoCloseable {
     tables.add(
         new TablePlan(
             new Table(
-                table, List.of(columns), key, null, false, Set.of(), null, List.of(), null, PLACE),
+                table,
+                List.of(columns),
+                key,
+                null,
+                false,
+                Map.of(),
+                Map.of(),
+                null,
+                List.of(),
+                null,
+                PLACE),
             List.of(columns),
             List.of(),
             List.of()));

@@ -1,0 +1,17 @@
+package io.catchment.jobs.expr.array;
+
+import io.catchment.schemas.types.SqlType;
+import io.catchment.schemas.types.ValueText;
+
+/** Reads and prints values as PostgreSQL does. */
+public final class ArrayText {
+  private ArrayText() {}
+
+  public static Object parse(String text, SqlType type) {
+    return ValueText.parse(text, type.stored());
+  }
+
+  public static String print(Object value, SqlType type) {
+    return ValueText.of(value);
+  }
+}

@@ -1,0 +1,5 @@
+/** Values of PostgreSQL's array types. */
+@NullMarked
+package io.catchment.jobs.expr.array;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,153 @@
+package io.catchment.jobs.expr.function;
+
+import io.catchment.schemas.types.Numeric;
+import io.catchment.schemas.types.SqlType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parameter or the result of a function: its SQL type, and how a stored value becomes the {@code
+ * T} that the function's body works on, and back.
+ *
+ * <p>A constant argument is read once, when the query is planned. So a parameter that refuses a
+ * pattern, a flag or a unit with a {@code BadValue} refuses the view before it starts.
+ *
+ * @param type ignored unless {@code binding} is FIXED
+ * @param reader takes a stored value that is not NULL, and the argument's actual type
+ * @param writer the way back, for a result
+ * @param name by which a call may give it, as in {@code days => 3}; else empty
+ * @param fallback the constant, in quotes, that it is if a call leaves it out; else null
+ */
+public record Param<T>(
+    SqlType type,
+    Binding binding,
+    BiFunction<Object, SqlType, T> reader,
+    BiFunction<T, SqlType, Object> writer,
+    Mode mode,
+    String name,
+    @Nullable String fallback) {
+
+  /** Which types it takes. */
+  public enum Binding {
+    FIXED,
+    /** Each argument keeps its own type. A quoted constant is text. */
+    ANY,
+    /** The type that all of a call's ELEMENT arguments and its ARRAYs' elements have in common. */
+    ELEMENT,
+    /** An array of that type. */
+    ARRAY
+  }
+
+  /** What it makes of NULL, and how many arguments it takes. */
+  public enum Mode {
+    /** NULL makes the result NULL, and the body is not called. */
+    STRICT,
+    /** The body gets null for NULL. */
+    NULLABLE,
+    /** All the remaining arguments, at least one. The body gets a list of their datums. */
+    VARIADIC
+  }
+
+  public static final Param<Boolean> BOOLEAN = stored(SqlType.BOOLEAN, Boolean.class);
+  public static final Param<Integer> INT =
+      stored(SqlType.INTEGER, Long.class).as(Math::toIntExact, Integer::longValue);
+  public static final Param<Long> BIGINT = stored(SqlType.BIGINT, Long.class);
+  public static final Param<Numeric> NUMERIC =
+      of(SqlType.NUMERIC, Binding.FIXED, (value, type) -> Numeric.ofExact(value), (n, type) -> n);
+
+  /** A numeric for which NaN and the infinities fail. */
+  public static final Param<BigDecimal> DECIMAL = NUMERIC.as(Numeric::decimal, Numeric::of);
+
+  public static final Param<Double> DOUBLE = stored(SqlType.DOUBLE, Double.class);
+  public static final Param<String> TEXT = stored(SqlType.TEXT, String.class);
+  public static final Param<byte[]> BYTEA = stored(SqlType.BYTEA, byte[].class);
+  public static final Param<LocalDate> DATE = stored(SqlType.DATE, LocalDate.class);
+  public static final Param<LocalTime> TIME = stored(SqlType.TIME, LocalTime.class);
+  public static final Param<LocalDateTime> TIMESTAMP =
+      stored(SqlType.TIMESTAMP, LocalDateTime.class);
+  public static final Param<Instant> TIMESTAMPTZ = stored(SqlType.TIMESTAMPTZ, Instant.class);
+  public static final Param<Datum> ANY = datum(Binding.ANY);
+  public static final Param<Datum> ELEMENT = datum(Binding.ELEMENT);
+
+  public static <T> Param<T> of(
+      SqlType type,
+      Binding binding,
+      BiFunction<Object, SqlType, T> reader,
+      BiFunction<T, SqlType, Object> writer) {
+    return new Param<>(type, binding, reader, writer, Mode.STRICT, "", null);
+  }
+
+  /** A type whose values the body takes as they are stored. */
+  public static <T> Param<T> stored(SqlType type, Class<T> values) {
+    return of(type, Binding.FIXED, (value, actual) -> values.cast(value), (value, actual) -> value);
+  }
+
+  /** The same SQL type, as another class. */
+  public <U> Param<U> as(Function<T, U> read, Function<U, T> write) {
+    return new Param<>(
+        type,
+        binding,
+        reader.andThen(read),
+        (value, actual) -> writer.apply(write.apply(value), actual),
+        mode,
+        name,
+        fallback);
+  }
+
+  /** The same SQL type, parsed into something that is never a result, such as a pattern. */
+  public <U> Param<U> parsed(Function<T, U> parse) {
+    return as(
+        parse,
+        value -> {
+          throw notAResult();
+        });
+  }
+
+  public Param<T> orNull() {
+    return new Param<>(type, binding, reader, writer, Mode.NULLABLE, name, fallback);
+  }
+
+  public Param<List<Datum>> variadic() {
+    return new Param<>(
+        type,
+        binding,
+        (value, actual) -> List.of(new Datum(value, actual)),
+        (values, actual) -> {
+          throw notAResult();
+        },
+        Mode.VARIADIC,
+        name,
+        fallback);
+  }
+
+  public Param<T> named(String other) {
+    return new Param<>(type, binding, reader, writer, mode, other, fallback);
+  }
+
+  /** One that a call may leave out. */
+  public Param<T> orElse(String constant) {
+    return new Param<>(type, binding, reader, writer, mode, name, constant);
+  }
+
+  @Override
+  public String toString() {
+    String taken = binding == Binding.FIXED ? type.toString() : binding.name();
+    return mode == Mode.VARIADIC ? taken + "..." : taken;
+  }
+
+  @SuppressWarnings("NullAway") // the datum of a result may hold NULL, as the result itself may be
+  private static Param<Datum> datum(Binding binding) {
+    return of(SqlType.UNKNOWN, binding, Datum::new, (datum, actual) -> datum.value());
+  }
+
+  private IllegalStateException notAResult() {
+    return new IllegalStateException("a result cannot be written from a parsed " + this);
+  }
+}
