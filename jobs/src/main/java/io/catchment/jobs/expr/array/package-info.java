@@ -1,4 +1,4 @@
-/** Values of PostgreSQL's array types. */
+/** PostgreSQL's arrays, as far as they have one dimension and start at subscript 1. */
 @NullMarked
 package io.catchment.jobs.expr.array;
 

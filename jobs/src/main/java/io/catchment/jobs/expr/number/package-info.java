@@ -1,4 +1,4 @@
-/** Values of PostgreSQL's number types. */
+/** PostgreSQL's numbers: their text, and the mathematical functions of them. */
 @NullMarked
 package io.catchment.jobs.expr.number;
 
