@@ -1,4 +1,7 @@
-/** Values of PostgreSQL's text types. */
+/**
+ * Text as PostgreSQL treats it in a UTF-8 database with the locale C.UTF-8, and the other types
+ * that are simple to read and print. A character is a code point.
+ */
 @NullMarked
 package io.catchment.jobs.expr.text;
 
