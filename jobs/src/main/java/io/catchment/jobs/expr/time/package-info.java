@@ -1,4 +1,7 @@
-/** Values of PostgreSQL's time types. */
+/**
+ * Dates, times and intervals as PostgreSQL reads, prints and computes them, in a session whose zone
+ * is UTC. A TIMESTAMPTZ is therefore worked on as the timestamp that it is in UTC.
+ */
 @NullMarked
 package io.catchment.jobs.expr.time;
 
