@@ -90,7 +90,10 @@ public final class TimeFunctions {
   }
 
   private static <T> void datePart(
-      FunctionTable table, Param<DatePart> field, Param<T> type, Of2<DatePart, T, Numeric> extract) {
+      FunctionTable table,
+      Param<DatePart> field,
+      Param<T> type,
+      Of2<DatePart, T, Numeric> extract) {
     Of2<DatePart, T, Double> body =
         (part, value) -> {
           Numeric number = extract.apply(part, value);

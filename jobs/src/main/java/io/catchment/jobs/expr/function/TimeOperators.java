@@ -45,7 +45,12 @@ final class TimeOperators {
   }
 
   private static <A, B, R> List<SqlFunction> eitherWay(
-      FunctionTable table, String symbol, Param<A> a, Param<B> b, Param<R> result, Of2<A, B, R> body) {
+      FunctionTable table,
+      String symbol,
+      Param<A> a,
+      Param<B> b,
+      Param<R> result,
+      Of2<A, B, R> body) {
     return List.of(
         table.add(symbol, a, b, result, body),
         table.add(symbol, b, a, result, (right, left) -> body.apply(left, right)));

@@ -29,7 +29,9 @@ public final class CalendarNames {
   private static int indexOf(String word, List<String> names) {
     for (int i = 0; i < names.size(); i++) {
       String name = names.get(i);
-      if (word.length() == 3 ? name.regionMatches(true, 0, word, 0, 3) : name.equalsIgnoreCase(word)) {
+      if (word.length() == 3
+          ? name.regionMatches(true, 0, word, 0, 3)
+          : name.equalsIgnoreCase(word)) {
         return i;
       }
     }

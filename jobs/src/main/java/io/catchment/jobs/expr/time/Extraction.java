@@ -13,6 +13,7 @@ import static io.catchment.jobs.expr.time.DatePart.MONTH;
 import static io.catchment.jobs.expr.time.DatePart.QUARTER;
 import static io.catchment.jobs.expr.time.DatePart.TIMEZONE_MINUTE;
 import static io.catchment.jobs.expr.time.DatePart.YEAR;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 
 import io.catchment.schemas.types.Infinity;
 import io.catchment.schemas.types.Numeric;
@@ -58,8 +59,8 @@ public final class Extraction {
     return switch (field) {
       case HOUR -> whole(time.getHour());
       case MINUTE -> whole(time.getMinute());
-      case EPOCH -> Numeric.ofExact(seconds(time.toSecondOfDay(), time.getNano()));
-      default -> inUnit(field, seconds(time.getSecond(), time.getNano()));
+      case EPOCH -> Numeric.ofExact(seconds(time.toSecondOfDay(), time.get(NANO_OF_SECOND)));
+      default -> inUnit(field, seconds(time.getSecond(), time.get(NANO_OF_SECOND)));
     };
   }
 
@@ -70,7 +71,8 @@ public final class Extraction {
     }
     return switch (field) {
       case MICROSECOND, MILLISECOND, SECOND, MINUTE, HOUR -> of(field, time.toLocalTime());
-      case EPOCH -> Numeric.ofExact(seconds(time.toEpochSecond(ZoneOffset.UTC), time.getNano()));
+      case EPOCH ->
+          Numeric.ofExact(seconds(time.toEpochSecond(ZoneOffset.UTC), time.get(NANO_OF_SECOND)));
       case JULIAN ->
           Numeric.ofExact(
               BigDecimal.valueOf(dateField(JULIAN, time.toLocalDate()))

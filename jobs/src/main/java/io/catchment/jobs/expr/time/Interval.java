@@ -24,7 +24,8 @@ public record Interval(int months, int days, long micros) {
   /**
    * Reads a constant such as {@code INTERVAL '36' HOUR}.
    *
-   * @param fields in lower case, such as {@code day to second(3)}; may be empty, or just {@code (3)}
+   * @param fields in lower case, such as {@code day to second(3)}; may be empty, or just {@code
+   *     (3)}
    */
   public static Interval parse(String text, String fields) {
     var qualifier = IntervalQualifier.parse(fields);

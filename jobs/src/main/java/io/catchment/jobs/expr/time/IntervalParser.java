@@ -84,7 +84,10 @@ final class IntervalParser {
     if (unit == null || !sum.add(unit, whole, fraction)) {
       throw invalid();
     }
-    claim(unit == SECOND && fraction != 0 ? EnumSet.of(SECOND, MILLISECOND, MICROSECOND) : Set.of(unit));
+    claim(
+        unit == SECOND && fraction != 0
+            ? EnumSet.of(SECOND, MILLISECOND, MICROSECOND)
+            : Set.of(unit));
     if (unit == HOUR) {
       unit = DAY;
     }

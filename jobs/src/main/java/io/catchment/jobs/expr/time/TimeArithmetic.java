@@ -2,6 +2,7 @@ package io.catchment.jobs.expr.time;
 
 import static io.catchment.jobs.expr.time.Interval.DAY;
 import static io.catchment.jobs.expr.time.Interval.SECOND;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Infinity;
@@ -82,7 +83,7 @@ public final class TimeArithmetic {
     requireFinite(time, origin);
     long micros =
         secondsBetween(origin, time) * SECOND
-            + Math.floorDiv(time.getNano() - origin.getNano(), 1000);
+            + Math.floorDiv(time.get(NANO_OF_SECOND) - origin.get(NANO_OF_SECOND), 1000);
     return Timestamps.checked(
         origin.plus(micros - Math.floorMod(micros, strideMicros), ChronoUnit.MICROS));
   }
@@ -104,12 +105,13 @@ public final class TimeArithmetic {
 
   static void requireFinite(Object a, Object b) {
     if (Infinity.sign(a) != 0 || Infinity.sign(b) != 0) {
-      throw new BadValue("cannot subtract infinite dates or timestamps");
+      throw new BadValue("a difference with infinity is not supported; test isfinite() first");
     }
   }
 
   private static long microsBetween(LocalDateTime from, LocalDateTime to) {
-    return secondsBetween(from, to) * SECOND + toMicros(to.getNano() - from.getNano());
+    return secondsBetween(from, to) * SECOND
+        + toMicros(to.get(NANO_OF_SECOND) - from.get(NANO_OF_SECOND));
   }
 
   private static long secondsBetween(LocalDateTime from, LocalDateTime to) {

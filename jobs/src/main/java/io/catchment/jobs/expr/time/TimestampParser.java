@@ -67,7 +67,8 @@ final class TimestampParser {
     } else {
       parser.read(TimeToken.split(text));
     }
-    return new Parsed(parser.date(), parser.nanos(), parser.zone == null ? ZoneOffset.UTC : parser.zone);
+    return new Parsed(
+        parser.date(), parser.nanos(), parser.zone == null ? ZoneOffset.UTC : parser.zone);
   }
 
   private void readIso(Matcher iso) {
@@ -270,7 +271,7 @@ final class TimestampParser {
       }
       hours = hours % 12 + (meridiem.equals("pm") ? 12 : 0);
     }
-    long nanos = hours * 3600 * Timestamps.NANOS_A_SECOND + nanosOfHour;
+    long nanos = hours * 3600L * Timestamps.NANOS_A_SECOND + nanosOfHour;
     require(nanos <= Timestamps.NANOS_A_DAY);
     return nanos;
   }

@@ -1,5 +1,7 @@
 package io.catchment.jobs.expr.time;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
+
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.Infinity;
@@ -45,13 +47,15 @@ public final class Timestamps {
     return infinity != 0 ? infinite(infinity) : date.atTime(time);
   }
 
-  /** To the type's precision. As in PostgreSQL, a half goes away from the start of the year 2000. */
+  /**
+   * To the type's precision. As in PostgreSQL, a half goes away from the start of the year 2000.
+   */
   public static LocalDateTime round(LocalDateTime time, ColumnType type) {
     if (Infinity.sign(time) != 0) {
       return time;
     }
     long tick = type.tickNanos();
-    long excess = time.getNano() % tick;
+    long excess = time.get(NANO_OF_SECOND) % tick;
     boolean up = time.isBefore(POSTGRES_EPOCH) ? 2 * excess > tick : 2 * excess >= tick;
     return checked(time.plusNanos(up ? tick - excess : -excess));
   }

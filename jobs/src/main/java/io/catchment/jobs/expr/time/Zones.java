@@ -61,7 +61,9 @@ public final class Zones {
 
   private Zones() {}
 
-  /** A region, an abbreviation, or an offset as POSIX has it: {@code UTC+3} is west of Greenwich. */
+  /**
+   * A region, an abbreviation, or an offset as POSIX has it: {@code UTC+3} is west of Greenwich.
+   */
   public static ZoneId named(String written) {
     String name = written.toLowerCase(ROOT);
     ZoneOffset abbreviated = ABBREVIATIONS.get(name);
@@ -114,8 +116,8 @@ public final class Zones {
   }
 
   /**
-   * When the zone's clocks show a time. A time that they skip has the offset from before the change,
-   * and one that they show twice has that from after it.
+   * When the zone's clocks show a time. A time that they skip has the offset from before the
+   * change, and one that they show twice has that from after it.
    */
   public static Instant toInstant(ZoneId zone, LocalDateTime local) {
     if (Infinity.sign(local) != 0) {

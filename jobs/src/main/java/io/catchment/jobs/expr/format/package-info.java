@@ -1,0 +1,8 @@
+/**
+ * The templates of {@code to_char}, {@code to_date} and {@code to_timestamp}, in the C locale. A
+ * template is parsed once, and then writes or reads many values.
+ */
+@NullMarked
+package io.catchment.jobs.expr.format;
+
+import org.jspecify.annotations.NullMarked;
