@@ -62,6 +62,12 @@
         <artifactId>connect-json</artifactId>
         <version>${kafka.version}</version>
       </dependency>
+      <!-- The SQL parser needs it. Debezium's DDL parser is older, cannot run on it, and is not used. -->
+      <dependency>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-runtime</artifactId>
+        <version>4.13.2</version>
+      </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>

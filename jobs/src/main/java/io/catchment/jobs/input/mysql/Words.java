@@ -19,12 +19,12 @@ final class Words {
           Pattern.COMMENTS | Pattern.DOTALL);
 
   private final StringBuilder plain;
-  private final List<String> tokens = new ArrayList<>();
-  private final List<Integer> starts = new ArrayList<>();
+  private final List<String> tokens;
+  private final List<Integer> starts;
   private int next;
 
   Words(String sql) {
-    plain = new StringBuilder(sql);
+    this(new StringBuilder(sql), new ArrayList<>(), new ArrayList<>());
     for (Matcher token = TOKEN.matcher(sql); token.find(); ) {
       if (token.group("comment") != null) {
         plain.replace(token.start(), token.end(), " ".repeat(token.end() - token.start()));
@@ -33,6 +33,12 @@ final class Words {
         starts.add(token.start());
       }
     }
+  }
+
+  private Words(StringBuilder plain, List<String> tokens, List<Integer> starts) {
+    this.plain = plain;
+    this.tokens = tokens;
+    this.starts = starts;
   }
 
   boolean hasNext() {
@@ -69,6 +75,28 @@ final class Words {
     while (hasNext() && !take(word)) {
       next++;
     }
+  }
+
+  /** Moves past a list with commas, and past the parenthesis that ends it, if one does. */
+  List<Words> items() {
+    List<Words> items = new ArrayList<>();
+    int start = next;
+    for (int depth = 0; depth >= 0; ) {
+      int end = next;
+      String token = next();
+      if (token.equals("(")) {
+        depth++;
+      } else if (token.equals(")")) {
+        depth--;
+      } else if (token.isEmpty()) {
+        depth = -1;
+      }
+      if (depth < 0 || (depth == 0 && token.equals(","))) {
+        items.add(new Words(plain, tokens.subList(start, end), starts.subList(start, end)));
+        start = next;
+      }
+    }
+    return items;
   }
 
   String identifier() {
