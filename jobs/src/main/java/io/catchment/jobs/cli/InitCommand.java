@@ -1,8 +1,10 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.discovery.FirstPipeline;
 import io.catchment.schemas.pipeline.Mistake;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +40,7 @@ final class InitCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Terminal terminal = main.terminal();
-    FirstPipeline pipeline = FirstPipeline.of(url, user, terminal.environment());
+    FirstPipeline pipeline = FirstPipeline.of(url, user, terminal.environment(), this::plans);
     terminal.warn(pipeline.omissions());
     if (file.toString().equals("-")) {
       terminal.out().print(pipeline.text());
@@ -55,6 +57,18 @@ final class InitCommand implements Callable<Integer> {
                 variables.isEmpty() ? "" : ", with " + variables + " set",
                 file));
     return 0;
+  }
+
+  private boolean plans(String text) {
+    try (var folder = new TemporaryFolder()) {
+      Path trial = Files.writeString(folder.path().resolve("pipeline.yaml"), text);
+      main.terminal().plan(trial, null, Discovery.afresh());
+      return true;
+    } catch (Mistake e) {
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void write(String text) {

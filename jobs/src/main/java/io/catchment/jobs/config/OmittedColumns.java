@@ -47,7 +47,10 @@ record OmittedColumns(String pipeline, Section top, Path folder, Discovery disco
     FoundTable found = discovery.find(pipeline, supplies, withKey, place);
     List<NodeTuple> columns =
         found.columns().stream()
-            .map(c -> new NodeTuple(Nodes.text(c.name(), place), Nodes.text(c.type(), place)))
+            .map(
+                c ->
+                    new NodeTuple(
+                        Nodes.text(c.name(), place), Nodes.text(YamlText.literal(c.type()), place)))
             .toList();
     List<Node> key =
         found.key().stream().map(name -> Nodes.text(YamlText.literal(name), place)).toList();

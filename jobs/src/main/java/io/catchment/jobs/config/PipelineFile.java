@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -109,7 +108,7 @@ public final class PipelineFile {
               sources.get(),
               folder,
               List.of(new Column("source", ColumnType.STRING)),
-              Set.of(),
+              Map.of(),
               List.of())
           .stream()
           .flatMap(row -> Stream.ofNullable(row.reader().textOrNull()))

@@ -3,6 +3,7 @@ package io.catchment.jobs.config;
 import io.catchment.jobs.files.BadFile;
 import io.catchment.jobs.files.TableFile;
 import io.catchment.jobs.files.Wanted;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Place;
@@ -12,7 +13,7 @@ import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
-import io.catchment.schemas.types.ValueText;
+import io.catchment.schemas.types.SqlType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,7 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +31,16 @@ final class StaticFile {
 
   private final Setting path;
   private final List<Column> columns;
-  private final Set<String> padded;
+  private final Map<String, SqlType> sqlTypes;
   private final List<String> key;
   private final List<Row> rows = new ArrayList<>();
   private final Map<Row, Long> keys = new HashMap<>();
 
-  private StaticFile(Setting path, List<Column> columns, Set<String> padded, List<String> key) {
+  private StaticFile(
+      Setting path, List<Column> columns, Map<String, SqlType> sqlTypes, List<String> key) {
     this.path = path;
     this.columns = columns;
-    this.padded = padded;
+    this.sqlTypes = sqlTypes;
     this.key = key;
   }
 
@@ -49,12 +50,16 @@ final class StaticFile {
    * @param setting a path, or a mapping of {@code file} and options
    */
   static List<Row> read(
-      Setting setting, Path folder, List<Column> columns, Set<String> padded, List<String> key) {
+      Setting setting,
+      Path folder,
+      List<Column> columns,
+      Map<String, SqlType> sqlTypes,
+      List<String> key) {
     if (!setting.isMapping()) {
-      return new StaticFile(setting, columns, padded, key).read(folder, FileOptions.NONE);
+      return new StaticFile(setting, columns, sqlTypes, key).read(folder, FileOptions.NONE);
     }
     Section section = new Section(setting, "table_file");
-    return new StaticFile(section.required("file"), columns, padded, key)
+    return new StaticFile(section.required("file"), columns, sqlTypes, key)
         .read(folder, FileSection.options(section));
   }
 
@@ -90,7 +95,7 @@ final class StaticFile {
       Object value = text == null ? null : value(text, columns.get(i), line);
       row.value(value);
       if (key.contains(columns.get(i).name())) {
-        rowKey.value(value);
+        rowKey.value(value == null ? null : DeclaredValues.inKey(value));
       }
     }
     Long earlier = key.isEmpty() ? null : keys.putIfAbsent(rowKey.build(), line);
@@ -103,7 +108,7 @@ final class StaticFile {
   private Object value(String text, Column column, long line) {
     ColumnType type = column.type();
     try {
-      return ValueText.parse(padded.contains(column.name()) ? text.stripTrailing() : text, type);
+      return DeclaredValues.parse(text, sqlTypes.getOrDefault(column.name(), SqlType.of(type)));
     } catch (BadValue e) {
       String hint =
           type.hasTimeOfDay() || type.kind() == Kind.DATE

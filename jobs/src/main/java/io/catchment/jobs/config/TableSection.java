@@ -2,18 +2,21 @@ package io.catchment.jobs.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.schemas.pipeline.ColumnDeclaration;
 import io.catchment.schemas.pipeline.Lookup;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.SqlType;
+import io.catchment.schemas.types.SqlType.Family;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +26,15 @@ import java.util.stream.Stream;
 
 /** Reads the entries of {@code tables}. */
 final class TableSection {
+  /** Their equal values can have different texts, so a text could not name one source. */
+  private static final Set<Family> NO_SOURCES =
+      Set.of(Family.JSON, Family.JSONB, Family.ARRAY, Family.INTERVAL);
+
   private final Setting setting;
   private final Section section;
   private final List<Column> columns = new ArrayList<>();
-  private final Set<String> padded = new HashSet<>();
+  private final Map<String, SqlType> sqlTypes = new HashMap<>();
+  private final Map<String, Sql> generated = new LinkedHashMap<>();
 
   private TableSection(Setting setting) {
     this.setting = setting;
@@ -37,15 +45,32 @@ final class TableSection {
         throw column.mistake(
             "the column name \"" + column.key() + "\" is reserved. Choose another.");
       }
-      TypeNames.Declared declared = TypeNames.read(column);
-      columns.add(new Column(column.key(), declared.type()));
-      if (declared.padded()) {
-        padded.add(column.key());
+      ColumnDeclaration declared = declaration(column);
+      SqlType type = declared.type();
+      columns.add(new Column(column.key(), type.stored()));
+      if (!type.equals(SqlType.of(type.stored()))) {
+        sqlTypes.put(column.key(), type);
+      }
+      if (declared.generated() != null) {
+        generated.put(column.key(), new Sql(declared.generated(), column.place()));
       }
     }
     if (columns.isEmpty()) {
       throw setting.mistake(
           "it has no \"columns\", and no database input feeds it. List them: {id: INT, name: STRING}.");
+    }
+  }
+
+  private static ColumnDeclaration declaration(Setting column) {
+    String text = column.text();
+    try {
+      return ColumnDeclaration.parse(text);
+    } catch (IllegalArgumentException e) {
+      String problem =
+          text.contains("(") && !text.contains(")")
+              ? "inside { }, a type with a comma needs quotes: \"DECIMAL(10,2)\"."
+              : e.getMessage();
+      throw column.mistake("column \"" + column.key() + "\": " + problem);
     }
   }
 
@@ -73,9 +98,17 @@ final class TableSection {
                 "a static table has no \"" + key + "\", since no source changes it. Remove it.");
       }
     }
+    generated.forEach(
+        (column, expression) -> {
+          throw expression
+              .place()
+              .mistake(
+                  "column \"%s\" of a static table cannot be generated. Put its values in the file, or compute it in a view."
+                      .formatted(column));
+        });
     // In one order, so that the order of the file's lines is no part of the state.
     List<Row> rows =
-        StaticFile.read(section.required("static"), folder, columns, padded, key()).stream()
+        StaticFile.read(section.required("static"), folder, columns, sqlTypes, key()).stream()
             .sorted()
             .toList();
     return new Table(
@@ -84,7 +117,7 @@ final class TableSection {
         key(),
         null,
         false,
-        sqlTypes(),
+        sqlTypes,
         Map.of(),
         null,
         List.of(),
@@ -93,34 +126,43 @@ final class TableSection {
   }
 
   private Table readChanging(Map<String, TableSection> statics) {
-    Optional<Column> source =
-        section.optional("source").map(name -> column(name.oneOf("column", names())));
-    if (source.isPresent()
-        && !source.get().type().isInteger()
-        && !source.get().type().equals(ColumnType.STRING)) {
-      throw section
-          .required("source")
-          .mistake(
-              "the source column \""
-                  + source.get().name()
-                  + "\" is "
-                  + source.get().type()
-                  + ". It must be text or an integer.");
-    }
+    Optional<Column> source = section.optional("source").map(this::source);
     return new Table(
         setting.key(),
         columns,
         key(),
         source.map(Column::name).orElse(null),
         section.flag("fixed_source"),
-        sqlTypes(),
-        Map.of(),
+        sqlTypes,
+        generated,
         section.optional("check").map(Setting::sql).orElse(null),
         section.items("lookups").stream()
             .map(lookup -> lookup(lookup, statics, source.isEmpty()))
             .toList(),
         null,
         setting.place());
+  }
+
+  private Column source(Setting name) {
+    Column column = column(stored(name.oneOf("column", names()), name, "the source"));
+    SqlType type = sqlTypes.getOrDefault(column.name(), SqlType.of(column.type()));
+    if (!(column.type().isInteger() || column.type().equals(ColumnType.STRING))
+        || NO_SOURCES.contains(type.family())) {
+      throw name.mistake(
+          "the source column \"%s\" is %s. It must be text or an integer."
+              .formatted(column.name(), type));
+    }
+    return column;
+  }
+
+  /** Refuses a generated column, which only views and checks compute. */
+  private String stored(String column, Setting use, String role) {
+    if (generated.containsKey(column)) {
+      throw use.mistake(
+          "column \"%s\" is generated, so it cannot be %s. Use the columns that it is computed from; or, if events carry it, remove its GENERATED ALWAYS AS."
+              .formatted(column, role));
+    }
+    return column;
   }
 
   private Lookup lookup(Setting item, Map<String, TableSection> statics, boolean hasInputSource) {
@@ -137,7 +179,7 @@ final class TableSection {
         lookup.required("columns").entries().stream()
             .sorted(Comparator.comparing(p -> Names.fold(p.key())))
             .toList()) {
-      Column column = column(pair.keyOneOf("column", valid));
+      Column column = column(stored(pair.keyOneOf("column", valid), pair, "in a lookup"));
       Column match = target.column(pair.oneOf("column of \"" + name + "\" named", target.names()));
       if (!column.type().storedLike(match.type())) {
         throw pair.mistake(
@@ -153,15 +195,9 @@ final class TableSection {
     return new Lookup(name, own, matches);
   }
 
-  private Map<String, SqlType> sqlTypes() {
-    Map<String, SqlType> types = new LinkedHashMap<>();
-    padded.forEach(column -> types.put(column, SqlType.CHAR));
-    return types;
-  }
-
   private List<String> key() {
     return section.items("key").stream()
-        .map(part -> part.oneOf("column", names()))
+        .map(part -> stored(part.oneOf("column", names()), part, "in the key"))
         .distinct()
         .toList();
   }

@@ -13,6 +13,7 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
@@ -38,7 +39,10 @@ import org.slf4j.LoggerFactory;
  * once, and kept with the state, so that nothing changes when a database gains a column.
  */
 public final class Discovery implements AutoCloseable {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
+
+  /** Has each column only as it is stored: an enum as STRING, any numeric as a DECIMAL. */
+  private static final int FIRST_FORMAT = 1;
 
   /** Where an input has a table. */
   public record Supply(JdbcAccess database, List<Secret> secrets, Input.Feed feed, Place input) {}
@@ -129,7 +133,8 @@ public final class Discovery implements AutoCloseable {
         Metadata database = connect(server);
         for (PhysicalTable table : database.matching(glob)) {
           String name = table + host + " (" + supply.input().subject() + ")";
-          shards.tables().put(name, database.describe(table).renamed(supply.feed().renamed()));
+          FoundTable shard = database.describe(table, server instanceof PostgresConnector);
+          shards.tables().put(name, shard.renamed(supply.feed().renamed()));
           present = true;
         }
         if (!present) {
@@ -177,8 +182,8 @@ public final class Discovery implements AutoCloseable {
               .reader()
               .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
               .readValue(Files.readAllBytes(file), Saved.class);
-      if (saved == null || saved.format() != FORMAT) {
-        throw new Mistake(file + " is not of format " + FORMAT + advice);
+      if (saved == null || saved.format() < FIRST_FORMAT || saved.format() > FORMAT) {
+        throw new Mistake(file + " is not of a format up to " + FORMAT + advice);
       }
       return saved.tables();
     } catch (JacksonException e) {

@@ -8,6 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partition whether its rows are also those of a partitioned table with a primary key
  * @param obstacle why its changes cannot be followed by its primary key
- * @param generated the columns that the log leaves out
+ * @param virtual the columns that the log leaves out, and whose expressions are not PostgreSQL's
  */
-record Facts(boolean partition, @Nullable String obstacle, List<String> generated) {}
+record Facts(boolean partition, @Nullable String obstacle, List<String> virtual) {}

@@ -1,20 +1,25 @@
 package io.catchment.jobs.discovery;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.discovery.Declarations.Described;
 import io.catchment.jobs.discovery.FoundTable.Field;
 import io.catchment.jobs.jdbc.Drivers;
+import io.catchment.jobs.jdbc.PostgresColumns;
 import io.catchment.jobs.jdbc.Product;
+import io.catchment.schemas.pipeline.ColumnDeclaration;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.JdbcAccess;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.types.SqlType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +35,12 @@ final class Metadata implements AutoCloseable {
 
   private final Product product;
   private final Connection connection;
+  private final PostgresColumns postgres;
 
   Metadata(JdbcAccess database) throws SQLException {
     product = Product.of(database.jdbcUrl());
     connection = Drivers.connect(database);
+    postgres = new PostgresColumns(connection);
   }
 
   /** The database that the connection is to; null if this kind has no such thing. */
@@ -64,45 +71,76 @@ final class Metadata implements AutoCloseable {
     return tables.isEmpty() ? list(VIEWS).stream().filter(wanted).toList() : tables;
   }
 
-  FoundTable describe(PhysicalTable table) throws SQLException {
+  /**
+   * @param fromLog whether the rows come from PostgreSQL's log, which lacks generated columns
+   */
+  FoundTable describe(PhysicalTable table, boolean fromLog) throws SQLException {
+    Map<String, Described> described = described(table);
+    Map<String, ColumnDeclaration> declared = declarations(table, described);
+    List<String> key = key(table);
     Map<String, Field> columns = new LinkedHashMap<>();
+    described.forEach(
+        (name, type) -> {
+          ColumnDeclaration declaration = declared.get(name);
+          Field column;
+          if (declaration == null) {
+            String problem =
+                "has type %s in %s, which cannot be read".formatted(type.name(), table);
+            column = new Field(name, SqlType.TEXT.toString(), problem);
+          } else if (!fromLog || declaration.generated() == null) {
+            column = new Field(name, declaration.type().toString(), null);
+          } else {
+            column = new Field(name, declaration.toString(), null);
+            if (key.contains(name)) {
+              column = column.withProblem("is generated, and in the primary key of " + table);
+            }
+          }
+          columns.merge(
+              Names.fold(name),
+              column,
+              (first, second) ->
+                  first.withProblem("has a namesake in " + table + " that differs only in case"));
+        });
+    columns.keySet().removeAll(List.of(Table.INPUT_SOURCE.name(), Table.ORIGIN.name()));
+    return new FoundTable(List.copyOf(columns.values()), key);
+  }
+
+  private Map<String, Described> described(PhysicalTable table) throws SQLException {
+    Map<String, Described> columns = new LinkedHashMap<>();
     try (ResultSet rows =
         connection
             .getMetaData()
             .getColumns(table.database(), pattern(table.schema()), pattern(table.table()), "%")) {
       while (rows.next()) {
         if (rows.getString("TABLE_NAME").equals(table.table())) {
-          Field column = column(table, rows);
-          columns.merge(
-              Names.fold(column.name()),
-              column,
-              (first, second) ->
-                  first.withProblem("has a namesake in " + table + " that differs only in case"));
+          columns.put(
+              rows.getString("COLUMN_NAME"),
+              new Described(
+                  StringUtils.defaultString(rows.getString("TYPE_NAME")),
+                  rows.getInt("DATA_TYPE"),
+                  rows.getInt("COLUMN_SIZE"),
+                  rows.getInt("DECIMAL_DIGITS")));
         }
       }
     }
-    columns.keySet().removeAll(List.of(Table.INPUT_SOURCE.name(), Table.ORIGIN.name()));
-    return new FoundTable(List.copyOf(columns.values()), key(table));
+    return columns;
   }
 
-  private Field column(PhysicalTable table, ResultSet row) throws SQLException {
-    String name = row.getString("COLUMN_NAME");
-    var type =
-        new Described(
-            StringUtils.defaultString(row.getString("TYPE_NAME")),
-            row.getInt("DATA_TYPE"),
-            row.getInt("COLUMN_SIZE"),
-            row.getInt("DECIMAL_DIGITS"));
-    boolean domain = product == Product.POSTGRESQL && type.code() == Types.DISTINCT;
-    return Declarations.of(
-            product, domain ? new PostgresTables(connection).baseType(table, name) : type)
-        .map(declared -> new Field(name, declared, null))
-        .orElseGet(
-            () ->
-                new Field(
-                    name,
-                    "STRING",
-                    "has type %s in %s, which cannot be read".formatted(type.name(), table)));
+  /** Leaves out the columns that no type holds. */
+  private Map<String, ColumnDeclaration> declarations(
+      PhysicalTable table, Map<String, Described> columns) throws SQLException {
+    if (product == Product.POSTGRESQL) {
+      return postgres.of(requireNonNull(table.schema()), table.table());
+    }
+    Map<String, MySqlTables.Text> texts =
+        product == Product.MYSQL ? new MySqlTables(connection).texts(table) : Map.of();
+    Map<String, ColumnDeclaration> declarations = new HashMap<>();
+    columns.forEach(
+        (name, described) ->
+            Declarations.of(product, described)
+                .map(type -> texts.containsKey(name) ? texts.get(name).of(type) : type)
+                .ifPresent(type -> declarations.put(name, new ColumnDeclaration(type, null))));
+    return declarations;
   }
 
   private List<String> key(PhysicalTable table) throws SQLException {

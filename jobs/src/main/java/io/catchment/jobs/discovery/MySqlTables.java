@@ -1,18 +1,50 @@
 package io.catchment.jobs.discovery;
 
 import io.catchment.jobs.jdbc.Cascade;
+import io.catchment.jobs.jdbc.MySqlLabels;
 import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.types.SqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** What MySQL's JDBC metadata leaves out, for the tables of the connection's database. */
+/** What MySQL's JDBC metadata leaves out. */
 record MySqlTables(Connection connection) {
   private static final String OF_TABLE = " WHERE table_schema = database() AND table_name = ?";
 
+  /** How a column that holds text is compared. */
+  record Text(String collation, List<String> labels) {
+    /** The catalog shows some characters as ?, so labels with one are not known for certain. */
+    SqlType of(SqlType plain) {
+      boolean known = !labels.isEmpty() && labels.stream().noneMatch(label -> label.contains("?"));
+      SqlType type = known ? SqlType.enumeration("", labels.stream().distinct().toList()) : plain;
+      return plain.isText() ? type.withCollation(collation) : plain;
+    }
+  }
+
+  /** By the name of the column. */
+  Map<String, Text> texts(PhysicalTable table) throws SQLException {
+    String query =
+        "SELECT column_name, collation_name, IF(data_type = 'enum', column_type, '')"
+            + " FROM information_schema.columns"
+            + " WHERE table_schema = ? AND table_name = ? AND collation_name IS NOT NULL";
+    try (PreparedStatement statement = connection.prepareStatement(query)) {
+      statement.setString(1, table.database());
+      statement.setString(2, table.table());
+      Map<String, Text> texts = new HashMap<>();
+      for (ResultSet row = statement.executeQuery(); row.next(); ) {
+        texts.put(row.getString(1), new Text(row.getString(2), MySqlLabels.of(row.getString(3))));
+      }
+      return texts;
+    }
+  }
+
+  /** Only of a table in the connection's database. */
   Facts facts(PhysicalTable table) throws SQLException {
     List<String> engine = about(table, "SELECT engine FROM information_schema.tables" + OF_TABLE);
     List<Cascade> cascades = Cascade.of(connection, table);

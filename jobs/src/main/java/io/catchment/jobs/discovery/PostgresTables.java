@@ -1,12 +1,10 @@
 package io.catchment.jobs.discovery;
 
-import io.catchment.jobs.discovery.Declarations.Described;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.List;
 
 /** What PostgreSQL's JDBC metadata leaves out. */
@@ -28,34 +26,13 @@ record PostgresTables(Connection connection) {
             WHEN relreplident NOT IN ('d', 'f') AND NOT i.indisreplident
               THEN 'its replica identity is not its primary key'
             WHEN NOT has_table_privilege(c.oid, 'SELECT') THEN 'the user may not read it'
-          END,
-          ARRAY(SELECT attname::text FROM pg_attribute WHERE attrelid = c.oid AND attgenerated <> '')
+          END
         FROM pg_class c LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary
         WHERE c.oid =
         """;
     try (PreparedStatement statement = about(table, sql + OID);
         ResultSet row = first(statement)) {
-      return new Facts(
-          row.getBoolean(1), row.getString(2), List.of((String[]) row.getArray(3).getArray()));
-    }
-  }
-
-  /** The type that the column's domain restricts, through any number of other domains. */
-  Described baseType(PhysicalTable table, String column) throws SQLException {
-    String sql =
-        """
-        WITH RECURSIVE chain(type, modifier) AS (
-          SELECT atttypid, atttypmod FROM pg_attribute WHERE attrelid = %s AND attname = ?
-          UNION ALL
-          SELECT typbasetype, typtypmod FROM chain JOIN pg_type ON oid = type AND typtype = 'd')
-        SELECT typname, information_schema._pg_numeric_precision(type, modifier),
-          information_schema._pg_numeric_scale(type, modifier)
-        FROM chain JOIN pg_type ON oid = type AND typtype <> 'd'
-        """;
-    try (PreparedStatement statement = about(table, sql.formatted(OID))) {
-      statement.setString(3, column);
-      ResultSet row = first(statement);
-      return new Described(row.getString(1), Types.OTHER, row.getInt(2), row.getInt(3));
+      return new Facts(row.getBoolean(1), row.getString(2), List.of());
     }
   }
 

@@ -3,16 +3,20 @@ package io.catchment.jobs.discovery;
 import static java.util.stream.Collectors.toSet;
 
 import io.catchment.jobs.discovery.FoundTable.Field;
+import io.catchment.schemas.pipeline.ColumnDeclaration;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.types.SqlType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** The physical tables that feed one declared table, by the names that messages give them. */
 record Shards(Map<String, FoundTable> tables) {
-  /** Every column that one of them has. One on which they differ cannot be used. */
+  /** Every column that one of them has. One without a {@link CommonType} cannot be used. */
   List<Field> columns() {
     Map<String, Field> columns = new LinkedHashMap<>();
     tables.forEach(
@@ -40,19 +44,26 @@ record Shards(Map<String, FoundTable> tables) {
   }
 
   private Field agreed(Field column, String shard) {
+    ColumnDeclaration declared = column.declaration();
+    SqlType type = declared.type();
     for (var other : tables.entrySet()) {
       Field there = other.getValue().column(column.name()).orElse(null);
       if (there == null) {
         return column.withProblem("is in %s, but not in %s".formatted(shard, other.getKey()));
       } else if (there.problem() != null) {
         return column.withProblem(there.problem());
-      } else if (!there.type().equals(column.type())) {
+      }
+      Optional<SqlType> common = CommonType.of(type, there.declaration().type());
+      if (common.isEmpty()
+          || !Objects.equals(declared.generated(), there.declaration().generated())) {
         return column.withProblem(
             "is %s in %s, but %s in %s"
                 .formatted(column.type(), shard, there.type(), other.getKey()));
       }
+      type = common.get();
     }
-    return column;
+    return new Field(
+        column.name(), new ColumnDeclaration(type, declared.generated()).toString(), null);
   }
 
   private static Set<String> folded(List<String> names) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.types.Column;
 import java.io.IOException;
@@ -57,17 +58,24 @@ class DiscoveryIT {
     Map<String, String> types = new LinkedHashMap<>();
     """
     smallserial=INT; bigint=BIGINT; oid=BIGINT; boolean=BOOLEAN; numeric(12,2)=DECIMAL(12,2);
-    numeric=DECIMAL(60,20); real=DOUBLE; char(3)=STRING; varchar(9)=STRING; bytea=BYTES; date=DATE;
-    time(0)=TIME; timetz=STRING; timestamp=TIMESTAMP; timestamptz(3)=TIMESTAMPTZ; bit(1)=STRING;
-    uuid=STRING; jsonb=STRING; int[]=STRING; interval=STRING; price=DECIMAL(8,3); seen=TIMESTAMPTZ;
-    mood=STRING"""
+    numeric=NUMERIC; real=REAL; char(3)=CHAR(3); varchar(9)=VARCHAR(9); bytea=BYTES; date=DATE;
+    time(0)=TIME; timetz=OTHER('timetz'); timestamp=TIMESTAMP; timestamptz(3)=TIMESTAMPTZ;
+    bit(1)=OTHER('bit'); uuid=UUID; json=JSON; jsonb=JSONB; int[]=INT[]; interval=INTERVAL;
+    price=DECIMAL(8,3); seen=TIMESTAMPTZ; mood=ENUM mood('sad', 'it''s (${A}, b)', 'glad');
+    mood[]=ENUM mood('sad', 'it''s (${A}, b)', 'glad')[]; price[]=DECIMAL(8,3)[]; citext=CITEXT;
+    citext[]=CITEXT[]; varchar(2)[]=VARCHAR(2)[]; varchar=VARCHAR; text=STRING; inet=OTHER('inet');
+    inet[]=OTHER('inet')[]; box[]=OTHER('_box'); point=OTHER('point'); numeric(2,-3)=DECIMAL(5,0);
+    text COLLATE loose=OTHER('text') COLLATE nondeterministic"""
         .transform(text -> Stream.of(text.split(";\\s")))
         .forEach(pair -> types.put(pair.replaceFirst("=.*", ""), pair.replaceFirst(".*=", "")));
     sql(
         "CREATE DOMAIN amount AS numeric(8,3)",
         "CREATE DOMAIN price AS amount",
         "CREATE DOMAIN seen AS timestamptz",
-        "CREATE TYPE mood AS ENUM ('glad')",
+        "CREATE EXTENSION citext",
+        "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+        "CREATE TYPE mood AS ENUM ('sad', 'glad')",
+        "ALTER TYPE mood ADD VALUE 'it''s (${A}, b)' BEFORE 'glad'",
         types.keySet().stream()
             .map(type -> "\"" + type + "\" " + type)
             .collect(joining(", ", "CREATE TABLE t (", ", PRIMARY KEY (date, bigint))")));
@@ -76,8 +84,39 @@ class DiscoveryIT {
     work.cli("check").succeeds();
     Table table = work.plan().pipeline().table("t");
     assertThat(table.key()).containsExactly("date", "bigint");
-    assertThat(table.columns().stream().collect(toMap(Column::name, c -> c.type().toString())))
+    assertThat(
+            table.columns().stream().collect(toMap(Column::name, c -> table.sqlType(c).toString())))
         .isEqualTo(types);
+  }
+
+  @Test
+  void aGeneratedColumnIsDeclaredWithItsExpression() {
+    sql("CREATE TABLE t (id int PRIMARY KEY, n int, twice int GENERATED ALWAYS AS (n * 2) STORED)");
+    Table table = workspace("t:", "", "SELECT id FROM t").plan().pipeline().table("t");
+    assertThat(table.generated())
+        .extractingByKey("twice")
+        .extracting(Sql::text)
+        .isEqualTo("(n * 2)");
+
+    workspace("t: {columns: {id: INT, twice: INT}, key: id}", "", "SELECT twice FROM t")
+        .cli("check")
+        .refuses("Declare it as: INT GENERATED ALWAYS AS ((n * 2))");
+    workspace("t:", ", rename: {t: {m: n}}", "SELECT twice FROM t")
+        .cli("check")
+        .refuses("\"twice\" is generated from a column that \"rename\" changes");
+  }
+
+  @Test
+  void columnsOfTheFirstFormatStillLoad() {
+    sql("CREATE TABLE t (id int PRIMARY KEY, later int)");
+    Workspace work = workspace("t:", "", "SELECT * FROM t");
+    work.once(1).succeeds();
+    work.write(
+        ".catchment/" + database + "/columns.json",
+        """
+        {"format": 1, "tables": {"t": {"columns": [{"name": "id", "type": "INT", "problem": null}], "key": ["id"]}}}
+        """);
+    assertThat(work.cli("schema", "v").succeeds().out()).contains("\"id\"").doesNotContain("later");
   }
 
   @Test
@@ -106,7 +145,8 @@ class DiscoveryIT {
     sql(
         """
         CREATE SCHEMA "Sales 1";
-        CREATE TABLE "order" (id int PRIMARY KEY, "null" text, cash money, twice int GENERATED ALWAYS AS (id * 2) STORED);
+        CREATE TABLE "order" (id int PRIMARY KEY, "null" text, cash money, twice int GENERATED ALWAYS AS (id * 2) STORED,
+          words tsvector GENERATED ALWAYS AS (to_tsvector('simple', "null")) STORED);
         CREATE TABLE "Sales 1"."order" (id int PRIMARY KEY);
         CREATE TABLE "Größe: ""a"".b\\ #${X}" ("${Y}" int PRIMARY KEY, "a: b, 'c'" numeric(4,1), "select" date);
         CREATE TABLE parts (id int PRIMARY KEY) PARTITION BY RANGE (id);
@@ -134,11 +174,11 @@ class DiscoveryIT {
 
     assertThat(Files.readString(file)).isEqualTo(text).doesNotContain(PostgresServer.PASSWORD);
     assertThat(init.err())
-        .contains("4 tables", "PGPASSWORD", "keyless", "scratch", "cash", "twice");
+        .contains("4 tables", "PGPASSWORD", "keyless", "scratch", "cash", "words");
     Workspace work = new Workspace(folder, text).set("PGPASSWORD", PostgresServer.PASSWORD);
     work.cli("check").succeeds();
     work.once(1).succeeds();
-    assertThat(work.show("public_order")).containsExactly("1,one");
+    assertThat(work.show("public_order")).containsExactly("1,one,2");
     assertThat(work.show("Gro_e_a_b_X")).containsExactly("2,2.5,2026-03-01");
     assertThat(work.show("parts")).containsExactly("3");
   }

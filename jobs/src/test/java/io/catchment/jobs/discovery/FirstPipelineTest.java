@@ -36,7 +36,7 @@ class FirstPipelineTest {
             tables:
               "it's":
                 columns:
-                  a: BIGINT  b: STRING  c: "DECIMAL(10,2)"  d: "DECIMAL(60,20)"  e: BYTES  f: DOUBLE
+                  a: BIGINT  b: STRING  c: "DECIMAL(10,2)"  d: NUMERIC  e: BYTES  f: DOUBLE
                   g: BOOLEAN  h: TIMESTAMP  i: DATE  j: STRING  k: "DECIMAL(5,0)"
                 key: [b, a]
             inputs:

@@ -59,6 +59,11 @@ public record Table(
     return sqlType(column).is(SqlType.Family.CHAR);
   }
 
+  /** The columns that events carry, which are those that are not generated. */
+  public List<Column> storedColumns() {
+    return columns.stream().filter(column -> !generated.containsKey(column.name())).toList();
+  }
+
   public boolean isStatic() {
     return contents != null;
   }

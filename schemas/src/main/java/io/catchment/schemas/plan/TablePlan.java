@@ -29,13 +29,13 @@ public record TablePlan(Table table, List<Column> columns, List<Expr> needed, Li
 
   /**
    * The declared columns that must be read from events: the key, the source and those in use. In a
-   * bag, every column identifies the row.
+   * bag, every column identifies the row. A generated column is never read.
    */
   public List<Column> decoded() {
     if (table.isBag()) {
-      return table.columns();
+      return table.storedColumns();
     }
-    return table.columns().stream()
+    return table.storedColumns().stream()
         .filter(
             c -> columns.contains(c) || table.key().contains(c.name()) || c.equals(table.source()))
         .toList();

@@ -40,9 +40,18 @@ public record Field(
               Types.BIGINT,
               Types.NUMERIC,
               Types.DECIMAL ->
-              Set.of(Kind.BOOLEAN, Kind.INT, Kind.BIGINT, Kind.DECIMAL, Kind.DOUBLE, Kind.STRING);
+              Set.of(
+                  Kind.BOOLEAN,
+                  Kind.INT,
+                  Kind.BIGINT,
+                  Kind.DECIMAL,
+                  Kind.NUMERIC,
+                  Kind.DOUBLE,
+                  Kind.STRING);
           case Types.REAL, Types.FLOAT, Types.DOUBLE ->
-              typeName.equals("money") ? Set.of() : Set.of(Kind.DOUBLE, Kind.DECIMAL, Kind.STRING);
+              typeName.equals("money")
+                  ? Set.of()
+                  : Set.of(Kind.DOUBLE, Kind.DECIMAL, Kind.NUMERIC, Kind.STRING);
           case Types.DATE -> Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.STRING);
           case Types.TIME ->
               typeName.equals("timetz") ? Set.of(Kind.STRING) : Set.of(Kind.TIME, Kind.STRING);
@@ -58,8 +67,8 @@ public record Field(
   }
 
   /**
-   * Null for NULL. A value that no declared type can hold, such as {@code infinity}, keeps its
-   * text, so that the intake rejects its row.
+   * Null for NULL. A value that no declared type can hold, such as a year BC, keeps its text, so
+   * that the intake rejects its row.
    *
    * @throws BadValue if the text would be taken for something that the value is not
    */

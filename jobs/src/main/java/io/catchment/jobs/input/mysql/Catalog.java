@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.catchment.jobs.jdbc.Cascade;
+import io.catchment.jobs.jdbc.MySqlLabels;
 import io.catchment.schemas.pipeline.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,8 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +23,6 @@ record Catalog(Session session) {
   private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
   private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
-  private static final Pattern LABEL = Pattern.compile("'((?:[^']++|'')*+)'");
-  private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
 
   enum Access {
     GRANTED,
@@ -138,21 +135,6 @@ record Catalog(Session session) {
         column.getInt(form == Form.PADDED_BYTES ? "character_octet_length" : "numeric_precision"),
         column.getInt("numeric_scale") + column.getInt("datetime_precision"),
         requireNonNullElse(column.getString("character_set_name"), ""),
-        labelled
-            ? LABEL.matcher(type).results().map(label -> unescape(label.group(1))).toList()
-            : List.of());
-  }
-
-  private static String unescape(String label) {
-    return ESCAPE
-        .matcher(label)
-        .replaceAll(
-            escape ->
-                switch (escape.group().charAt(1)) {
-                  case '0' -> "\0";
-                  case 'n' -> "\n";
-                  case 'r' -> "\r";
-                  default -> Matcher.quoteReplacement(escape.group().substring(1));
-                });
+        labelled ? MySqlLabels.of(type) : List.of());
   }
 }

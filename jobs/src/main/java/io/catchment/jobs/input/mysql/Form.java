@@ -59,10 +59,19 @@ enum Form {
   List<Kind> readableAs() {
     return switch (this) {
       case TINY, BIT ->
-          List.of(Kind.BIGINT, Kind.INT, Kind.BOOLEAN, Kind.DECIMAL, Kind.DOUBLE, Kind.STRING);
-      case INTEGER, YEAR -> List.of(Kind.BIGINT, Kind.INT, Kind.DECIMAL, Kind.DOUBLE, Kind.STRING);
-      case DECIMAL -> List.of(Kind.DECIMAL, Kind.DOUBLE, Kind.BIGINT, Kind.INT, Kind.STRING);
-      case FLOAT, DOUBLE -> List.of(Kind.DOUBLE, Kind.DECIMAL, Kind.STRING);
+          List.of(
+              Kind.BIGINT,
+              Kind.INT,
+              Kind.BOOLEAN,
+              Kind.DECIMAL,
+              Kind.NUMERIC,
+              Kind.DOUBLE,
+              Kind.STRING);
+      case INTEGER, YEAR ->
+          List.of(Kind.BIGINT, Kind.INT, Kind.DECIMAL, Kind.NUMERIC, Kind.DOUBLE, Kind.STRING);
+      case DECIMAL ->
+          List.of(Kind.DECIMAL, Kind.NUMERIC, Kind.DOUBLE, Kind.BIGINT, Kind.INT, Kind.STRING);
+      case FLOAT, DOUBLE -> List.of(Kind.DOUBLE, Kind.DECIMAL, Kind.NUMERIC, Kind.STRING);
       case DATE -> List.of(Kind.DATE, Kind.TIMESTAMP, Kind.STRING);
       case TIME -> List.of(Kind.TIME, Kind.STRING);
       case DATETIME -> List.of(Kind.TIMESTAMP, Kind.STRING);

@@ -11,7 +11,7 @@ import org.postgresql.core.Oid;
 
 /**
  * How the text of a PostgreSQL type is written in an event. A value that no declared type can hold
- * ({@code infinity}, a year BC) keeps its text, so that the decoder rejects its row.
+ * (a year BC) keeps its text, so that the decoder rejects its row.
  */
 enum Form {
   BOOLEAN,
@@ -52,9 +52,11 @@ enum Form {
   List<Kind> readableAs() {
     return switch (this) {
       case BOOLEAN -> List.of(Kind.BOOLEAN, Kind.STRING);
-      case INTEGER -> List.of(Kind.BIGINT, Kind.INT, Kind.DECIMAL, Kind.DOUBLE, Kind.STRING);
-      case NUMERIC -> List.of(Kind.DECIMAL, Kind.DOUBLE, Kind.BIGINT, Kind.INT, Kind.STRING);
-      case FLOAT -> List.of(Kind.DOUBLE, Kind.DECIMAL, Kind.STRING);
+      case INTEGER ->
+          List.of(Kind.BIGINT, Kind.INT, Kind.DECIMAL, Kind.NUMERIC, Kind.DOUBLE, Kind.STRING);
+      case NUMERIC ->
+          List.of(Kind.NUMERIC, Kind.DECIMAL, Kind.DOUBLE, Kind.BIGINT, Kind.INT, Kind.STRING);
+      case FLOAT -> List.of(Kind.DOUBLE, Kind.DECIMAL, Kind.NUMERIC, Kind.STRING);
       case BYTES -> List.of(Kind.BYTES);
       case DATE -> List.of(Kind.DATE, Kind.TIMESTAMP, Kind.STRING);
       case TIME -> List.of(Kind.TIME, Kind.STRING);

@@ -5,6 +5,8 @@ import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.postgres.Capture.Field;
 import io.catchment.jobs.input.postgres.Catalog.Attribute;
 import io.catchment.jobs.input.postgres.Catalog.Definition;
+import io.catchment.jobs.jdbc.PostgresColumns;
+import io.catchment.schemas.pipeline.ColumnDeclaration;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
@@ -124,8 +126,12 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
       for (Column column : table.decoded()) {
         Attribute attribute = attribute(relation, definition, feed(table).fieldOf(column.name()));
         SqlType type = catalog.type(attribute.type(), attribute.modifier());
-        checkReadable(relation, attribute, type.form(), column);
         boolean inKey = table.table().key().contains(column.name());
+        if (attribute.generated()) {
+          throw generated(relation, attribute, catalog, inKey);
+        }
+        checkReadable(relation, attribute, type.form(), column);
+
         if (inKey) {
           key.add(attribute.name());
         }
@@ -186,12 +192,24 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
     return definition.attributes().get(names.indexOf(name));
   }
 
+  private Mistake generated(Relation relation, Attribute attribute, Catalog catalog, boolean inKey)
+      throws SQLException {
+    ColumnDeclaration declaration =
+        new PostgresColumns(catalog.session().jdbc())
+            .of(relation.schema(), relation.name())
+            .get(attribute.name());
+    return mistake(
+        "column \"%s\" of %s is generated, and the log leaves it out. %s",
+        attribute.name(),
+        relation,
+        inKey || declaration == null
+            ? "Use the columns that it is computed from, or poll the table with \"type: jdbc\"."
+            : "Declare it as: " + declaration);
+  }
+
   private void checkReadable(Relation relation, Attribute attribute, Form form, Column declared) {
     String column = "column \"%s\" of %s".formatted(attribute.name(), relation);
-    if (attribute.generated()) {
-      throw mistake(
-          "%s is generated, and the log leaves it out. Compute it in the view instead.", column);
-    }
+
     if (!form.fits(declared.type())) {
       throw mistake(
           "%s has type %s, which cannot be read as %s. %s",
