@@ -3,7 +3,6 @@ package io.catchment.jobs.expr.array;
 import io.catchment.schemas.types.BadValue;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +24,16 @@ final class ArrayLiteral {
     return new ArrayLiteral(text).elements();
   }
 
-  static String join(List<@Nullable String> elements) {
-    var text = new StringJoiner(",", "{", "}");
-    elements.forEach(element -> text.add(element == null ? NULL : quoted(element)));
-    return text.toString();
+  /** An element as it stands between the commas. */
+  static String spell(@Nullable String element) {
+    if (element == null) {
+      return NULL;
+    }
+    boolean plain =
+        !element.isEmpty()
+            && !element.equalsIgnoreCase(NULL)
+            && StringUtils.containsNone(element, NEEDS_QUOTES);
+    return plain ? element : '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
   static BadValue severalDimensions() {
@@ -38,14 +43,6 @@ final class ArrayLiteral {
 
   static BadValue malformed() {
     return new BadValue("is not a valid array");
-  }
-
-  private static String quoted(String element) {
-    boolean plain =
-        !element.isEmpty()
-            && !element.equalsIgnoreCase(NULL)
-            && StringUtils.containsNone(element, NEEDS_QUOTES);
-    return plain ? element : '"' + element.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
   private List<@Nullable String> elements() {

@@ -38,7 +38,7 @@ public final class ArrayText {
     for (String each : split(text, element)) {
       elements.add(new Datum(each == null ? null : TypeText.parse(each, element), element));
     }
-    return SqlArray.of(elements, element).write();
+    return SqlArray.of(elements, element).write(text.length());
   }
 
   /** An array that functions refuse for its shape can still be printed, as it came. */
@@ -46,7 +46,7 @@ public final class ArrayText {
     String stored = (String) value;
     return stored.startsWith("{{") || hasBounds(stored)
         ? stored
-        : SqlArray.read(stored, type).toString();
+        : SqlArray.read(stored, type).write(stored.length());
   }
 
   /** The text of each element, or null for NULL. */

@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.catchment.jobs.expr.function.Datum;
 import io.catchment.jobs.expr.function.TypeText;
-import io.catchment.schemas.types.BadValue;
+import io.catchment.jobs.expr.text.TextLimit;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.SqlType.Family;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The value of an array: a list of elements of one type, whose subscripts start at 1. */
 public final class SqlArray {
-  private static final int LONGEST_TEXT = 1 << 20;
-
   private final List<Datum> elements;
   private final SqlType elementType;
 
@@ -51,7 +50,16 @@ public final class SqlArray {
 
   /** As a row stores it. */
   public String write() {
-    return checkLength(ArrayLiteral.join(boundedTexts()));
+    return write(0);
+  }
+
+  /** A text of up to {@code allowance} characters passes, whatever the limit. */
+  String write(long allowance) {
+    var text = new StringJoiner(",", "{", "}");
+    for (Datum element : elements) {
+      TextLimit.check(text.add(ArrayLiteral.spell(element.text())).length(), allowance);
+    }
+    return text.toString();
   }
 
   public List<Datum> elements() {
@@ -115,32 +123,11 @@ public final class SqlArray {
     for (Datum element : elements) {
       String text = element.value() == null ? forNull : element.text();
       if (text != null) {
-        checkLength(joined.append(separator).append(text));
+        TextLimit.check(joined.append(separator).append(text).length(), 0);
         separator = delimiter;
       }
     }
     return joined.toString();
-  }
-
-  /** As PostgreSQL prints it. */
-  @Override
-  public String toString() {
-    return ArrayLiteral.join(elements.stream().map(Datum::text).toList());
-  }
-
-  /** Fails early, since one long element may stand in many places. */
-  private List<@Nullable String> boundedTexts() {
-    List<@Nullable String> texts = new ArrayList<>();
-    long length = 0;
-    for (Datum element : elements) {
-      String text = element.text();
-      length += text == null ? 0 : text.length();
-      if (length > LONGEST_TEXT) {
-        throw tooLong();
-      }
-      texts.add(text);
-    }
-    return texts;
   }
 
   private boolean contains(Datum wanted) {
@@ -161,16 +148,5 @@ public final class SqlArray {
     }
     Object identity = wanted.identity();
     return element -> element.value() != null && element.identity().equals(identity);
-  }
-
-  private static <T extends CharSequence> T checkLength(T text) {
-    if (text.length() > LONGEST_TEXT) {
-      throw tooLong();
-    }
-    return text;
-  }
-
-  private static BadValue tooLong() {
-    return new BadValue("the result is longer than the limit of " + LONGEST_TEXT + " characters");
   }
 }

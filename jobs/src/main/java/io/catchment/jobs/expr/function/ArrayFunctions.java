@@ -35,6 +35,9 @@ public final class ArrayFunctions {
   private static final SqlArray ONE_NULL =
       SqlArray.of(List.of(new Datum(null, SqlType.UNKNOWN)), SqlType.UNKNOWN);
 
+  /** The search for it takes, at worst, its length times that of the text. */
+  private static final int LONGEST_DELIMITER = 1000;
+
   private ArrayFunctions() {}
 
   static void define(FunctionTable table) {
@@ -135,6 +138,9 @@ public final class ArrayFunctions {
       parts = text.codePoints().mapToObj(Character::toString);
     } else if (delimiter.isEmpty()) {
       parts = Stream.of(text);
+    } else if (delimiter.length() > LONGEST_DELIMITER) {
+      throw new BadValue(
+          "the delimiter is longer than the limit of " + LONGEST_DELIMITER + " characters");
     } else {
       parts = Arrays.stream(StringUtils.splitByWholeSeparatorPreserveAllTokens(text, delimiter));
     }
