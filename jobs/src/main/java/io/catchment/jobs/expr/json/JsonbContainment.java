@@ -1,0 +1,62 @@
+package io.catchment.jobs.expr.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/**
+ * The operator {@code @>}. An object contains another if each member of that is contained in its
+ * own of the same key. An array contains another if each element of that is contained in some
+ * element of its own. A scalar contains what equals it.
+ */
+public final class JsonbContainment {
+  private final StepLimit steps = new StepLimit();
+
+  private JsonbContainment() {}
+
+  /** Only at the top does an array also contain a bare scalar. */
+  public static boolean test(JsonNode whole, JsonNode part) {
+    var search = new JsonbContainment();
+    return (whole.isArray() && part.isValueNode())
+        ? search.someElementContains(whole, part)
+        : search.contains(whole, part);
+  }
+
+  private boolean contains(JsonNode whole, JsonNode part) {
+    steps.takeFor(part.isTextual() ? part.textValue() : "");
+    if (whole.getNodeType() != part.getNodeType()) {
+      return false;
+    }
+    return switch (part.getNodeType()) {
+      case OBJECT -> containsMembers(whole, part);
+      case ARRAY -> containsElements(whole, part);
+      case NUMBER -> whole.decimalValue().compareTo(part.decimalValue()) == 0;
+      default -> whole.equals(part);
+    };
+  }
+
+  private boolean containsMembers(JsonNode whole, JsonNode part) {
+    for (var member : part.properties()) {
+      if (!contains(whole.path(member.getKey()), member.getValue())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean containsElements(JsonNode whole, JsonNode part) {
+    for (JsonNode element : part) {
+      if (!someElementContains(whole, element)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean someElementContains(JsonNode array, JsonNode part) {
+    for (JsonNode element : array) {
+      if (contains(element, part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
