@@ -2,6 +2,7 @@ package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.core.JsonToken;
 import io.catchment.jobs.input.Arrival;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.RowWriter;
@@ -9,6 +10,8 @@ import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.SqlType;
+import io.catchment.schemas.types.SqlType.Family;
 
 /** Reads one column of a table from the events of one input. */
 final class ColumnReader {
@@ -21,15 +24,17 @@ final class ColumnReader {
   private final ColumnType type;
   private final int slot;
   private final boolean wholeText;
+  private final boolean uuid;
   private final ValueDecoder decoder;
 
   ColumnReader(Table table, Column column, int slot, Input input) {
-    boolean padded = table.isPadded(column);
+    SqlType declared = table.sqlType(column);
     this.column = column;
     this.type = column.type();
     this.slot = slot;
-    this.wholeText = type.kind() == Kind.STRING && !padded;
-    this.decoder = new ValueDecoder(type, padded, input);
+    this.uuid = declared.is(Family.UUID);
+    this.wholeText = type.kind() == Kind.STRING && !uuid && !declared.is(Family.CHAR);
+    this.decoder = new ValueDecoder(declared, input);
   }
 
   String name() {
@@ -54,6 +59,15 @@ final class ColumnReader {
 
   /** Appends the value to a row, and says whether it is other than NULL. */
   boolean read(Image image, RowWriter row) {
+    return read(image, row, false);
+  }
+
+  /** Likewise, in the form that all equal values have in a key. */
+  boolean readKey(Image image, RowWriter key) {
+    return read(image, key, true);
+  }
+
+  private boolean read(Image image, RowWriter row, boolean inKey) {
     JsonToken token = image.token(slot);
     if (token == null || token == JsonToken.VALUE_NULL) {
       row.nothing();
@@ -67,7 +81,7 @@ final class ColumnReader {
       if (!encoding.isVerbatim() || !copy(token, image, row)) {
         text = image.text(slot);
         Object value = decoder.decode(token, text, encoding);
-        row.value(value);
+        row.value(inKey && value != null ? DeclaredValues.inKey(value) : value);
         present = value != null;
       }
       if (row.size() - start > Arrival.MAX_VALUE_BYTES + LENGTH_BYTES) {
@@ -84,7 +98,7 @@ final class ColumnReader {
 
   /** Appends the commonest values straight from the event's bytes, and says whether it could. */
   private boolean copy(JsonToken token, Image image, RowWriter row) {
-    if (wholeText && token == JsonToken.VALUE_STRING) {
+    if (token == JsonToken.VALUE_STRING && (wholeText || (uuid && image.isCanonicalUuid(slot)))) {
       image.copyString(slot, row);
       return true;
     }

@@ -20,6 +20,7 @@ final class Image {
   static final long NO_INTEGER = Long.MIN_VALUE;
 
   private static final int REPLACEMENT = 0xfffd;
+  private static final String UUID_SHAPE = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx\"";
 
   private final FieldNames names;
   private final Encodings encodings;
@@ -154,6 +155,20 @@ final class Image {
     } else {
       target.value(text(slot));
     }
+  }
+
+  /** Whether a string is a UUID in lower case with its four hyphens. */
+  boolean isCanonicalUuid(int slot) {
+    int start = starts[slot] + 1;
+    for (int i = 0; i < UUID_SHAPE.length(); i++) { // a shorter one differs at its closing quote
+      byte found = json[start + i];
+      char wanted = UUID_SHAPE.charAt(i);
+      boolean digit = (found >= '0' && found <= '9') || (found >= 'a' && found <= 'f');
+      if (wanted == 'x' ? !digit : found != wanted) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The value of an integer of up to 18 digits. */

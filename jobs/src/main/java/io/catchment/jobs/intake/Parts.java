@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Infinity;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -52,7 +53,11 @@ record Parts(JsonNode object) {
     if (isDecimal()) {
       return decimal(object.path("value").asText(), part("scale"));
     } else if (object.hasNonNull("specialValue")) {
-      throw new BadValue("stands for infinity, which no type holds");
+      return switch (object.path("specialValue").asText()) {
+        case "POSITIVE_INFINITY" -> Infinity.text(1);
+        case "NEGATIVE_INFINITY" -> Infinity.text(-1);
+        default -> throw new BadValue("has an unknown \"specialValue\"");
+      };
     } else if (object.has("hours")) {
       return span();
     }

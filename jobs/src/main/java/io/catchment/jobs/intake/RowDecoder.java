@@ -72,7 +72,7 @@ final class RowDecoder {
   Row key(Image image) {
     writer.truncate(0);
     for (ColumnReader column : key) {
-      if (column.isUnchanged(image) || !column.read(image, writer)) {
+      if (column.isUnchanged(image) || !column.readKey(image, writer)) {
         throw new BadValue(
             "the key column \""
                 + column.name()

@@ -4,6 +4,7 @@ import io.catchment.jobs.intake.Encoding.Meaning;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Infinity;
 import io.catchment.schemas.types.ValueText;
 import io.catchment.schemas.types.Values;
 import java.time.DateTimeException;
@@ -29,8 +30,8 @@ final class TimeNumbers {
       return clock(Duration.of(count, unit));
     }
     return encoding.meaning() == Meaning.DAYS
-        ? Values.fit(LocalDate.ofEpochDay(count), ColumnType.DATE)
-        : Values.fit(moment(count, unit), FINEST);
+        ? Values.fit(date(count), ColumnType.DATE)
+        : Values.fit(moment(count, unit, FINEST), FINEST);
   }
 
   static Object byDeclaration(ColumnType type, String number) {
@@ -39,10 +40,9 @@ final class TimeNumbers {
       long count = whole(number);
       return Values.fit(
           switch (type.kind()) {
-            case DATE -> LocalDate.ofEpochDay(count);
+            case DATE -> date(count);
             case TIME -> LocalTime.ofNanoOfDay(Duration.of(count, unit).toNanos());
-            case TIMESTAMP -> moment(count, unit);
-            default -> moment(count, unit).toInstant(ZoneOffset.UTC);
+            default -> moment(count, unit, type);
           },
           type);
     } catch (DateTimeException | ArithmeticException | BadValue e) {
@@ -73,11 +73,18 @@ final class TimeNumbers {
         : digits <= ColumnType.MICROS ? ChronoUnit.MICROS : ChronoUnit.NANOS;
   }
 
-  private static LocalDateTime moment(long count, ChronoUnit unit) {
-    if (count == Long.MAX_VALUE || count == Long.MIN_VALUE) {
-      throw new BadValue("stands for infinity, which no type holds");
+  private static Object date(long days) {
+    int infinity = DebeziumInfinities.ofDays(days);
+    return infinity == 0 ? LocalDate.ofEpochDay(days) : Infinity.of(ColumnType.DATE, infinity);
+  }
+
+  private static Object moment(long count, ChronoUnit unit, ColumnType type) {
+    int infinity = DebeziumInfinities.ofTimestamp(count, unit);
+    if (infinity != 0) {
+      return Infinity.of(type, infinity);
     }
-    return LocalDate.EPOCH.atStartOfDay().plus(count, unit);
+    LocalDateTime moment = LocalDate.EPOCH.atStartOfDay().plus(count, unit);
+    return type.kind() == ColumnType.Kind.TIMESTAMP ? moment : moment.toInstant(ZoneOffset.UTC);
   }
 
   private static long whole(String number) {

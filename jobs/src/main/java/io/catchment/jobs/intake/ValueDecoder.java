@@ -2,11 +2,15 @@ package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.core.JsonToken;
 import io.catchment.jobs.intake.Encoding.Meaning;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.Infinity;
+import io.catchment.schemas.types.SqlType;
+import io.catchment.schemas.types.SqlType.Family;
 import io.catchment.schemas.types.ValueText;
 import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
@@ -31,26 +35,37 @@ final class ValueDecoder {
   private static final Pattern BASE64 = Pattern.compile("(?!\\d+$)[A-Za-z0-9+/]+={0,2}");
 
   private final ColumnType type;
-  private final boolean padded;
+  private final Family family;
   private final boolean base64Decimals;
   private final EventForm form;
 
-  ValueDecoder(ColumnType type, boolean padded, Input input) {
-    this.type = type;
-    this.padded = padded;
+  ValueDecoder(SqlType declared, Input input) {
+    this.type = declared.stored();
+    this.family = declared.family();
     this.base64Decimals = input.base64Decimals();
     this.form = input.events();
   }
 
   /** Null for MySQL's zero date. */
   @Nullable Object decode(JsonToken token, String text, Encoding encoding) {
+    if (family == Family.INTERVAL && token.isNumeric()) {
+      // A count of microseconds has lost the months and days.
+      throw new BadValue(
+          "is a number, which INTERVAL cannot hold. Set Debezium's interval.handling.mode to string, or declare BIGINT");
+    }
     try {
+      Object value;
       if (token.isStructStart()) {
-        return structure(text, encoding.meaning());
+        value = structure(text, encoding.meaning());
+      } else {
+        value =
+            token == JsonToken.VALUE_STRING
+                ? string(text, encoding)
+                : scalar(token, text, encoding);
       }
-      return token == JsonToken.VALUE_STRING
-          ? string(text, encoding)
-          : scalar(token, text, encoding);
+      return family == Family.UUID && value instanceof String uuid
+          ? DeclaredValues.parse(uuid, SqlType.UUID)
+          : value;
     } catch (DateTimeException | ArithmeticException e) {
       throw new BadValue("is out of range for " + type);
     }
@@ -73,9 +88,10 @@ final class ValueDecoder {
 
   private @Nullable Object declared(String text, Meaning meaning) {
     return switch (type.kind()) {
-      case STRING -> padded ? StringUtils.stripEnd(text, " ") : text;
+      case STRING -> family == Family.CHAR ? StringUtils.stripEnd(text, " ") : text;
       case BYTES -> Binaries.bytes(text, meaning, form);
       case DECIMAL -> meaning == Meaning.UNSAID ? decimal(text) : ValueText.parse(text, type);
+      case NUMERIC -> numeric(special(text), meaning);
       case DOUBLE -> ValueText.parse(special(text), type);
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> time(text);
       default -> ValueText.parse(text, type);
@@ -130,6 +146,14 @@ final class ValueDecoder {
     }
   }
 
+  private Object numeric(String text, Meaning meaning) {
+    if (base64Decimals && meaning == Meaning.UNSAID && !text.matches("NaN|-?Infinity")) {
+      throw new BadValue(
+          "is base64 without a scale, which NUMERIC does not give. Declare DECIMAL(p,s)");
+    }
+    return ValueText.parse(text, type);
+  }
+
   /** Debezium's names for PostgreSQL's special decimals. */
   private static String special(String text) {
     return switch (text) {
@@ -141,7 +165,10 @@ final class ValueDecoder {
   }
 
   private @Nullable Object iso(String local) {
-    if (type.kind() == Kind.TIMESTAMPTZ && local.contains("T")) {
+    int infinity = DebeziumInfinities.ofIso(local);
+    if (infinity != 0) {
+      return convert(Infinity.text(infinity));
+    } else if (type.kind() == Kind.TIMESTAMPTZ && local.contains("T")) {
       return time(local + "Z");
     }
     return declared(local, Meaning.LITERAL);
@@ -179,7 +206,9 @@ final class ValueDecoder {
 
   /** A value that was decoded by its own encoding, as the declared type. */
   private Object convert(Object value) {
-    if (value instanceof LocalDateTime moment && type.kind() == Kind.TIMESTAMPTZ) {
+    if (Infinity.sign(value) != 0) {
+      return convert(ValueText.of(value));
+    } else if (value instanceof LocalDateTime moment && type.kind() == Kind.TIMESTAMPTZ) {
       return Values.fit(moment.toInstant(ZoneOffset.UTC), type);
     } else if (value instanceof LocalDateTime moment && type.kind() == Kind.TIMESTAMP) {
       return Values.fit(moment, type);

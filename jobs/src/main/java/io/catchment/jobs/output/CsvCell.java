@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a value as a cell of CSV that no spreadsheet takes for a formula. */
 public final class CsvCell {
-  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d+)?");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d+)?|-infinity");
   private static final Pattern FORMULA = Pattern.compile("^\\s*[=+\\-@]|^[\\t\\r]");
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[,;\"\\r\\n\\t]|^$");
 

@@ -46,10 +46,10 @@ public final class StreamSchemas {
   static GenericData model() {
     GenericData model = new GenericData();
     model.addLogicalTypeConversion(new Conversions.DecimalConversion());
-    model.addLogicalTypeConversion(new TimeConversions.DateConversion());
+    model.addLogicalTypeConversion(new AvroTimes.Days());
     model.addLogicalTypeConversion(new TimeConversions.TimeMicrosConversion());
-    model.addLogicalTypeConversion(new TimeConversions.TimestampMicrosConversion());
-    model.addLogicalTypeConversion(new TimeConversions.LocalTimestampMicrosConversion());
+    model.addLogicalTypeConversion(new AvroTimes.InstantMicros());
+    model.addLogicalTypeConversion(new AvroTimes.LocalMicros());
     return model;
   }
 

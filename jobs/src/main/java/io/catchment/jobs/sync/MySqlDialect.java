@@ -3,6 +3,7 @@ package io.catchment.jobs.sync;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Infinity;
 import io.catchment.schemas.types.ValueText;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -108,11 +109,13 @@ final class MySqlDialect implements Dialect {
 
   @Override
   public @Nullable Object store(Object value, ColumnType type, Consumer<String> loss) {
-    if (value instanceof Double number && !Double.isFinite(number)) {
+    boolean asText = Dialect.isFinerThanMicros(type);
+    if ((value instanceof Double number && !Double.isFinite(number))
+        || (Infinity.sign(value) != 0 && !asText)) {
       loss.accept("MySQL cannot hold NaN or infinity, and gets NULL");
       return null;
     }
-    return value instanceof Instant instant && !Dialect.isFinerThanMicros(type)
+    return value instanceof Instant instant && !asText
         ? ValueText.of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
         : Dialect.plain(value);
   }

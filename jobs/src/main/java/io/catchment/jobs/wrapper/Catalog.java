@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import io.catchment.jobs.input.jdbc.Field;
 import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Glob;
-import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
@@ -120,29 +119,38 @@ record Catalog(Session session, Site site) {
     return session.quote(row.getString(schema)) + "." + session.quote(row.getString(schema + 1));
   }
 
-  /** Some of a table's columns, its key among them, as a relation has them. */
+  /**
+   * Some of a table's columns, its key among them, as a relation has them. It may lack a generated
+   * one.
+   */
   StoredTable describe(Relation relation, Table table, List<Column> wanted) throws SQLException {
     List<StoredColumn> columns = new ArrayList<>();
     try (Statement statement = session.jdbc().createStatement();
         ResultSet none =
             statement.executeQuery("SELECT * FROM " + relation.sql() + " WHERE 1 = 0")) {
+      ResultSetMetaData all = none.getMetaData();
+      List<String> names = new ArrayList<>();
+      while (names.size() < all.getColumnCount()) {
+        names.add(all.getColumnLabel(names.size() + 1));
+      }
       for (Column column : wanted) {
-        Field field = field(relation, none.getMetaData(), site.feed(table), column);
-        columns.add(new StoredColumn(column, field, table.isPadded(column)));
+        String name = site.feed(table).fieldOf(column.name());
+        if (!table.generated().containsKey(column.name()) || Names.find(name, names).isPresent()) {
+          Field field = field(relation, all, names, name, column);
+          columns.add(new StoredColumn(column, field, table.sqlType(column)));
+        }
       }
     }
     List<StoredColumn> key =
-        table.keyColumns().stream().map(column -> columns.get(wanted.indexOf(column))).toList();
+        table.keyColumns().stream()
+            .flatMap(part -> columns.stream().filter(c -> c.column().equals(part)))
+            .toList();
     return new StoredTable(session, relation, columns, key, sortsAsItCompares(relation, key));
   }
 
-  private Field field(Relation relation, ResultSetMetaData all, Input.Feed feed, Column column)
+  private Field field(
+      Relation relation, ResultSetMetaData all, List<String> names, String wanted, Column column)
       throws SQLException {
-    List<String> names = new ArrayList<>();
-    while (names.size() < all.getColumnCount()) {
-      names.add(all.getColumnLabel(names.size() + 1));
-    }
-    String wanted = feed.fieldOf(column.name());
     String name = names.contains(wanted) ? wanted : Names.find(wanted, names).orElse(null);
     if (name == null) {
       // No suggestion: it would name a column that is not declared.

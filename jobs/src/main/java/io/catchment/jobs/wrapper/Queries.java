@@ -4,18 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
-import io.catchment.schemas.types.ValueText;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -117,8 +116,7 @@ record Queries(Site site, Database database, Addressee addressee) {
 
   private static Object value(Table table, Column column, String text) {
     try {
-      boolean padded = table.isPadded(column);
-      return ValueText.parse(padded ? StringUtils.stripEnd(text, " ") : text, column.type());
+      return DeclaredValues.parse(text, table.sqlType(column));
     } catch (BadValue e) {
       throw Refusal.badRequest(
           "column \"%s\": \"%s\" %s.".formatted(column.name(), text, e.reason()));
@@ -181,6 +179,9 @@ record Queries(Site site, Database database, Addressee addressee) {
 
     private ObjectNode fill(ObjectNode object, StoredRow row, List<Column> columns) {
       for (Column column : columns) {
+        if (table.generated().containsKey(column.name()) && !row.values().containsKey(column)) {
+          continue; // only views compute it
+        }
         byte[] value = writer.write(out -> Json.writeValue(out, row.values().get(column)));
         characters += value.length;
         object.set(column.name(), Json.parse(value));

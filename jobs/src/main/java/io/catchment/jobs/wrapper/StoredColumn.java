@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.input.jdbc.Field;
 import io.catchment.jobs.jdbc.Product;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.Infinity;
+import io.catchment.schemas.types.Numeric;
+import io.catchment.schemas.types.SqlType;
+import io.catchment.schemas.types.SqlType.Family;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Locale;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -22,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * A declared column as a database holds it. Databases compare loosely and store what they can, so a
  * caller checks whatever is found or written against what {@link #read} gives.
  *
- * @param padded whether trailing spaces are no data
+ * @param type what the column is declared as
  */
-record StoredColumn(Column column, Field field, boolean padded) {
+record StoredColumn(Column column, Field field, SqlType type) {
   /** Has room for each of MySQL's exact numbers. */
   private static final ColumnType EXACT = ColumnType.decimal(95, 30);
 
@@ -38,7 +44,7 @@ record StoredColumn(Column column, Field field, boolean padded) {
   }
 
   Object parse(String text) {
-    return ValueText.parse(padded ? StringUtils.stripEnd(text, " ") : text, column.type());
+    return DeclaredValues.parse(text, type);
   }
 
   boolean isText() {
@@ -51,9 +57,15 @@ record StoredColumn(Column column, Field field, boolean padded) {
   /** Holds for each row that has the value, and may for others. */
   Clause mayEqual(Object value) {
     String sql =
-        padded && field.type() == Types.VARCHAR ? "rtrim(" + field.sql() + ")" : field.sql();
+        type.is(Family.CHAR) && field.type() == Types.VARCHAR
+            ? "rtrim(" + field.sql() + ")"
+            : field.sql();
     String text = text(value);
-    if (field.product() == Product.MYSQL && field.type() == Types.REAL) {
+    if (type.is(Family.UUID) && (isText() || field.product() == Product.SQLITE)) {
+      return Clause.of(sql + " IN (?, ?)", text, text.toUpperCase(Locale.ROOT));
+    } else if (field.product() == Product.SQLITE && Infinity.sign(value) != 0) {
+      return Clause.of("lower(" + sql + ") = ?", text);
+    } else if (field.product() == Product.MYSQL && field.type() == Types.REAL) {
       // As a DOUBLE, the FLOAT that reads as 0.1 is not 0.1.
       return Clause.of(sql + " = ?", (double) (float) finite(text));
     } else if (field.product() != Product.SQLITE) {
@@ -77,6 +89,9 @@ record StoredColumn(Column column, Field field, boolean padded) {
     if (field.product() != Product.SQLITE) {
       return parameter(text(value));
     } else if (!(unmark(mark) instanceof String held)) {
+      if (value instanceof Numeric number) {
+        return number.doubleValue();
+      }
       return value instanceof BigDecimal number ? number.doubleValue() : value;
     } else {
       boolean spaced = column.type().hasTimeOfDay() && !held.contains("T");
@@ -118,7 +133,9 @@ record StoredColumn(Column column, Field field, boolean padded) {
     }
     String text = ValueText.of(value);
     boolean isFinite =
-        value instanceof Double number ? Double.isFinite(number) : value instanceof Number;
+        value instanceof Double number
+            ? Double.isFinite(number)
+            : value instanceof Number || (value instanceof Numeric exact && exact.isFinite());
     return isFinite && WHOLE.contains(field.type())
         ? new BigDecimal(text).stripTrailingZeros().toPlainString()
         : text;
@@ -130,6 +147,8 @@ record StoredColumn(Column column, Field field, boolean padded) {
       return ValueText.parse(text, ColumnType.BYTES);
     } else if (field.product() == Product.POSTGRESQL) {
       return new Session.Untyped(text);
+    } else if (column.type().kind() != Kind.STRING && Infinity.signOfText(text) != 0) {
+      throw new BadValue("is infinite, which MySQL cannot hold");
     }
     // MySQL would compare text with a number as a DOUBLE, and take "x" for 0.
     return switch (field.type()) {

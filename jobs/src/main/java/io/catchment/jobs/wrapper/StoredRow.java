@@ -1,9 +1,11 @@
 package io.catchment.jobs.wrapper;
 
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ValueText;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +23,14 @@ record StoredRow(
     return value == null ? null : ValueText.of(value);
   }
 
-  /** Exactly, whatever the database's collation says. */
+  /** Exactly, whatever the database's collation says; but 1.0 is 1.00. */
   boolean holds(Map<Column, Object> wanted) {
     return wanted.entrySet().stream()
-        .allMatch(cell -> ValueText.of(cell.getValue()).equals(text(cell.getKey())));
+        .allMatch(
+            cell -> Objects.equals(identity(cell.getValue()), identity(values.get(cell.getKey()))));
+  }
+
+  private static @Nullable String identity(@Nullable Object value) {
+    return value == null ? null : ValueText.of(DeclaredValues.inKey(value));
   }
 }

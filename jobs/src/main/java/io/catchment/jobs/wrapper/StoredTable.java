@@ -132,7 +132,13 @@ record StoredTable(
   }
 
   private StoredColumn stored(Column column) {
-    return columns.stream().filter(c -> c.column().equals(column)).findFirst().orElseThrow();
+    return columns.stream()
+        .filter(c -> c.column().equals(column))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Refusal.badRequest(
+                    "column \"%s\" is not stored in the database.".formatted(column.name())));
   }
 
   private Session.Reader<List<String>> marksOf(List<StoredColumn> marked) {

@@ -66,6 +66,28 @@ class StaticFileTest {
   }
 
   @Test
+  void valuesTakeTheFormOfTheirTypes() throws IOException {
+    var workspace =
+        new Workspace(
+            folder,
+            """
+            name: p
+            tables:
+              t: {columns: {id: INT}, key: id}
+              s: {columns: {n: NUMERIC, u: UUID, d: DATE}, key: n, static: s.csv}
+            inputs: {feed: {type: changelog, path: changes}}
+            """);
+    String rows = "n,u,d\n1.50,0000000000000000000000000000000A,-infinity\nNaN,,Infinity\n";
+    Table table = workspace.write("s.csv", rows).plan().pipeline().table("s");
+    assertThat(table.contents().stream().map(row -> row.reader().texts(table.columns()).toString()))
+        .containsExactlyInAnyOrder(
+            "{n=1.50, u=00000000-0000-0000-0000-00000000000a, d=-infinity}", "{n=NaN, d=infinity}");
+    workspace.write("s.csv", rows + "1.5,,\n").cli("check").refuses("the same key as line 2");
+    workspace.edit("d: DATE", "d: INT GENERATED ALWAYS AS (1)");
+    workspace.cli("check").refuses("of a static table cannot be generated");
+  }
+
+  @Test
   void optionsSettleWhatTheFileDoesNot() throws IOException {
     String csv = "Łódź:1.234\nOslo:n/a\nTotal:1.234\n";
     String options =

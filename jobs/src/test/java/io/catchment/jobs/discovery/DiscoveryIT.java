@@ -107,6 +107,29 @@ class DiscoveryIT {
   }
 
   @Test
+  void aGeneratedColumnIsPolledLikeAnyOther() {
+    sql(
+        "CREATE TABLE t (id uuid PRIMARY KEY, copy varchar(36) GENERATED ALWAYS AS (id::text) STORED)");
+    String pipeline =
+        """
+        name: p
+        tables: {t: {}}
+        inputs: {db: {type: jdbc, url: "jdbc:postgresql://%s:%d/%s", user: %s, password: "%s"}}
+        """
+            .formatted(
+                PostgresServer.HOST,
+                SERVER.port(),
+                database,
+                PostgresServer.USER,
+                PostgresServer.PASSWORD);
+    Table table = new Workspace(folder, pipeline).plan().pipeline().table("t");
+    assertThat(table.generated()).isEmpty();
+    assertThat(table.columns())
+        .map(c -> table.sqlType(c).toString())
+        .containsExactly("UUID", "VARCHAR(36)");
+  }
+
+  @Test
   void columnsOfTheFirstFormatStillLoad() {
     sql("CREATE TABLE t (id int PRIMARY KEY, later int)");
     Workspace work = workspace("t:", "", "SELECT * FROM t");

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,23 @@ class EncodingsTest {
             assertThat(feed.rows()).containsExactly(expected.equals("NULL") ? "" : expected);
           }
         });
+  }
+
+  @Test
+  void equalNumbersAreOneKey() {
+    var feed = new Feed(Feed.plan(folder, "columns: {v: NUMERIC}, key: v", "", "SELECT v FROM t"));
+    feed.send("{'op':'c','after':{'v':10.0}}", "{'op':'c','after':{'v':'10.00'}}");
+    assertThat(feed.rows()).containsExactly("10.00");
+    assertThat(feed.send("{'op':'d','before':{'v':1e1}}").rows()).isEmpty();
+  }
+
+  @Test
+  void aGeneratedColumnDoesNotIdentifyARowOfABag() {
+    String table = "columns: {n: INT, m: INT GENERATED ALWAYS AS (n + 1)}";
+    var feed = new Feed(Feed.plan(folder, table, "", "SELECT n FROM t"));
+    feed.send("{'op':'c','after':{'n':1,'m':2}}", "{'op':'d','before':{'n':1}}");
+    assertThat(feed.rows()).isEmpty();
+    assertThat(feed.reasons()).isEmpty();
   }
 
   @ParameterizedTest

@@ -53,6 +53,7 @@ class RegistryOutputIT {
     shop = workspace(folder, PIPELINE);
     shop.append(put("items", "{'id':1,'name':'thé','price':'2.58','day':'1970-01-03'}"))
         .append(put("typed", EveryType.FULL), put("typed", EveryType.NULLS))
+        .append(put("typed", EveryType.INFINITE))
         .once(2)
         .succeeds();
   }
@@ -115,8 +116,8 @@ class RegistryOutputIT {
         .containsExactlyInAnyOrderElementsOf(
             shop.plan().streams().stream().map(stream -> "framed." + stream + "-value").toList());
     assertThat(shop.cli("show", "typed", "--format", "json").out().lines())
-        .containsExactly(json(EveryType.FULL), json(EveryType.NULLS));
-    assertThat(shop.show("sources", "table", "changes")).containsExactly("items 1", "typed 2");
+        .containsExactly(json(EveryType.FULL), json(EveryType.NULLS), json(EveryType.INFINITE));
+    assertThat(shop.show("sources", "table", "changes")).containsExactly("items 1", "typed 3");
   }
 
   @Test

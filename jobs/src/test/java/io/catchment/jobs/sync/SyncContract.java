@@ -195,6 +195,19 @@ abstract class SyncContract {
   }
 
   @Test
+  void anInfiniteDateIsHeldOrElseNullWithAWarning() throws SQLException {
+    columns(EveryType.COLUMNS);
+    output.epoch(1, "1 " + EveryType.INFINITE);
+    boolean warns = once().succeeds().err().contains("MySQL cannot hold");
+    assertThat(query("SELECT d, ts, tz, ns FROM v"))
+        .containsExactly(
+            warns ? "null|null|null|-infinity" : "infinity|-infinity|infinity|-infinity");
+    output.epoch(2, "-1 " + EveryType.INFINITE);
+    once().succeeds();
+    assertThat(rows()).isEmpty();
+  }
+
+  @Test
   void namesAndValuesStayText() throws SQLException {
     columns("select: INT, 'a \"b\" `c`; ?\\': STRING, rowid: INT");
     String table = "x\"`; DROP TABLE y; -- ?";

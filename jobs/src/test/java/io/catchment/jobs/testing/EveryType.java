@@ -16,5 +16,9 @@ public final class EveryType {
       "{'id':2,'ok':null,'big':null,'price':null,'x':null,'s':null,'b':null,'d':null,'t':null,"
           + "'ts':null,'tz':null,'ns':null}";
 
+  public static final String INFINITE =
+      "{'id':3,'ok':null,'big':null,'price':null,'x':null,'s':null,'b':null,'d':'infinity','t':null,"
+          + "'ts':'-infinity','tz':'infinity','ns':'-infinity'}";
+
   private EveryType() {}
 }

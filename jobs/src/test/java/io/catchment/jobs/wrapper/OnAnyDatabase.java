@@ -97,6 +97,24 @@ abstract class OnAnyDatabase extends WithARig {
   }
 
   @Test
+  void findsANumberAndAUuidInAnySpelling() throws Exception {
+    String card = "00000000-0000-0000-0000-00000000000A";
+    Client client =
+        start(
+            Rig.PIPELINE.replace(
+                "email: STRING",
+                "email: STRING, fee: NUMERIC, card: UUID, ends: DATE, next: INT GENERATED ALWAYS AS (id + 1)"),
+            "CREATE TABLE members (id INT PRIMARY KEY, person INT, email TEXT, fee DECIMAL(5,2), card VARCHAR(36), ends DATE)",
+            "INSERT INTO members VALUES (1, 1, 'old', 1.25, '" + card + "', '2026-03-01')");
+    assertThat(client.all("/tables/members?fee=1.250", "rows", "fee")).containsExactly("1.25");
+    assertThat(client.all("/tables/members?card=" + card.replace("-", ""), "rows", "card"))
+        .containsExactly(card.replace('A', 'a'));
+    assertThat(client.all("/tables/members?fee=NaN", "rows", "id")).isEmpty();
+    assertThat(client.all("/tables/members?ends=infinity", "rows", "id")).isEmpty();
+    assertThat(client.get("/tables/members").ok().at("/rows/0").has("next")).isFalse();
+  }
+
+  @Test
   void refusesAValueThatTheColumnWouldChange() throws Exception {
     // Declared as text, so only the database can tell.
     Client client =

@@ -96,10 +96,10 @@ public record FileInlet(Input input, FileConnector files, List<TablePlan> tables
                     new Wanted.Field(
                         column,
                         feed(plan).fieldOf(column.name()),
-                        table.columns().indexOf(column),
+                        table.storedColumns().indexOf(column),
                         table.key().contains(column.name()) || column.equals(table.source())))
             .toList(),
-        table.columns().size());
+        table.storedColumns().size());
   }
 
   private Input.Feed feed(TablePlan table) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PhysicalTable;
@@ -14,6 +15,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.ValueText;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -22,19 +24,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of one origin as change events. A field has the name of its column. */
 public final class Shape {
   private final Table table;
   private final List<Column> columns;
+  private final List<SqlType> types;
   private final PhysicalTable physical;
   private final Row ending;
 
   public Shape(TablePlan plan, PhysicalTable physical) {
     this.table = plan.table();
     this.columns = plan.decoded();
+    this.types = columns.stream().map(table::sqlType).toList();
     this.physical = physical;
     String source =
         Json.MAPPER
@@ -99,15 +102,20 @@ public final class Shape {
       Column column = columns.get(i);
       boolean inKey = table.key().contains(column.name());
       String text = texts.get(i);
+      String keyText = text;
       try {
-        text = text == null ? null : canonical(text, column);
+        if (text != null) {
+          Object value = DeclaredValues.parse(text, types.get(i));
+          text = ValueText.of(value);
+          keyText = inKey ? ValueText.of(DeclaredValues.inKey(value)) : text;
+        }
         identified &= text != null || !inKey;
       } catch (BadValue e) {
         identified &= !inKey && !isBag();
       }
       image.put(column.name(), text);
       if (inKey) {
-        key.put(column.name(), text);
+        key.put(column.name(), keyText);
       }
     }
     Row whole = json(image);
@@ -133,12 +141,6 @@ public final class Shape {
 
   private byte[] event(String start, Row image) {
     return utf8(start).concat(image).concat(ending).bytes();
-  }
-
-  private String canonical(String text, Column column) {
-    return table.isPadded(column)
-        ? StringUtils.stripEnd(text, " ")
-        : ValueText.of(ValueText.parse(text, column.type()));
   }
 
   private static Row json(Map<String, @Nullable String> fields) {

@@ -54,6 +54,30 @@ class FileInputTest {
   }
 
   @Test
+  void aKeyIsTheSameInAnySpellingAndInfinityIsADate() throws Exception {
+    var workspace =
+        new Workspace(
+            folder,
+            """
+            name: p
+            tables:
+              items: {columns: {n: NUMERIC, id: UUID, ends: DATE}, key: [n, id]}
+            inputs:
+              feed: {type: file, every: 10ms, stable: 20ms}
+            views:
+              v: {sql: "SELECT id, ends FROM items"}
+            """);
+    save(workspace, "items.csv", "n,id,ends\n1.0,0000000000000000000000000000000A,infinity\n");
+    workspace.once(1).succeeds();
+    String id = "00000000-0000-0000-0000-00000000000a";
+    assertThat(workspace.show("v")).containsExactly(id + ",infinity");
+    save(workspace, "items.csv", "n,id,ends\n1.00," + id + ",-infinity\n");
+    workspace.once(1).succeeds();
+    assertThat(workspace.show("v")).containsExactly(id + ",-infinity");
+    assertThat(workspace.show("sources", "changes")).containsExactly("2");
+  }
+
+  @Test
   void onlyRealDifferencesAreChangesAndAccidentsAreNone() throws Exception {
     var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
     save(workspace, "drop/north.csv", "id,price\n1,1.5\n2,2\n3,3\n3,9\n");

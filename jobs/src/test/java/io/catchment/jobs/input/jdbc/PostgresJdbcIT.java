@@ -170,6 +170,8 @@ class PostgresJdbcIT {
         "0001-01-01T00:00:00Z",
         "9999-12-31T23:59:59.999999Z"
       },
+      {"date", "DATE", "-infinity", "infinity", "-infinity", "infinity"},
+      {"timestamptz", "TIMESTAMPTZ", "-infinity", "infinity", "-infinity", "infinity"},
       {"jsonb", "STRING", "null", "{\"a\":1.10}", "null", "{\"a\": 1.10}"},
       {"int[]", "STRING", "{}", "{1,NULL}", "{}", "{1,NULL}"},
       {"interval", "STRING", "-1 day +2 hours", "1 year", "P-1DT2H", "P1Y"}
@@ -196,7 +198,7 @@ class PostgresJdbcIT {
       execute(
           "SET extra_float_digits = -5;"
               + insert.formatted(3, 4, 5)
-              + "INSERT INTO t (id, c11) VALUES (6, 'infinity')");
+              + "INSERT INTO t (id, c11) VALUES (6, '0044-03-15 BC')");
       Workspace.awaitRead(run, 7);
       Workspace.stop(run);
     }
@@ -217,7 +219,7 @@ class PostgresJdbcIT {
     assertThat(workspace.show("rejected", "reason"))
         .singleElement()
         .asString()
-        .contains("c11", "infinity");
+        .contains("c11", "BC");
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -49,6 +50,8 @@ class ValuesIT {
           new Case("numeric", "-1e-20", DECIMAL, new BigDecimal("-1e-20")),
           new Case("numeric", "1e39", DECIMAL, new BigDecimal("1e39").setScale(20)),
           new Case("numeric", "'NaN'", DECIMAL, REJECTED),
+          new Case("numeric", "1.50", ColumnType.NUMERIC, Numeric.of(new BigDecimal("1.50"))),
+          new Case("numeric", "'NaN'", ColumnType.NUMERIC, Numeric.NAN),
           new Case("real", "0.1", ColumnType.DOUBLE, 0.1),
           new Case("float8", "'1.7976931348623157e308'", ColumnType.DOUBLE, Double.MAX_VALUE),
           new Case("float8", "'4.9e-324'", ColumnType.DOUBLE, Double.MIN_VALUE),
@@ -62,13 +65,14 @@ class ValuesIT {
           new Case("date", "'0001-01-01'", ColumnType.DATE, LocalDate.of(1, 1, 1)),
           new Case("date", "'1582-10-10'", ColumnType.DATE, LocalDate.of(1582, 10, 10)),
           new Case("date", "'9999-12-31'", ColumnType.DATE, LocalDate.of(9999, 12, 31)),
-          new Case("date", "'infinity'", ColumnType.DATE, REJECTED),
+          new Case("date", "'infinity'", ColumnType.DATE, LocalDate.MAX),
           new Case("date", "'0044-03-15 BC'", ColumnType.DATE, REJECTED),
           new Case("time", "'23:59:59.999999'", TIME, LocalTime.of(23, 59, 59, 999_999_000)),
           new Case("time", "'24:00:00'", TIME, REJECTED),
           new Case(
               "timestamp", "'2026-03-08 02:30'", TIMESTAMP, LocalDateTime.of(2026, 3, 8, 2, 30)),
-          new Case("timestamp", "'-infinity'", TIMESTAMP, REJECTED),
+          new Case("timestamp", "'-infinity'", TIMESTAMP, LocalDateTime.MIN),
+          new Case("timestamptz", "'infinity'", INSTANT, Instant.MAX),
           new Case("timestamp", "'0044-03-15 12:00 BC'", TIMESTAMP, REJECTED),
           new Case(
               "timestamptz",
