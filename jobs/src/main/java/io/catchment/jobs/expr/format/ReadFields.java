@@ -103,7 +103,7 @@ final class ReadFields {
   private LocalDate date() {
     LocalDate base =
         get(J) != 0
-            ? LocalDate.EPOCH.with(JulianFields.JULIAN_DAY, get(J))
+            ? Timestamps.checked(LocalDate.EPOCH.with(JulianFields.JULIAN_DAY, get(J)))
             : LocalDate.of(year(), 1, 1);
     int dayOfYear = get(DDD);
     if (get(WW) != 0 && isoWeeks) {
@@ -166,10 +166,7 @@ final class ReadFields {
   }
 
   private static int firstDayOfWeek(int week) {
-    if (week != (short) week) {
-      throw outOfRange();
-    }
-    return 7 * (week - 1) + 1;
+    return (int) Math.max(Integer.MIN_VALUE, Math.min(7 * (week - 1L) + 1, Integer.MAX_VALUE));
   }
 
   private static LocalDate firstIsoMonday(int year) {

@@ -166,7 +166,9 @@ public final class TimeReader {
     if (item().compact() || isDelimited()) {
       return integer(text.length());
     }
-    skipSpaces();
+    if (skipSpaces() > 0 && !isDigit(next())) {
+      throw new BadValue("a blank for " + item().text() + " is not supported; give its digits");
+    }
     int end = at + width;
     int number = integer(Math.min(end, text.length()));
     if (at != end) {

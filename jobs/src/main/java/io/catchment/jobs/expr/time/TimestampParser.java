@@ -87,6 +87,10 @@ final class TimestampParser {
     if (dated) {
       require(tokens.size() > 1 && tokens.get(1).shape() == Shape.CLOCK);
     } else {
+      // PostgreSQL takes 103000.5 for a date if a compound follows.
+      require(
+          tokens.get(0).shape() == Shape.CLOCK
+              || tokens.get(tokens.size() - 1).shape() != Shape.COMPOUND);
       year = 2000;
       month = 1;
       day = 1;
