@@ -111,7 +111,25 @@ final class RegexParser {
       RegexNode constraint = constraint();
       row.add(constraint != null ? constraint : quantified(atom()));
     }
+    dropIdleQuantifier(row);
     return new Sequence(row);
+  }
+
+  /**
+   * At the end of a branch, PostgreSQL forgets what <code>{1,1}</code> prefers if it follows a part
+   * of one length that it had to set apart, for a group or for another preference before it.
+   */
+  private static void dropIdleQuantifier(List<RegexNode> row) {
+    int last = row.size() - 1;
+    if (last >= 0
+        && row.get(last) instanceof Repeat repeat
+        && repeat.min() == 1
+        && repeat.max() == 1
+        && repeat.body().preference() == Preference.NONE
+        && (repeat.contains(Group.class::isInstance)
+            || new Sequence(row.subList(0, last)).preference() != Preference.NONE)) {
+      row.set(last, repeat.body());
+    }
   }
 
   private @Nullable RegexNode constraint() {

@@ -45,6 +45,11 @@ class RegexTest {
   }
 
   @Test
+  void aFinalCountOfOneHasNoPreference() {
+    assertThat(regex("((a){1,1}?)(b*)").captures("abb")).containsExactly("a", "a", "bb");
+  }
+
+  @Test
   void refusesByName() {
     assertFails(() -> regex("(a)\\1"), "the back reference \\1 is not supported");
     assertFails(() -> regex("[[=a=]]"), "[=x=] in a regular expression is not supported");
