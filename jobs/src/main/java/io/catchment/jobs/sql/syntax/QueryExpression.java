@@ -1,0 +1,50 @@
+package io.catchment.jobs.sql.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A query as it was written, before its names and types are resolved. */
+public sealed interface QueryExpression {
+  /** Where it starts, counted from 1. */
+  int line();
+
+  /** One item of a select list. */
+  record Item(Expression value, @Nullable String alias) {}
+
+  /**
+   * One SELECT.
+   *
+   * @param groupBy null if there is none, and empty for {@code GROUP BY ()}
+   */
+  record Select(
+      int line,
+      boolean distinct,
+      List<Item> items,
+      List<FromItem> from,
+      @Nullable Expression where,
+      @Nullable List<Expression> groupBy,
+      @Nullable Expression having)
+      implements QueryExpression {}
+
+  /** {@code VALUES (...), (...)}. */
+  record ValueRows(int line, List<List<Expression>> rows) implements QueryExpression {}
+
+  /** How two queries are combined. */
+  enum SetOperator {
+    UNION,
+    INTERSECT,
+    EXCEPT
+  }
+
+  /** Two queries, combined. */
+  record SetOperation(
+      int line, SetOperator operator, boolean all, QueryExpression left, QueryExpression right)
+      implements QueryExpression {}
+
+  /** One query of a WITH, and the query that may read it. */
+  record With(int line, FromItem.Alias alias, QueryExpression named, QueryExpression body)
+      implements QueryExpression {}
+
+  /** A query with an ORDER BY. */
+  record Ordered(int line, QueryExpression query) implements QueryExpression {}
+}
