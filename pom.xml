@@ -21,7 +21,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <avro.version>1.12.2</avro.version>
-    <calcite.version>1.42.0</calcite.version>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
     <strict>true</strict>

@@ -76,13 +76,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void calciteStaysBehindTheSqlReader() {
+  void theGrammarStaysBehindTheSyntaxTree() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..jobs.sql..", "..jobs.expr..")
+        .resideOutsideOfPackage("..jobs.sql.syntax..")
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("org.apache.calcite..")
+        .resideInAPackage("org.pgcodekeeper..")
         .check(MAIN);
   }
 }

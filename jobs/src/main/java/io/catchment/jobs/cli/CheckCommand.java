@@ -3,12 +3,13 @@ package io.catchment.jobs.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.run.Job;
+import io.catchment.jobs.run.OutdatedState;
 import io.catchment.jobs.run.StateFolder;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.types.Column;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,12 +24,11 @@ final class CheckCommand implements Callable<Integer> {
   @Mixin private PipelineOptions pipeline;
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws Exception {
     Terminal terminal = main.terminal();
-    Job job = pipeline.job(terminal);
+    Job job = pipeline.jobToRun(terminal, false);
     StateFolder state = pipeline.state(job);
-    long epoch = state.checkFits(job);
-    terminal.warn(job.check(epoch > 0));
+    String standing = checkState(terminal, job, state);
 
     List<String> lines = new ArrayList<>();
     Plan plan = job.plan();
@@ -55,13 +55,33 @@ final class CheckCommand implements Callable<Integer> {
                         + " holders of a "
                         + feature.valueType()));
     lines.add("output: ok (" + job.outlet().location() + ")");
-    lines.add(
-        state.goesOnWithRebuild(plan)
-            ? "state: fits; a run continues the rebuild"
-            : epoch > 0
-                ? "state: fits; a run continues after epoch " + epoch
-                : "state: none yet; a run starts from the beginning");
+    lines.add("state: " + standing);
     lines.forEach(line -> terminal.out().println(Terminal.printable(line)));
     return 0;
+  }
+
+  /** Checks the inputs and the state as a run would, and says what that would do. */
+  private static String checkState(Terminal terminal, Job job, StateFolder state) throws Exception {
+    Optional<OutdatedState> outdated = state.outdated(job);
+    if (outdated.isPresent()) {
+      terminal.warn(
+          outdated
+              .get()
+              .attempt(
+                  () -> {
+                    List<String> warnings = job.checkForRebuild();
+                    state.checkRebuild(job);
+                    return warnings;
+                  }));
+      return "a run rebuilds it, since " + outdated.get().explanation();
+    }
+    long epoch = state.checkFits(job);
+    terminal.warn(job.check(epoch > 0));
+    if (state.goesOnWithRebuild(job.plan())) {
+      return "fits; a run continues the rebuild";
+    }
+    return epoch > 0
+        ? "fits; a run continues after epoch " + epoch
+        : "none yet; a run starts from the beginning";
   }
 }

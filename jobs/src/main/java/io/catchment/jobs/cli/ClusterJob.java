@@ -43,14 +43,15 @@ public final class ClusterJob {
     boolean restoring = !rebuild && isRestoring();
     var discovery =
         new Discovery(
-            name ->
-                Optional.of(columns(file, name))
-                    .filter(kept -> restoring || PackedPipeline.holds(file)));
+                name ->
+                    Optional.of(columns(file, name))
+                        .filter(kept -> restoring || PackedPipeline.holds(file)))
+            .refining();
     Job job = new Job(Planner.plan(PipelineFile.read(file, System.getenv(), discovery)));
     discovery.checkUse(job.plan());
     var submission = new Submission(job, warning -> System.err.println("warning: " + warning));
     StreamExecutionEnvironment flink = submission.build(rebuild);
-    if (rebuild || !submission.isRestoring()) {
+    if (rebuild || !submission.isRestoring() || discovery.hasRefined()) {
       discovery.save(columns(file, job.plan().pipeline().name()));
     }
     flink.execute();

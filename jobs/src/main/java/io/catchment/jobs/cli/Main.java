@@ -3,6 +3,7 @@ package io.catchment.jobs.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.jobs.run.Failures;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -110,6 +111,10 @@ public final class Main {
   }
 
   private static int failed(Terminal terminal, Throwable e) {
+    if (e instanceof Mistake several) {
+      several.problems().forEach(problem -> terminal.say("error: " + problem));
+      return MISTAKE;
+    }
     Optional<String> mistake = Failures.mistake(e);
     terminal.say(
         "error: "

@@ -30,13 +30,22 @@ final class PipelineOptions {
   private @Nullable Discovery discovery;
 
   Job job(Terminal terminal) {
-    return job(terminal, false);
+    return job(terminal, state.discovery(file));
   }
 
   /** A rebuild reads the columns of databases again. */
-  Job job(Terminal terminal, boolean rebuild) {
-    discovery = rebuild ? Discovery.afresh() : state.discovery(file);
-    return new Job(terminal.plan(file, out, discovery));
+  Job jobToRun(Terminal terminal, boolean rebuild) {
+    return job(terminal, rebuild ? Discovery.afresh() : state.discovery(file).refining());
+  }
+
+  /** Whether the columns that the state has kept lacked their SQL types, which are known now. */
+  boolean hasRefinedColumns() {
+    return requireNonNull(discovery).hasRefined();
+  }
+
+  private Job job(Terminal terminal, Discovery columns) {
+    discovery = columns;
+    return new Job(terminal.plan(file, out, columns));
   }
 
   StateFolder state(Job job) {

@@ -4,6 +4,7 @@ import io.catchment.jobs.flow.FlinkSettings;
 import io.catchment.jobs.run.Failures;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.run.OutdatedState;
 import io.catchment.jobs.run.Rebuild;
 import io.catchment.jobs.run.RunNote;
 import io.catchment.jobs.run.StateFolder;
@@ -55,7 +56,7 @@ final class RunCommand implements Callable<Integer> {
               + ".");
     }
     Terminal terminal = main.terminal();
-    Job job = pipeline.job(terminal, rebuild);
+    Job job = pipeline.jobToRun(terminal, rebuild);
     StateFolder state = pipeline.state(job);
     try (Closeable lock = state.lock();
         Closeable log = Logs.writeTo(state.log(), terminal::mask);
@@ -76,8 +77,10 @@ final class RunCommand implements Callable<Integer> {
     String name = job.plan().pipeline().name();
     long epoch = state.checkFits(job);
     terminal.warn(job.check(epoch > 0));
+    if (epoch == 0 || pipeline.hasRefinedColumns()) {
+      pipeline.keepColumns(state.columns(state.goesOnWithRebuild(job.plan())));
+    }
     if (epoch == 0) {
-      pipeline.keepColumns(state.columns(false));
       return "Starting " + name;
     }
     return state.goesOnWithRebuild(job.plan())
@@ -88,11 +91,19 @@ final class RunCommand implements Callable<Integer> {
   private void run(Terminal terminal, Job job, StateFolder state, RunNote note) throws Exception {
     Optional<Rebuild> begun = Optional.empty();
     String doing;
-    if (rebuild) {
-      terminal.warn(job.checkForRebuild());
-      begun = Optional.of(state.beginRebuild(job));
+    Optional<OutdatedState> outdated = rebuild ? Optional.empty() : state.outdated(job);
+    if (rebuild || outdated.isPresent()) {
+      Callable<Rebuild> begin =
+          () -> {
+            terminal.warn(job.checkForRebuild());
+            return state.beginRebuild(job);
+          };
+      begun = Optional.of(outdated.isPresent() ? outdated.get().attempt(begin) : begin.call());
       pipeline.keepColumns(state.columns(true));
-      doing = "Rebuilding " + job.plan().pipeline().name();
+      doing =
+          "Rebuilding "
+              + job.plan().pipeline().name()
+              + outdated.map(old -> ", since " + old.explanation()).orElse("");
     } else {
       doing = prepare(terminal, job, state);
     }

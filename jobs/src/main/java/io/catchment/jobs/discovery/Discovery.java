@@ -57,7 +57,8 @@ public final class Discovery implements AutoCloseable {
   private final Memory memory;
   private final Map<String, FoundTable> found = new TreeMap<>();
   private final Map<JdbcAccess, Metadata> connections = new HashMap<>();
-  private @Nullable Map<String, FoundTable> remembered;
+  private @Nullable Saved remembered;
+  private boolean refines;
 
   public Discovery(Memory memory) {
     this.memory = memory;
@@ -68,6 +69,17 @@ public final class Discovery implements AutoCloseable {
     return new Discovery(pipeline -> Optional.empty());
   }
 
+  /** Lets it ask the databases for the SQL types of columns that were kept without them. */
+  public Discovery refining() {
+    refines = true;
+    return this;
+  }
+
+  /** Whether it has had to, so that what it found should be saved again. */
+  public boolean hasRefined() {
+    return refines && remembered != null && remembered.format() == FIRST_FORMAT;
+  }
+
   /**
    * The table as the first run found it, or else as its supplies have it now.
    *
@@ -75,11 +87,14 @@ public final class Discovery implements AutoCloseable {
    */
   public FoundTable find(String pipeline, List<Supply> supplies, boolean withKey, Place table) {
     String name = supplies.get(0).feed().table();
-    FoundTable known = remembered(pipeline).get(name);
-    if (known == null) {
+    FoundTable known = remembered(pipeline).tables().get(name);
+    if (known == null || hasRefined()) {
       var shards = new Shards(new LinkedHashMap<>());
       supplies.forEach(supply -> ask(supply, shards));
-      known = new FoundTable(shards.columns(), withKey ? shards.key(table) : List.of());
+      known =
+          known != null
+              ? known.refinedBy(shards.columns())
+              : new FoundTable(shards.columns(), withKey ? shards.key(table) : List.of());
     }
     found.put(name, known);
     return known;
@@ -162,11 +177,11 @@ public final class Discovery implements AutoCloseable {
     return requireNonNull(connections.get(server));
   }
 
-  private Map<String, FoundTable> remembered(String pipeline) {
+  private Saved remembered(String pipeline) {
     if (remembered == null) {
       try {
         Optional<Path> file = memory.of(pipeline).filter(Files::exists);
-        remembered = file.isPresent() ? load(file.get()) : Map.of();
+        remembered = file.isPresent() ? load(file.get()) : new Saved(FORMAT, Map.of());
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -174,7 +189,7 @@ public final class Discovery implements AutoCloseable {
     return remembered;
   }
 
-  private static Map<String, FoundTable> load(Path file) throws IOException {
+  private static Saved load(Path file) throws IOException {
     String advice = ". Restore it from a copy, or remove it to read the columns anew.";
     try {
       Saved saved =
@@ -185,7 +200,7 @@ public final class Discovery implements AutoCloseable {
       if (saved == null || saved.format() < FIRST_FORMAT || saved.format() > FORMAT) {
         throw new Mistake(file + " is not of a format up to " + FORMAT + advice);
       }
-      return saved.tables();
+      return saved;
     } catch (JacksonException e) {
       throw new Mistake(file + " is damaged" + advice);
     }

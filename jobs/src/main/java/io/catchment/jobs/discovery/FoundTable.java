@@ -44,6 +44,29 @@ public record FoundTable(List<Field> columns, List<String> key) {
     }
   }
 
+  /** The same columns, each with its type of today if that is published as the kept one is. */
+  FoundTable refinedBy(List<Field> today) {
+    var found = new FoundTable(today, key);
+    return new FoundTable(
+        columns.stream()
+            .map(
+                kept ->
+                    found
+                        .column(kept.name())
+                        .filter(now -> kept.problem() == null && now.problem() == null)
+                        .filter(
+                            now ->
+                                now.declaration()
+                                    .type()
+                                    .stored()
+                                    .published()
+                                    .equals(kept.declaration().type().stored()))
+                        .map(now -> new Field(kept.name(), now.type(), null))
+                        .orElse(kept))
+            .toList(),
+        key);
+  }
+
   Optional<Field> column(String name) {
     return columns.stream().filter(c -> Names.fold(c.name()).equals(Names.fold(name))).findFirst();
   }

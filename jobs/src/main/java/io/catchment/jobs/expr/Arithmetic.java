@@ -1,8 +1,11 @@
 package io.catchment.jobs.expr;
 
+import io.catchment.jobs.expr.number.ResultScale;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -18,8 +21,11 @@ final class Arithmetic {
     if (type.isInteger()) {
       return integers(op, (Long) left, (Long) right, type);
     }
-    if (type.kind() == ColumnType.Kind.DOUBLE) {
-      return doubles(op, ((Number) left).doubleValue(), ((Number) right).doubleValue());
+    if (type.kind() == Kind.DOUBLE) {
+      return doubles(op, approximate(left), approximate(right));
+    }
+    if (!isFinite(left) || !isFinite(right)) {
+      return Casts.cast(special(op, Numeric.ofExact(left), Numeric.ofExact(right)), type);
     }
     BigDecimal a = exact(left);
     BigDecimal b = exact(right);
@@ -28,76 +34,71 @@ final class Arithmetic {
           case ADD -> a.add(b);
           case SUBTRACT -> a.subtract(b);
           case MULTIPLY -> a.multiply(b);
-          case DIVIDE -> a.divide(b, type.scale(), RoundingMode.HALF_UP);
-          default -> a.remainder(b);
+          case DIVIDE ->
+              a.divide(
+                  b,
+                  type.kind() == Kind.NUMERIC ? ResultScale.ofQuotient(a, b) : type.scale(),
+                  RoundingMode.HALF_UP);
+          default ->
+              a.remainder(b).setScale(Math.max(a.scale(), b.scale()), RoundingMode.UNNECESSARY);
         },
         type);
   }
 
-  static Object apply(Op op, Object value, ColumnType type) {
+  static Object negate(Object value, ColumnType type) {
     if (value instanceof Double number) {
-      return switch (op) {
-        case NEGATE -> -number;
-        case ABS -> Math.abs(number);
-        case FLOOR -> Math.floor(number);
-        default -> Math.ceil(number);
-      };
+      return -number;
     }
-    BigDecimal number = exact(value);
-    return rounded(
-        switch (op) {
-          case NEGATE -> number.negate();
-          case ABS -> number.abs();
-          case FLOOR -> number.setScale(0, RoundingMode.FLOOR);
-          default -> number.setScale(0, RoundingMode.CEILING);
-        },
-        type);
-  }
-
-  static Object round(Op op, Object value, long decimals, ColumnType type) {
-    int most = ColumnType.MAX_DECIMAL_PRECISION;
-    int scale = (int) Math.max(-most, Math.min(most, decimals));
-    if (value instanceof Double number) {
-      return Double.isFinite(number)
-          ? exact(number)
-              .setScale(scale, op == Op.TRUNC ? RoundingMode.DOWN : RoundingMode.HALF_EVEN)
-              .doubleValue()
-          : number;
-    }
-    return rounded(
-        exact(value).setScale(scale, op == Op.TRUNC ? RoundingMode.DOWN : RoundingMode.HALF_UP),
-        type);
+    return isFinite(value)
+        ? rounded(exact(value).negate(), type)
+        : new Numeric(null, -approximate(value));
   }
 
   static BigDecimal exact(Object number) {
-    if (number instanceof Double floating) {
-      if (!Double.isFinite(floating)) {
-        throw new BadValue(floating + " is not an exact number");
-      }
-      return BigDecimal.valueOf(floating);
+    return number instanceof BigDecimal decimal ? decimal : Numeric.ofExact(number).decimal();
+  }
+
+  static double approximate(Object number) {
+    double nearest =
+        number instanceof Numeric numeric ? numeric.doubleValue() : ((Number) number).doubleValue();
+    if (Double.isInfinite(nearest) && !(number instanceof Double) && isFinite(number)) {
+      throw overflow(ColumnType.DOUBLE);
     }
-    return number instanceof BigDecimal decimal
-        ? decimal
-        : BigDecimal.valueOf(((Number) number).longValue());
+    return nearest;
   }
 
   /** The number at the scale of an exact type, halves away from zero. */
   static Object rounded(BigDecimal number, ColumnType type) {
-    // Anything this small rounds to 0, and rescaling 1e-999999999 would not end.
-    BigDecimal bounded =
-        (long) number.precision() - number.scale() < -type.scale() ? BigDecimal.ZERO : number;
+    int scale = type.kind() == Kind.NUMERIC ? ColumnType.MAX_DECIMAL_PRECISION : type.scale();
     try {
       return Values.number(
-          bounded.scale() > type.scale()
-              ? bounded.setScale(type.scale(), RoundingMode.HALF_UP)
-              : bounded,
-          type);
+          number.scale() > scale ? number.setScale(scale, RoundingMode.HALF_UP) : number, type);
     } catch (BadValue e) {
       throw overflow(type);
     }
   }
 
+  /** With NaN or an infinity, the rules are those of doubles, and only signs matter. */
+  private static Numeric special(Op op, Numeric a, Numeric b) {
+    double result = doubles(op, signOrSpecial(a), signOrSpecial(b));
+    if (!Double.isFinite(result)) {
+      return new Numeric(null, result);
+    }
+    return op == Op.MODULO ? a : Numeric.of(BigDecimal.ZERO);
+  }
+
+  private static double signOrSpecial(Numeric number) {
+    return number.isFinite() ? number.decimal().signum() : number.special();
+  }
+
+  private static boolean isFinite(Object number) {
+    return !(number instanceof Numeric numeric) || numeric.isFinite();
+  }
+
   private static boolean isZero(Object number) {
+    if (number instanceof Numeric numeric) {
+      return signOrSpecial(numeric) == 0;
+    }
     return number instanceof BigDecimal decimal
         ? decimal.signum() == 0
         : ((Number) number).doubleValue() == 0;

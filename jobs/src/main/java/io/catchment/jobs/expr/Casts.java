@@ -1,44 +1,38 @@
 package io.catchment.jobs.expr;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.catchment.jobs.expr.function.TypeText;
+import io.catchment.jobs.expr.time.Timestamps;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.Infinity;
+import io.catchment.schemas.types.Numeric;
+import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.ValueText;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
-/** CAST. Unlike reading an input, it rounds where SQL says so. The time zone is UTC. */
+/** Casts between the ways in which values are stored. They round, and the time zone is UTC. */
 public final class Casts {
-  private static final int LONGEST_QUOTE = 60;
+  private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
   private Casts() {}
 
-  public static boolean isPossible(ColumnType from, ColumnType to) {
-    if (from.kind() == to.kind() || from.kind() == Kind.STRING) {
-      return true;
-    }
-    return switch (to.kind()) {
-      case STRING -> from.kind() != Kind.BYTES;
-      case BOOLEAN -> from.isInteger();
-      case INT, BIGINT -> from.isNumber() || from.kind() == Kind.BOOLEAN;
-      case DECIMAL, NUMERIC, DOUBLE -> from.isNumber();
-      case DATE, TIME -> from.kind() == Kind.TIMESTAMP || from.kind() == Kind.TIMESTAMPTZ;
-      case TIMESTAMP, TIMESTAMPTZ ->
-          from.kind() == Kind.DATE || (from.hasTimeOfDay() && from.kind() != Kind.TIME);
-      case BYTES -> false;
-    };
-  }
-
   /** Whether every value of {@code from} is a value of {@code to}. */
   public static boolean isWidening(ColumnType from, ColumnType to) {
-    if (from.isInteger() || from.kind() == Kind.DECIMAL) {
+    if (to.kind() == Kind.NUMERIC) {
+      return from.isExact();
+    } else if (from.isInteger() || from.kind() == Kind.DECIMAL) {
       return to.kind() == Kind.DECIMAL
           ? to.scale() >= from.scale() && to.precision() - to.scale() >= wholeDigits(from)
           : from.isInteger() && (to.kind() == Kind.BIGINT || to.equals(from));
@@ -85,52 +79,39 @@ public final class Casts {
   }
 
   static Object cast(Object value, ColumnType type) {
-    if (value instanceof String text) {
-      return parse(text, type);
-    }
     return switch (type.kind()) {
-      case STRING -> text(value);
+      case STRING -> value instanceof Boolean ? value.toString() : text(value);
       case BOOLEAN -> value instanceof Long number ? number != 0 : value;
-      case INT, BIGINT, DECIMAL, NUMERIC -> Arithmetic.rounded(number(value, type), type);
-      case DOUBLE -> ((Number) value).doubleValue();
+      case INT, BIGINT, DECIMAL, NUMERIC -> exact(value, type);
+      case DOUBLE -> Arithmetic.approximate(value);
       case BYTES -> value;
-      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> Times.as(type, Times.local(value));
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> moment(value, type);
     };
   }
 
-  private static Object parse(String text, ColumnType type) {
-    try {
-      return switch (type.kind()) {
-        case BYTES -> text.getBytes(UTF_8);
-        case DECIMAL, TIME -> cast(ValueText.parseUnchecked(text, type), type);
-        case TIMESTAMP, TIMESTAMPTZ -> cast(moment(text, type), type);
-        default -> ValueText.parse(text, type);
-      };
-    } catch (BadValue e) {
-      String shown = text.length() > LONGEST_QUOTE ? Texts.left(text, LONGEST_QUOTE) + "..." : text;
-      throw new BadValue("cannot cast \"" + shown + "\" to " + type + " (" + e.reason() + ")");
-    }
-  }
-
-  private static Object moment(String text, ColumnType type) {
-    boolean zoned = type.kind() == Kind.TIMESTAMPTZ && text.matches(".*:.*([Z+-]).*");
-    return ValueText.parseUnchecked(
-        text, zoned ? type : new ColumnType(Kind.TIMESTAMP, type.precision(), 0));
-  }
-
-  private static BigDecimal number(Object value, ColumnType type) {
+  private static Object exact(Object value, ColumnType type) {
     if (value instanceof Boolean truth) {
-      return truth ? BigDecimal.ONE : BigDecimal.ZERO;
+      return truth ? 1L : 0L;
     }
-    return value instanceof Double number && type.isInteger() && Double.isFinite(number)
-        ? new BigDecimal(Math.rint(number))
-        : Arithmetic.exact(value);
+    Numeric number =
+        value instanceof Double floating ? fromDouble(floating, type) : Numeric.ofExact(value);
+    return type.kind() == Kind.NUMERIC ? number : Arithmetic.rounded(number.decimal(), type);
+  }
+
+  /** As in PostgreSQL, halves go to the even integer, and a decimal gets 15 digits. */
+  private static Numeric fromDouble(double number, ColumnType type) {
+    if (!Double.isFinite(number)) {
+      return new Numeric(null, number);
+    }
+    return Numeric.of(
+        type.isInteger()
+            ? new BigDecimal(Math.rint(number))
+            : new BigDecimal(number, DOUBLE_DIGITS).stripTrailingZeros());
   }
 
   private static String text(Object value) {
-    if (value instanceof Double number
-        && (number == 0 || (Math.abs(number) >= 1e-4 && Math.abs(number) < 1e15))) {
-      return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    if (value instanceof Double) {
+      return TypeText.print(value, SqlType.DOUBLE);
     }
     String text = ValueText.of(value);
     return value instanceof LocalDateTime || value instanceof Instant
@@ -138,7 +119,39 @@ public final class Casts {
         : text;
   }
 
-  private static int wholeDigits(ColumnType type) {
+  /** Rounded to the type's precision. */
+  private static Object moment(Object value, ColumnType type) {
+    if (Infinity.sign(value) != 0) {
+      if (type.kind() == Kind.TIME) {
+        throw new BadValue("infinity has no time of day");
+      }
+      return Infinity.of(type, Infinity.sign(value));
+    }
+    LocalDateTime time = local(value);
+    if (type.kind() == Kind.DATE) {
+      return time.toLocalDate();
+    } else if (type.kind() == Kind.TIME) {
+      return Timestamps.round(
+              time.toLocalTime().atDate(Timestamps.POSTGRES_EPOCH.toLocalDate()), type)
+          .toLocalTime();
+    }
+    LocalDateTime rounded = Timestamps.round(time, type);
+    return type.kind() == Kind.TIMESTAMP ? rounded : rounded.toInstant(ZoneOffset.UTC);
+  }
+
+  private static LocalDateTime local(Object value) {
+    if (value instanceof LocalDate date) {
+      return date.atStartOfDay();
+    } else if (value instanceof LocalTime time) {
+      return time.atDate(LocalDate.EPOCH);
+    }
+    return value instanceof Instant instant
+        ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC)
+        : (LocalDateTime) value;
+  }
+
+  /** How many digits an integer or a DECIMAL may have before the point. */
+  public static int wholeDigits(ColumnType type) {
     return switch (type.kind()) {
       case INT -> 10;
       case BIGINT -> 19;

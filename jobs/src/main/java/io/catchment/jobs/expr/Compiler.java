@@ -2,6 +2,8 @@ package io.catchment.jobs.expr;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.catchment.jobs.expr.function.FunctionTable;
+import io.catchment.jobs.expr.function.Invocation;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.rows.Fields;
@@ -9,8 +11,8 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.Values;
-import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -38,8 +40,8 @@ final class Compiler {
     if (expr instanceof Expr.Member member) {
       return member(member, args);
     }
-    return expr instanceof Expr.Library function
-        ? new LibraryCall(function, args)
+    return expr instanceof Expr.Apply function
+        ? function(function, args)
         : call((Expr.Call) expr, args);
   }
 
@@ -67,36 +69,9 @@ final class Compiler {
       case CAST -> strict(args[0], value -> Casts.cast(value, type));
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
           strict(args, (a, b) -> Arithmetic.apply(op, a, b, type));
-      case NEGATE, ABS, FLOOR, CEIL -> strict(args[0], value -> Arithmetic.apply(op, value, type));
-      case ROUND, TRUNC ->
-          strict(args, (value, decimals) -> Arithmetic.round(op, value, (Long) decimals, type));
+      case NEGATE -> strict(args[0], value -> Arithmetic.negate(value, type));
       case GREATEST -> extreme(args, 1);
       case LEAST -> extreme(args, -1);
-      case PAD_LEFT, PAD_RIGHT ->
-          strict3(
-              args,
-              (text, length, fill) ->
-                  Texts.pad((String) text, (Long) length, (String) fill, op == Op.PAD_LEFT));
-      case REPEAT -> strict(args, (text, times) -> Texts.repeat((String) text, (Long) times));
-      case REVERSE ->
-          strict(args[0], text -> new StringBuilder((String) text).reverse().toString());
-      case TRANSLATE ->
-          strict3(
-              args, (text, from, to) -> Texts.translate((String) text, (String) from, (String) to));
-      case BETWEEN_TIMES ->
-          strict3(args, (unit, from, to) -> Times.between((String) unit, from, to, type));
-      case CONCAT -> strict(args, (a, b) -> (String) a + b);
-      case LENGTH -> strict(args[0], text -> Texts.length((String) text));
-      case SUBSTRING -> substring(args);
-      case LEFT -> strict(args, (text, count) -> Texts.left((String) text, (Long) count));
-      case RIGHT -> strict(args, (text, count) -> Texts.right((String) text, (Long) count));
-      case POSITION -> strict(args, (part, text) -> Texts.position((String) part, (String) text));
-      case EXTRACT -> strict(args, (field, time) -> Times.extract((String) field, time, type));
-      case TRUNCATE -> strict(args, (unit, time) -> Times.truncate((String) unit, time));
-      case ADD_MONTHS ->
-          strict(args, (time, n) -> Times.add(time, (Long) n, ChronoUnit.MONTHS, type));
-      case ADD_MILLIS ->
-          strict(args, (time, n) -> Times.add(time, (Long) n, ChronoUnit.MILLIS, type));
     };
   }
 
@@ -115,18 +90,16 @@ final class Compiler {
     };
   }
 
-  private interface Ternary {
-    Object apply(Object first, Object second, Object third);
-  }
-
-  private static Evaluator strict3(Evaluator[] args, Ternary function) {
+  private static Evaluator function(Expr.Apply call, Evaluator[] args) {
+    var invocation =
+        new Invocation(
+            FunctionTable.whole().withSignature(call.signature()), call.types(), call.result());
+    @Nullable Object[] values = new Object[args.length];
     return row -> {
-      Object first = args[0].evaluate(row);
-      Object second = args[1].evaluate(row);
-      Object third = args[2].evaluate(row);
-      return first == null || second == null || third == null
-          ? null
-          : function.apply(first, second, third);
+      for (int i = 0; i < args.length; i++) {
+        values[i] = args[i].evaluate(row);
+      }
+      return invocation.apply(values);
     };
   }
 
@@ -162,7 +135,7 @@ final class Compiler {
   private static int compare(Object left, Object right) {
     return left.getClass() == right.getClass()
         ? Values.compare(left, right)
-        : Arithmetic.exact(left).compareTo(Arithmetic.exact(right));
+        : Numeric.ofExact(left).compareTo(Numeric.ofExact(right));
   }
 
   private static boolean same(@Nullable Object left, @Nullable Object right) {
@@ -226,12 +199,5 @@ final class Compiler {
         return last.matches(text);
       }
     };
-  }
-
-  private static Evaluator substring(Evaluator[] args) {
-    Evaluator length = args.length > 2 ? args[2] : row -> Long.MAX_VALUE;
-    return strict3(
-        new Evaluator[] {args[0], args[1], length},
-        (text, start, count) -> Texts.substring((String) text, (Long) start, (Long) count));
   }
 }

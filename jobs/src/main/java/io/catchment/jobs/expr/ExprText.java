@@ -3,6 +3,7 @@ package io.catchment.jobs.expr;
 import static java.util.Locale.ROOT;
 import static java.util.stream.Collectors.joining;
 
+import io.catchment.jobs.expr.function.SqlFunction;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
@@ -38,8 +39,8 @@ public final class ExprText {
           + member.rows().size()
           + " allowed by "
           + member.origin();
-    } else if (expr instanceof Expr.Library function) {
-      return function.name() + list(args);
+    } else if (expr instanceof Expr.Apply function) {
+      return call(function);
     }
     Op op = ((Expr.Call) expr).op();
     if (op == Op.CASE && args.get(1).is(Op.FAIL)) {
@@ -62,6 +63,15 @@ public final class ExprText {
     };
   }
 
+  private String call(Expr.Apply call) {
+    List<Expr> args = call.args();
+    if (!SqlFunction.isOperator(call.name())) {
+      return call.name() + list(args);
+    }
+    return (args.size() == 1 ? call.name() : operand(args.get(0)) + " " + call.name() + " ")
+        + operand(args.get(args.size() - 1));
+  }
+
   private static Optional<String> infix(Op op) {
     return Optional.ofNullable(
         switch (op) {
@@ -76,7 +86,6 @@ public final class ExprText {
           case MULTIPLY -> "*";
           case DIVIDE -> "/";
           case MODULO -> "%";
-          case CONCAT -> "||";
           default -> null;
         });
   }
@@ -84,7 +93,8 @@ public final class ExprText {
   private String operand(Expr expr) {
     boolean loose =
         expr instanceof Expr.Call call
-            && (infix(call.op()).isPresent() || call.type().equals(ColumnType.BOOLEAN));
+            ? infix(call.op()).isPresent() || call.type().equals(ColumnType.BOOLEAN)
+            : expr instanceof Expr.Apply function && SqlFunction.isOperator(function.name());
     return loose ? "(" + text(expr) + ")" : text(expr);
   }
 

@@ -1,7 +1,6 @@
 /**
- * Evaluates a plan's expressions. Calcite's generated code keeps times in milliseconds, compares
- * text by UTF-16 unit and lets integers wrap, so the operators for which that matters are written
- * here.
+ * Evaluates a plan's expressions: its own operators here, and calls through the table in {@link
+ * io.catchment.jobs.expr.function}. The other packages below hold the algorithms for each type.
  */
 @NullMarked
 package io.catchment.jobs.expr;

@@ -85,7 +85,7 @@ final class EpochsOperator extends EpochOperator<Publication>
     OperatorStateStore state = context.getOperatorStateStore();
     ListState<Row> savedManifest = state.getListState(rowList(MANIFEST));
     for (Row saved : savedManifest.get()) {
-      Optional<String> misfit = Manifest.parse(Json.parse(saved.bytes())).misfit(manifest);
+      Optional<String> misfit = Manifest.parse(Json.parse(saved.bytes())).misfit(plan);
       if (misfit.isPresent()) {
         throw new Halt(
             "the restored state does not fit the pipeline: "

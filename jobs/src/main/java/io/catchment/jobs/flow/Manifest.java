@@ -1,11 +1,12 @@
 package io.catchment.jobs.flow;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.sql.SqlText;
+import io.catchment.jobs.sql.syntax.SqlSyntax;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Input;
@@ -15,9 +16,9 @@ import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Plan;
-import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.SqlType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Manifest(int format, SortedMap<String, String> parts) implements Serializable {
   /** The version of all stored formats together. */
-  public static final int FORMAT = 3;
+  public static final int FORMAT = 4;
 
   /** What to do about a {@link #misfit}. */
   public static final String ADVICE =
@@ -53,22 +54,10 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         .features()
         .forEach(
             feature -> parts.put(name("feature", feature.name()), FeatureFlow.define(feature)));
-    for (View view : pipeline.views()) {
-      ViewPlan planned = plan.view(Streams.view(view.name()));
-      List<String> aliases = planned.mentions().stream().map(ViewPlan.Mention::alias).toList();
-      int levels = Math.min(view.relevance(), aliases.size() - 1);
-      parts.put(
-          name("view", view.name()),
-          list(
-              canonical(view.sql()),
-              levels,
-              view.lineage(),
-              view.defer(),
-              planned.columns(),
-              aliases,
-              view.key().isEmpty() ? List.of() : planned.key(),
-              StepLayout.of(planned)));
-    }
+    pipeline.tables().stream()
+        .filter(table -> !types(table).isEmpty())
+        .forEach(table -> parts.put(typesOf(table), types(table).toString()));
+    plan.views().forEach(view -> parts.put(name("view", view.name()), define(view)));
     return new Manifest(FORMAT, parts);
   }
 
@@ -84,22 +73,41 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     return json;
   }
 
-  /** Why state that was saved under this manifest cannot serve {@code now}, if it cannot. */
-  public Optional<String> misfit(Manifest now) {
+  /** Whether the release that saved the state gave SQL the meaning that this one does. */
+  public boolean isCurrent() {
+    return format >= FORMAT;
+  }
+
+  /** Why state that was saved under this manifest cannot serve the plan, if it cannot. */
+  public Optional<String> misfit(Plan plan) {
     if (format > FORMAT) {
       return Optional.of("it has format " + format + ", which needs a newer Catchment");
     }
-    List<String> changes = new ArrayList<>();
+    List<String> edits = edits(plan);
+    List<String> changes = edits.isEmpty() ? outdated(plan) : edits;
+    return changes.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", changes));
+  }
+
+  /** What the user has changed since, of all that the state depends on. */
+  public List<String> edits(Plan plan) {
+    Manifest now = of(plan);
+    var saved = new Manifest(format, new Upgrade(this, plan, now).parts());
+    List<String> edits = new ArrayList<>();
     now.parts.forEach(
         (name, definition) -> {
-          if (!definition.equals(parts.get(name))) {
-            changes.add(name + (parts.containsKey(name) ? " has changed" : " is new"));
+          if (!definition.equals(saved.parts.get(name))) {
+            edits.add(name + (saved.parts.containsKey(name) ? " has changed" : " is new"));
           }
         });
-    removedIn(now).stream()
+    saved.removedIn(now).stream()
         .filter(name -> !name.matches("(view|feature) .*"))
-        .forEach(name -> changes.add(name + " is gone"));
-    return changes.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", changes));
+        .forEach(name -> edits.add(name + " is gone"));
+    return edits;
+  }
+
+  /** The parts to which the release that saved the state may have given another meaning. */
+  public List<String> outdated(Plan plan) {
+    return new Upgrade(this, plan, of(plan)).outdated().stream().distinct().toList();
   }
 
   public List<String> removedIn(Manifest now) {
@@ -120,7 +128,50 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         .startsWith("(%s; %s; ".formatted(connector.type(), connector.identity(input.source())));
   }
 
-  private static String name(String kind, String name) {
+  String definition(String part) {
+    return requireNonNull(parts.get(part), part);
+  }
+
+  static String typesOf(Table table) {
+    return "a column's type in " + name("table", table.name());
+  }
+
+  /** How a view's definition starts. What follows is the planner's doing. */
+  static String asWritten(ViewPlan planned) {
+    View view = planned.view();
+    int levels = Math.min(view.relevance(), planned.mentions().size() - 1);
+    return "(%s; %s; %b; %b; "
+        .formatted(canonical(view.sql()), levels, view.lineage(), view.defer());
+  }
+
+  static List<String> aliases(ViewPlan view) {
+    return view.mentions().stream().map(ViewPlan.Mention::alias).toList();
+  }
+
+  private static String define(ViewPlan view) {
+    List<Integer> key = view.view().key().isEmpty() ? List.of() : view.key();
+    return asWritten(view)
+        + "%s; %s; %s; %s)".formatted(view.columns(), aliases(view), key, StepLayout.of(view));
+  }
+
+  /**
+   * The columns whose types say more than how they are stored. A VARCHAR's length is not checked.
+   */
+  private static List<String> types(Table table) {
+    List<String> types = new ArrayList<>();
+    for (Column column : table.columns()) {
+      SqlType type = table.sqlType(column);
+      Sql generated = table.generated().get(column.name());
+      SqlType meaning =
+          type.is(SqlType.Family.VARCHAR) ? SqlType.TEXT.withCollation(type.collation()) : type;
+      if (generated != null || !meaning.equals(SqlType.of(column.type()))) {
+        types.add(list(column.name(), meaning, canonical(generated)));
+      }
+    }
+    return types;
+  }
+
+  static String name(String kind, String name) {
     return kind + " \"" + name + "\"";
   }
 
@@ -159,7 +210,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
   }
 
   static String canonical(@Nullable Sql sql) {
-    return sql == null ? "" : SqlText.canonical(sql.text());
+    return sql == null ? "" : SqlSyntax.canonical(sql.text());
   }
 
   static String list(Object... items) {

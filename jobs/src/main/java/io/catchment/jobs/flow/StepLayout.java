@@ -2,9 +2,11 @@ package io.catchment.jobs.flow;
 
 import static java.util.stream.Collectors.joining;
 
+import io.catchment.jobs.sql.typing.PublishedTypes;
 import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.types.ColumnType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -21,8 +23,22 @@ final class StepLayout {
   static String of(ViewPlan view) {
     Stream<Step.Compute> steps =
         Stream.concat(
-            view.shared().stream(), view.derivations().stream().map(ViewPlan.Derivations::rows));
+            view.shared().stream().map(StepLayout::withoutUnrounded),
+            view.derivations().stream().map(ViewPlan.Derivations::rows));
     return DigestUtils.sha256Hex(steps.map(StepLayout::of).collect(joining()) + of(view.network()));
+  }
+
+  /** A view hands these on only while another reads it, and that one's layout has them. */
+  private static Step.Compute withoutUnrounded(Step.Compute shared) {
+    int width = shared.outputs().size();
+    while (width > 0 && shared.outputs().get(width - 1).type().equals(ColumnType.NUMERIC)) {
+      width--;
+    }
+    return new Step.Compute(
+        shared.input(),
+        shared.conditions(),
+        shared.outputs().subList(0, width),
+        shared.columns().subList(0, width));
   }
 
   private static String of(Step.Compute step) {
@@ -31,9 +47,15 @@ final class StepLayout {
     IntFunction<Object> field = i -> input instanceof Step.Scan ? input.columns().get(i).name() : i;
     List<String> outputs =
         step.outputs().stream()
-            .map(output -> list(output.refs().stream().map(field::apply).toList(), output.type()))
+            .map(
+                output ->
+                    list(output.refs().stream().map(field::apply).toList(), stored(output.type())))
             .toList();
     return list(kindOf(input), input.inputs().stream().map(StepLayout::of).toList(), outputs);
+  }
+
+  private static ColumnType stored(ColumnType type) {
+    return type.equals(PublishedTypes.SUM_OF_BIGINTS) ? ColumnType.BIGINT : type;
   }
 
   private static String kindOf(Step step) {

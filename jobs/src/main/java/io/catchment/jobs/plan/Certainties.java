@@ -2,7 +2,7 @@ package io.catchment.jobs.plan;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.TablePlan;

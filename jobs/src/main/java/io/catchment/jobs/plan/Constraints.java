@@ -2,8 +2,8 @@ package io.catchment.jobs.plan;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.Evaluator;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.plan.Expr;
@@ -34,6 +34,7 @@ final class Constraints {
     variables = new Variables(bound.query());
     owners = bound.owners();
     variables.conditions().forEach(condition -> conditions.add(condition.expr()));
+    carrySortKeys();
     conditions.addAll(variables.definitions());
     conditions.addAll(variables.ranges());
     for (Query.Mention mention : bound.query().changing()) {
@@ -92,12 +93,25 @@ final class Constraints {
     if (contradictory) {
       return Expr.Literal.FALSE;
     }
-    return statics.binds(source)
-        ? Conditions.all(
-            List.of(
-                on(source),
-                statics.allow(List.of(source), List.of(new Expr.Ref(0, mention.source().type())))))
-        : on(source);
+    List<Expr> required =
+        new ArrayList<>(List.of(allowed(source, new Expr.Ref(0, mention.source().type()))));
+    variables
+        .sortKeys()
+        .forEach(
+            (key, variable) -> {
+              if (key.refs().equals(Set.of(source))) {
+                required.add(allowed(variable, key.renumber(field -> 0)));
+              }
+            });
+    return Conditions.all(required);
+  }
+
+  /** That a value is one which the variable can have. */
+  private Expr allowed(int variable, Expr value) {
+    Expr own = on(variable).substitute(ref -> ref.readAs(value));
+    return statics.binds(variable)
+        ? Conditions.all(List.of(own, statics.allow(List.of(variable), List.of(value))))
+        : own;
   }
 
   /** Why a potential row that seems to do might not. None if there is no such reason. */
@@ -170,6 +184,24 @@ final class Constraints {
     return condition.refs().equals(Set.of(variable)) && !condition.canFail()
         ? condition
         : Expr.Literal.TRUE;
+  }
+
+  /**
+   * A condition on a sort key holds for all that are joined on it, however they spell the value.
+   */
+  private void carrySortKeys() {
+    Map<Expr, Integer> keys = variables.sortKeys();
+    for (Expr condition : keys.isEmpty() ? List.<Expr>of() : List.copyOf(conditions)) {
+      Expr onKeys = replace(condition, keys);
+      if (!onKeys.equals(condition) && keys.values().containsAll(onKeys.refs())) {
+        conditions.add(onKeys);
+      }
+    }
+  }
+
+  private Expr replace(Expr expr, Map<Expr, Integer> keys) {
+    Integer variable = keys.get(expr);
+    return variable != null ? variables.ref(variable) : expr.mapArgs(arg -> replace(arg, keys));
   }
 
   /** Puts each variable's constant into the conditions that it shares with other variables. */

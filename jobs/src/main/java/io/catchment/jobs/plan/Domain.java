@@ -2,14 +2,16 @@ package io.catchment.jobs.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.expr.LikePattern;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
+import io.catchment.schemas.types.Infinity;
+import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -100,8 +102,10 @@ final class Domain {
   }
 
   private static Stream<Object> candidates(List<Object> constants, ColumnType type) {
-    return Stream.concat(Stream.of(anyValue(type)), constants.stream())
-        .flatMap(constant -> around(constant, type))
+    return Stream.concat(
+            Stream.concat(Stream.of(anyValue(type)), constants.stream())
+                .flatMap(constant -> around(constant, type)),
+            beyond(type))
         .flatMap(candidate -> fitting(candidate, type));
   }
 
@@ -119,15 +123,26 @@ final class Domain {
     };
   }
 
+  /** The values that lie beyond all neighbours of ordinary constants. */
+  private static Stream<Object> beyond(ColumnType type) {
+    return switch (type.kind()) {
+      case NUMERIC -> Stream.of(Numeric.MINUS_INFINITY, Numeric.INFINITY, Numeric.NAN);
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> Stream.of(Infinity.of(type, -1), Infinity.of(type, 1));
+      default -> Stream.empty();
+    };
+  }
+
   /** The values of the type that are nearest to the constant; none if it is of another sort. */
   private static Stream<?> around(Object constant, ColumnType type) {
-    if ((type.isInteger() || type.kind() == Kind.DECIMAL)
-        && (constant instanceof Long || constant instanceof BigDecimal)) {
-      BigDecimal floor =
-          new BigDecimal(constant.toString()).setScale(type.scale(), RoundingMode.FLOOR);
+    if (type.isExact()
+        && (constant instanceof Long
+            || constant instanceof BigDecimal
+            || (constant instanceof Numeric number && number.isFinite()))) {
+      int scale = type.kind() == Kind.NUMERIC ? ColumnType.MAX_DECIMAL_PRECISION : type.scale();
+      BigDecimal floor = Numeric.ofExact(constant).decimal().setScale(scale, RoundingMode.FLOOR);
       return Stream.of(floor.subtract(floor.ulp()), floor, floor.add(floor.ulp()));
     }
-    if (constant.getClass() != anyValue(type).getClass()) {
+    if (constant.getClass() != anyValue(type).getClass() || Infinity.sign(constant) != 0) {
       return Stream.empty();
     }
     if (constant instanceof Double number) {

@@ -1,6 +1,6 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Relation.Matched;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;

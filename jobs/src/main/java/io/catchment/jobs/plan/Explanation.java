@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.expr.ExprText;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Network;

@@ -1,7 +1,7 @@
 package io.catchment.jobs.plan;
 
 import io.catchment.jobs.expr.Casts;
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Feature;
@@ -18,7 +18,6 @@ import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -104,21 +103,7 @@ final class FeaturePlanner {
     if (compare == null) {
       return Expr.Literal.of(null, common);
     }
-    // With the value as its source column, the table has no other column that SQL could read.
-    Column value = new Column("value", common);
-    Table scope =
-        new Table(
-            "compare",
-            List.of(value),
-            List.of(),
-            value.name(),
-            false,
-            Map.of(),
-            Map.of(),
-            null,
-            List.of(),
-            null,
-            compare.place());
+    Table scope = Feature.scopeOfCompare(common, compare.place());
     Expr expr = new SqlReader(List.of(scope), List.of()).expression(compare, scope);
     if (expr.refs().isEmpty()) {
       throw compare

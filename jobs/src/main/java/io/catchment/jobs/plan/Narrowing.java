@@ -1,11 +1,12 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.Relation.Grouped;
 import io.catchment.jobs.sql.Relation.Matched;
 import io.catchment.jobs.sql.SqlReader;
+import io.catchment.jobs.sql.TypedQuery;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
@@ -14,7 +15,9 @@ import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.RowList;
+import io.catchment.schemas.types.SqlType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +32,16 @@ import java.util.stream.IntStream;
 public final class Narrowing {
   private Narrowing() {}
 
-  /** Reads a condition over the view's columns. */
-  public static Expr condition(ViewPlan view, Sql sql) {
+  /** Reads a condition over the view's published columns. */
+  public static Expr condition(Pipeline pipeline, ViewPlan view, Sql sql) {
+    TypedQuery query = new SqlReader(pipeline.tables(), pipeline.views()).query(view.view());
+    Map<String, SqlType> types = new HashMap<>();
+    for (int i = 0; i < view.columns().size(); i++) {
+      SqlType type = query.outputs().get(i).type();
+      if (type.stored().equals(view.columns().get(i).type())) {
+        types.put(view.columns().get(i).name(), type);
+      }
+    }
     Table rows =
         new Table(
             view.name(),
@@ -38,7 +49,7 @@ public final class Narrowing {
             List.of(),
             null,
             false,
-            Map.of(),
+            types,
             Map.of(),
             null,
             List.of(),
@@ -63,7 +74,7 @@ public final class Narrowing {
 
   /** Whether the view's levels count groups that its conditions hide, as HAVING does. */
   public static boolean hidesGroups(Pipeline pipeline, View view) {
-    Query query = new SqlReader(pipeline.tables(), pipeline.views()).query(view);
+    Query query = new SqlReader(pipeline.tables(), pipeline.views()).query(view).query();
     return hidesGroups(query, false, (outer, mention) -> outer.conditions().isEmpty());
   }
 

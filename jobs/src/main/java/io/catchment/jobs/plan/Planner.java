@@ -46,6 +46,7 @@ public final class Planner {
     Set<String> read =
         new SqlReader(pipeline.tables(), pipeline.views())
             .query(view)
+            .query()
             .relations()
             .flatMap(
                 relation ->
@@ -65,7 +66,7 @@ public final class Planner {
    */
   public static Plan narrow(Plan whole, View view, Expr condition) {
     Planner planner = new Planner(whole.pipeline());
-    Query query = Narrowing.of(planner.sql.query(view), condition);
+    Query query = Narrowing.of(planner.sql.query(view).published(), condition);
     return planner.assemble(
         new NarrowedPlanner(whole, view, planner.promises, planner.scans).plan(query), List.of());
   }
@@ -73,7 +74,7 @@ public final class Planner {
   private Plan plan() {
     ViewPlanner viewPlanner =
         new ViewPlanner(pipeline.views(), sql, promises, scans, warnings::add);
-    List<ViewPlan> views = pipeline.views().stream().map(viewPlanner::plan).toList();
+    List<ViewPlan> views = viewPlanner.planAll();
     FeaturePlanner featurePlanner = new FeaturePlanner(pipeline, sql, promises, scans);
     return assemble(views, pipeline.features().stream().map(featurePlanner::plan).toList());
   }

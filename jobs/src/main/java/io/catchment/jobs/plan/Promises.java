@@ -2,9 +2,12 @@ package io.catchment.jobs.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.SqlReader;
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.typing.Comparisons;
+import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.pipeline.Lookup;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
@@ -14,6 +17,7 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,6 +40,17 @@ final class Promises {
     for (Table table : pipeline.tables()) {
       Expr check = table.check() == null ? Expr.Literal.TRUE : sql.condition(table.check(), table);
       checks.put(table.name(), Conditions.conjuncts(check));
+      try {
+        table
+            .lookups()
+            .forEach(
+                lookup ->
+                    lookup
+                        .columns()
+                        .forEach(c -> identity(Expr.Literal.of(null, c.type()), table.sqlType(c))));
+      } catch (InvalidSql e) {
+        throw table.place().mistake("in its \"lookups\": " + e.problem());
+      }
     }
   }
 
@@ -55,11 +70,12 @@ final class Promises {
         mentions.add(looked);
         owners.put(looked, mention);
         for (int i = 0; i < lookup.columns().size(); i++) {
+          SqlType type = mention.table().sqlType(lookup.columns().get(i));
           conditions.add(
               Expr.test(
                   Op.EQUALS,
-                  mention.column(lookup.columns().get(i)),
-                  looked.column(lookup.matches().get(i))));
+                  identity(mention.column(lookup.columns().get(i)), type),
+                  identity(looked.column(lookup.matches().get(i)), type)));
         }
       }
     }
@@ -80,19 +96,28 @@ final class Promises {
     Query.Mention row = new Query.Mention(table.name(), table, 0);
     for (Lookup lookup : table.lookups()) {
       Query.Mention target = new Query.Mention(lookup.table(), pipeline.table(lookup.table()), 0);
-      List<Expr> matches = lookup.matches().stream().<Expr>map(target::column).toList();
+      List<Expr> own = new ArrayList<>();
+      List<Expr> matches = new ArrayList<>();
+      for (int i = 0; i < lookup.columns().size(); i++) {
+        SqlType type = table.sqlType(lookup.columns().get(i));
+        own.add(identity(row.column(lookup.columns().get(i)), type));
+        matches.add(identity(target.column(lookup.matches().get(i)), type));
+      }
       List<Expr> notNull = matches.stream().map(match -> Expr.isNotNull(match)).toList();
       RowList rows =
           RowList.of(
               Statics.evaluate(
                   new Step.Compute(
                       Scans.whole(target.table()), notNull, matches, lookup.matches())));
-      Expr found =
-          new Expr.Member(
-              lookup.columns().stream().<Expr>map(row::column).toList(), rows, lookup.table());
+      Expr found = new Expr.Member(own, rows, lookup.table());
       rules.add(rule(table, found, "the lookup has no match in \"" + lookup.table() + "\"", scans));
     }
     return rules;
+  }
+
+  /** A lookup matches by the equality of the column that it is for. */
+  private static Expr identity(Expr value, SqlType type) {
+    return Comparisons.identity(Typed.of(value, type));
   }
 
   private static TablePlan.Rule rule(Table table, Expr condition, String broken, Scans scans) {

@@ -2,8 +2,8 @@ package io.catchment.jobs.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.ExprText;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Step;

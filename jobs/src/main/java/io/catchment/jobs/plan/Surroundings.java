@@ -1,6 +1,6 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.QueryBuilder;
 import io.catchment.jobs.sql.Relation;

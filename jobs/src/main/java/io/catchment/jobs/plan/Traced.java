@@ -1,7 +1,7 @@
 package io.catchment.jobs.plan;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.ExprText;
-import io.catchment.jobs.sql.Conditions;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.types.Column;

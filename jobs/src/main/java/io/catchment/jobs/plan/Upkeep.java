@@ -1,6 +1,6 @@
 package io.catchment.jobs.plan;
 
-import io.catchment.jobs.sql.Conditions;
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.QueryBuilder;
 import io.catchment.jobs.sql.Relation;
@@ -58,7 +58,22 @@ final class Upkeep {
     this.traced = traced;
   }
 
-  Traced plan(Query written, IntPredicate needed) {
+  Traced plan(Query query, IntPredicate needed) {
+    return plan(query, needed, query.outputs().size());
+  }
+
+  /** All columns, and then more that read the same fields. Those move none of the other fields. */
+  Traced planWith(Query query, List<Expr> more) {
+    Query wider =
+        new Query(
+            query.mentions(),
+            query.conditions(),
+            Stream.concat(query.outputs().stream(), more.stream()).toList(),
+            Stream.concat(query.names().stream(), query.names().stream()).toList());
+    return plan(wider, column -> true, query.outputs().size());
+  }
+
+  private Traced plan(Query written, IntPredicate needed, int ownWidth) {
     Query query = Pushdown.apply(written);
     Set<Integer> read = new HashSet<>();
     query.conditions().forEach(condition -> read.addAll(condition.refs()));
@@ -93,10 +108,10 @@ final class Upkeep {
     }
 
     Cargo cargo = new Cargo(false);
-    List<Expr> columns =
-        cargo.addColumns(
-            query.outputs().stream().map(output -> output.over(wide)).toList(), needed);
+    List<Expr> outputs = query.outputs().stream().map(output -> output.over(wide)).toList();
+    List<Expr> columns = new ArrayList<>(cargo.addColumns(outputs.subList(0, ownWidth), needed));
     List<Trace> carried = levels == null ? List.of() : cargo.addTraces(traces);
+    outputs.stream().skip(ownWidth).forEach(more -> columns.add(cargo.add(more)));
     return new Traced(
         new JoinOrder(planned.build(cargo.fields()), scans, stages, deferred).plan(),
         columns,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.expr.ExprText;
+import io.catchment.jobs.expr.function.ImplicitFunctions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.schemas.plan.Expr;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -105,6 +107,18 @@ final class Variables {
       definitions.add(Expr.test(Op.EQUALS, rename(definition), ref(variableOf(field))));
     }
     return definitions;
+  }
+
+  /** The sort keys that are join keys, over variables, each with the variable that it equals. */
+  Map<Expr, Integer> sortKeys() {
+    Map<Expr, Integer> keys = new LinkedHashMap<>();
+    for (int field = query.width(); field < fields.size(); field++) {
+      if (fields.get(field).definition() instanceof Expr.Apply key
+          && key.name().equals(ImplicitFunctions.KEY)) {
+        keys.put(rename(key), variableOf(field));
+      }
+    }
+    return keys;
   }
 
   /** Where equal numbers have different types, that they must fit in each. */

@@ -1,9 +1,12 @@
 package io.catchment.jobs.plan;
 
+import io.catchment.jobs.expr.function.ImplicitFunctions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Aggregate;
+import io.catchment.schemas.plan.Expr;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -36,12 +39,30 @@ final class ViewKey {
                                 + Names.suggest(name, columns))));
   }
 
+  /** The column that shows a key: itself, or for a sort key the least value that has it. */
+  private static int shown(Relation.Grouped groups, int key) {
+    List<Expr> read = groups.input().outputs();
+    if (!(read.get(key) instanceof Expr.Apply sortKey
+        && sortKey.name().equals(ImplicitFunctions.KEY))) {
+      return key;
+    }
+    int argument = read.subList(groups.keyWidth(), read.size()).indexOf(sortKey.args().get(0));
+    var least =
+        new Aggregate(Aggregate.Function.MIN, argument, false, sortKey.args().get(0).type());
+    int place = groups.aggregates().indexOf(least);
+    return place < 0 ? key : groups.keyWidth() + place;
+  }
+
   /** Looks past the subqueries in HAVING and in the select list. */
   private static Optional<List<Integer>> grouping(Query query) {
     Query.Mention first = query.mentions().get(0);
     Optional<List<Integer>> key = Optional.empty();
     if (first.relation() instanceof Relation.Grouped groups) {
-      key = Optional.of(IntStream.range(0, groups.keyWidth()).boxed().toList());
+      key =
+          Optional.of(
+              IntStream.range(0, groups.keyWidth())
+                  .mapToObj(field -> shown(groups, field))
+                  .toList());
     } else if (first.relation() instanceof Relation.Matched matched
         && matched.kind().isSubquery()) {
       key = grouping(matched.left());

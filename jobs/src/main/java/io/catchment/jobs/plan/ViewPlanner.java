@@ -4,6 +4,8 @@ import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.SqlReader;
+import io.catchment.jobs.sql.TypedQuery;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.ViewPlan;
@@ -11,8 +13,11 @@ import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -28,6 +33,8 @@ final class ViewPlanner {
   private final Scans scans;
   private final Consumer<String> warnings;
   private final Map<String, Planned> planned = new HashMap<>();
+  private final Map<String, Mistake> refused = new HashMap<>();
+  private final Set<String> readByOthers = new HashSet<>();
 
   ViewPlanner(
       List<View> views, SqlReader sql, Promises promises, Scans scans, Consumer<String> warnings) {
@@ -38,21 +45,54 @@ final class ViewPlanner {
     this.warnings = warnings;
   }
 
-  ViewPlan plan(View view) {
-    return planned(view.name()).plan();
+  /** Throws a mistake that has a line for each view that is refused. */
+  List<ViewPlan> planAll() {
+    Set<Mistake> mistakes = new LinkedHashSet<>();
+    for (View view : views) {
+      try {
+        sql.query(view)
+            .query()
+            .relations()
+            .filter(Relation.OfView.class::isInstance)
+            .forEach(other -> readByOthers.add(((Relation.OfView) other).name()));
+      } catch (Mistake mistake) {
+        refused.put(view.name(), mistake);
+      }
+    }
+    List<ViewPlan> plans = new ArrayList<>();
+    for (View view : views) {
+      try {
+        plans.add(planned(view.name()).plan());
+      } catch (Mistake mistake) {
+        mistakes.add(mistake);
+      }
+    }
+    if (!mistakes.isEmpty()) {
+      throw Mistake.all(mistakes);
+    }
+    return plans;
   }
 
   private Planned planned(String name) {
+    if (refused.containsKey(name)) {
+      throw refused.get(name);
+    }
     Planned known = planned.get(name);
     if (known == null) {
       View view = views.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
-      known = plan(view, sql.query(view));
+      try {
+        known = plan(view, sql.query(view));
+      } catch (Mistake mistake) {
+        refused.put(name, mistake);
+        throw mistake;
+      }
       planned.put(name, known);
     }
     return known;
   }
 
-  private Planned plan(View view, Query query) {
+  private Planned plan(View view, TypedQuery exact) {
+    Query query = exact.published();
     boolean isPlain =
         query
             .relations()
@@ -81,7 +121,10 @@ final class ViewPlanner {
                       + "."));
     }
     Stages stages = new Stages(view.name());
-    Traced rows =
+    // Other views read a number as it was before it was rounded to be published.
+    List<Expr> unrounded =
+        readByOthers.contains(view.name()) ? exact.query().outputs() : query.outputs();
+    Traced both =
         stages.share(
             new Upkeep(
                     stages,
@@ -90,7 +133,9 @@ final class ViewPlanner {
                     levels,
                     view.defer(),
                     table -> List.of())
-                .plan(query, column -> true));
+                .planWith(query, unrounded));
+    int width = unrounded.size();
+    var rows = new Traced(both.step(), both.columns().subList(0, width), both.traces());
     List<ViewPlan.Derivations> derivations =
         Contributors.of(rows, true, stages).derivations(levels);
 
@@ -100,7 +145,7 @@ final class ViewPlanner {
           .sorted(Comparator.comparingInt(trace -> levels.number(trace.alias())))
           .forEach(trace -> outputs.add(Casts.to(ColumnType.STRING, trace.source())));
     }
-    List<Integer> key = ViewKey.of(view, query);
+    List<Integer> key = ViewKey.of(view, exact.query());
     return new Planned(
         new ViewPlan(
             view,
@@ -111,6 +156,6 @@ final class ViewPlanner {
             derivations,
             levels.mentions(),
             levels.network()),
-        rows);
+        new Traced(both.step(), both.columns().subList(width, 2 * width), both.traces()));
   }
 }

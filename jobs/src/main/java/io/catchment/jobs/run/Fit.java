@@ -27,7 +27,7 @@ final class Fit {
    */
   static void check(String state, Manifest saved, long epoch, long committed, Job job) {
     checkVersion(state, saved);
-    Optional<String> misfit = saved.misfit(Manifest.of(job.plan()));
+    Optional<String> misfit = saved.misfit(job.plan());
     if (misfit.isPresent()) {
       throw new Mistake(
           "%s does not fit the pipeline: %s. %s".formatted(state, misfit.get(), Manifest.ADVICE));

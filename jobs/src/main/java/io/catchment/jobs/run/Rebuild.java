@@ -34,6 +34,17 @@ public record Rebuild(long after, List<String> recounted) {
    * @param old the state that is replaced, unless it is lost or damaged
    */
   static Rebuild prepare(Job job, Optional<Savepoint> old) throws Exception {
+    Audit audit = check(job, old);
+    if (job.outlet().custody().abortOpen()) {
+      audit = Audit.of(job.plan(), job.outlet());
+    }
+    return new Rebuild(
+        Math.max(audit.highestEpoch(), old.map(Savepoint::epoch).orElse(0L)),
+        old.isPresent() ? List.of() : tablesOfChangelogs(job.plan()));
+  }
+
+  /** The part of {@link #prepare} that only reads. */
+  static Audit check(Job job, Optional<Savepoint> old) throws Exception {
     Plan plan = job.plan();
     Outlet outlet = job.outlet();
     boolean published = outlet.lastEpoch() > 0;
@@ -48,12 +59,7 @@ public record Rebuild(long after, List<String> recounted) {
             .checkHistory(old.isPresent() ? old.get().positions(input) : Positions.UNKNOWN);
       }
     }
-    if (outlet.custody().abortOpen()) {
-      audit = Audit.of(plan, outlet);
-    }
-    return new Rebuild(
-        Math.max(audit.highestEpoch(), old.map(Savepoint::epoch).orElse(0L)),
-        old.isPresent() ? List.of() : tablesOfChangelogs(plan));
+    return audit;
   }
 
   /** Sets the job to start from an empty savepoint in the folder, and gives how it must start. */

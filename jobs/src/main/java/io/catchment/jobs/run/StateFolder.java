@@ -129,12 +129,25 @@ public final class StateFolder {
     return latest.get().epoch();
   }
 
+  /** Whether a run of the job must rebuild the state, though the pipeline was not edited. */
+  public Optional<OutdatedState> outdated(Job job) throws IOException {
+    Generation state = established();
+    return state.hasSnapshot() && !goesOnWithRebuild(job.plan())
+        ? OutdatedState.of(state.manifest(), job)
+        : Optional.empty();
+  }
+
+  /** Throws where {@link #beginRebuild} would, and changes nothing. */
+  public void checkRebuild(Job job) throws Exception {
+    Rebuild.check(job, readable());
+  }
+
   /**
    * Whether a rebuild was stopped before it was committed, and a run of the plan would finish it.
    */
   public boolean goesOnWithRebuild(Plan plan) throws IOException {
     Generation rebuilt = rebuilt();
-    return rebuilt.hasSnapshot() && rebuilt.manifest().misfit(Manifest.of(plan)).isEmpty();
+    return rebuilt.hasSnapshot() && rebuilt.manifest().misfit(plan).isEmpty();
   }
 
   /**

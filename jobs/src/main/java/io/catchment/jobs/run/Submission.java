@@ -49,14 +49,13 @@ public final class Submission {
     try (Closeable claim = job.claimOutput()) {
       Optional<Savepoint> savepoint = restored.flatMap(this::open);
       savepoint.ifPresent(state -> Fit.checkVersion(description(), state.manifest()));
+      Optional<OutdatedState> outdated =
+          savepoint.flatMap(state -> OutdatedState.of(state.manifest(), job));
       if (rebuild) {
-        String folder = seedFolder();
-        // One checkpoint reads the whole output, and publishes the whole difference.
-        if (!settings.contains(CheckpointingOptions.CHECKPOINTING_TIMEOUT)) {
-          settings.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofDays(1));
-        }
-        job.checkForRebuild().forEach(warnings);
-        launch = Rebuild.prepare(job, savepoint).seed(folder, settings, launch);
+        launch = rebuilding(savepoint);
+      } else if (outdated.isPresent()) {
+        launch = outdated.get().attempt(() -> rebuilding(savepoint));
+        warnings.accept("the job rebuilds, since " + outdated.get().explanation() + ".");
       } else if (isRestoring()) {
         savepoint.ifPresent(this::checkFits);
         job.check(true).forEach(warnings);
@@ -69,6 +68,16 @@ public final class Submission {
     StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment(settings);
     job.build(flink, launch);
     return flink;
+  }
+
+  private Launch rebuilding(Optional<Savepoint> old) throws Exception {
+    String folder = seedFolder();
+    // One checkpoint reads the whole output, and publishes the whole difference.
+    if (!settings.contains(CheckpointingOptions.CHECKPOINTING_TIMEOUT)) {
+      settings.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofDays(1));
+    }
+    job.checkForRebuild().forEach(warnings);
+    return Rebuild.prepare(job, old).seed(folder, settings, Launch.onCluster());
   }
 
   private void checkFits(Savepoint savepoint) {
@@ -97,7 +106,7 @@ public final class Submission {
             .orElseThrow(
                 () ->
                     new Mistake(
-                        "--rebuild needs execution.checkpointing.dir. Set it under \"flink\", to a place that this client can write."));
+                        "a rebuild needs execution.checkpointing.dir. Set it under \"flink\", to a place that this client can write."));
     return checkpoints + "/rebuild-" + UUID.randomUUID();
   }
 

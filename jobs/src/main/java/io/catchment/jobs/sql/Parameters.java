@@ -5,6 +5,7 @@ import io.catchment.jobs.sql.Relation.Grouped;
 import io.catchment.jobs.sql.Relation.Matched;
 import io.catchment.jobs.sql.Relation.Repeated;
 import io.catchment.jobs.sql.Relation.United;
+import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
@@ -115,7 +116,7 @@ final class Parameters {
 
   private Query supply(Matched matched) {
     if (matched.kind() == Matched.Kind.FULL) {
-      throw new Unsupported(
+      throw InvalidSql.unsupported(
           "A FULL JOIN that reads a column of the query around its subquery",
           "Move that condition to the subquery's WHERE.");
     }

@@ -1,8 +1,10 @@
 package io.catchment.jobs.sql;
 
-import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.plan.Step;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +21,9 @@ import java.util.stream.Stream;
  */
 public record Query(
     List<Mention> mentions, List<Expr> conditions, List<Expr> outputs, List<String> names) {
+  /** What a SELECT with no FROM reads. */
+  static final Query ONE_ROW = constant(List.of(Row.EMPTY), List.of());
+
   /**
    * One use of a relation, whose columns start at {@code offset} in the wide row.
    *
@@ -83,6 +88,11 @@ public record Query(
     }
   }
 
+  static Query constant(List<Row> rows, List<Column> columns) {
+    return QueryBuilder.of(
+        new Relation.Planned(new Step.Constant("VALUES", RowList.of(rows), columns)));
+  }
+
   /** Its own mentions of tables that can change. */
   public List<Mention> changing() {
     return mentions.stream().filter(Mention::isChanging).toList();
@@ -132,18 +142,6 @@ public record Query(
     return IntStream.range(0, names.size())
         .mapToObj(i -> new Column(names.get(i), outputs.get(i).type()))
         .toList();
-  }
-
-  /**
-   * This query with other names for its columns. One that differs only in case leaves the declared
-   * spelling.
-   */
-  public Query named(List<String> others) {
-    List<String> spelt =
-        IntStream.range(0, others.size())
-            .mapToObj(i -> Names.find(others.get(i), List.of(names.get(i))).orElse(others.get(i)))
-            .toList();
-    return new Query(mentions, conditions, outputs, spelt);
   }
 
   /** This query with more conditions, which read its outputs. */

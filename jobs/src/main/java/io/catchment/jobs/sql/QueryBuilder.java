@@ -1,6 +1,8 @@
 package io.catchment.jobs.sql;
 
+import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.ExprText;
+import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.Column;
 import java.util.ArrayList;
@@ -11,8 +13,6 @@ import java.util.List;
  * the wide row.
  */
 public final class QueryBuilder {
-  private static final int MOST_TERMS = 100_000;
-
   private final List<Query.Mention> mentions = new ArrayList<>();
   private final List<Column> columns = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
@@ -45,13 +45,7 @@ public final class QueryBuilder {
   /** An output that is a column keeps the column's name. */
   public Query build(List<Expr> outputs) {
     // A column that is read twice is worked out twice, so each subquery can double an expression.
-    if (outputs.stream().flatMap(Expr::parts).limit(MOST_TERMS).count() == MOST_TERMS) {
-      throw new Unsupported(
-          "A query whose expressions have "
-              + MOST_TERMS
-              + " terms once its subqueries are spelt out",
-          "Move a part into a view of its own.");
-    }
+    outputs.forEach(output -> Typed.of(output).bounded());
     return build(outputs, outputs.stream().map(output -> ExprText.of(output, this::name)).toList());
   }
 

@@ -1,110 +1,93 @@
 package io.catchment.jobs.sql;
 
+import io.catchment.jobs.sql.Namespace.NamedValue;
+import io.catchment.jobs.sql.syntax.Expression;
+import io.catchment.jobs.sql.syntax.Expression.ColumnName;
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.SqlKind;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Translates expressions over the columns of a query. Each subquery in them first becomes one more
- * of its columns.
+ * Where an expression stands: the columns that it can name, and the rows that get its subqueries.
  */
 final class Scope {
-  private final Translator translator;
-  private final RexBuilder builder;
-  private final int width;
-  private Query query;
+  final Environment environment;
+  final Namespace names;
 
-  /** The query before its first subquery, whose rows give all the arguments that one can get. */
-  private Query base;
+  /** For people, such as {@code WHERE}. */
+  final String clause;
 
-  Scope(Translator translator, RexBuilder builder, Query query) {
-    this.translator = translator;
-    this.builder = builder;
-    this.width = query.outputs().size();
-    this.query = query;
-    this.base = query;
-  }
-
-  Query select(List<RexNode> outputs) {
-    List<Expr> translated = outputs.stream().map(output -> translate(output, false)).toList();
-    return query.select(translated);
-  }
+  private final Function<Subquery, Expr> subqueries;
+  private final @Nullable Grouping groups;
 
   /**
-   * Plain conditions come first, so that subqueries see fewer rows. Those that read a parameter
-   * come last, where they can become the condition of a join.
+   * Takes what joins a subquery to the rows, and gives its answer.
+   *
+   * @param groups what the names mean after a GROUP BY
    */
-  Query where(RexNode condition) {
-    List<RexNode> nested = new ArrayList<>();
-    List<Expr> correlated = new ArrayList<>();
-    for (RexNode part : RelOptUtil.conjunctions(condition)) {
-      if (SubqueryCall.isIn(part)) {
-        nested.add(part);
-      } else {
-        Expr plain = translate(part, true);
-        if (Parameters.areIn(plain)) {
-          correlated.add(plain);
-        } else {
-          require(plain);
-        }
+  Scope(
+      Environment environment,
+      Namespace names,
+      String clause,
+      Function<Subquery, Expr> subqueries,
+      @Nullable Grouping groups) {
+    this.environment = environment;
+    this.names = names;
+    this.clause = clause;
+    this.subqueries = subqueries;
+    this.groups = groups;
+  }
+
+  Typed analyze(Expression expression) {
+    return new ExpressionAnalyzer(this).analyze(expression);
+  }
+
+  /** The value of an aggregate, or of an expression that the rows are grouped by. */
+  Optional<Typed> ofGroup(Expression expression) {
+    return groups == null ? Optional.empty() : groups.valueOf(expression);
+  }
+
+  Typed column(ColumnName name) {
+    List<Namespace.Range> searched = new ArrayList<>();
+    for (Scope scope = this; scope != null; scope = scope.environment.outer()) {
+      Optional<NamedValue> found = scope.names.find(name);
+      if (found.isPresent()) {
+        Typed value = scope.read(found.get());
+        return scope.equals(this) ? value : environment.analysis().parameter(scope, value);
       }
+      searched.addAll(scope.names.ranges());
     }
-    base = query;
-    nested.forEach(part -> require(translate(part, true)));
-    correlated.forEach(this::require);
-    return query.select(fields().subList(0, width));
+    throw name.table() == null
+        ? Namespace.noColumn(name.name(), searched)
+        : Namespace.noRange(name.table(), searched);
   }
 
-  private void require(Expr condition) {
-    query = query.where(Conditions.conjuncts(condition));
+  Typed read(NamedValue column) {
+    return groups == null ? column.read() : groups.valueOf(column);
   }
 
-  private List<Expr> fields() {
-    return Expr.Ref.to(query.columns(), 0);
-  }
-
-  private Expr translate(RexNode node, boolean onlyIfTrue) {
-    RexNode plain = withoutSubqueries(node, onlyIfTrue);
-    return translator.expressions(builder, fields()).translate(plain);
-  }
-
-  /** If {@code onlyIfTrue}, FALSE and NULL need not be told apart, which spares IN a join. */
-  private RexNode withoutSubqueries(RexNode node, boolean onlyIfTrue) {
-    if (!SubqueryCall.isIn(node)) {
-      return node;
+  /** The columns that {@code *} stands for. */
+  List<NamedValue> expand(Expression.Star star) {
+    String alias = star.table();
+    if (alias == null && names.ranges().isEmpty()) {
+      throw new InvalidSql("* needs a FROM.").at(star.line());
     }
-    RexCall call = (RexCall) node;
-    if (call.getOperator() instanceof SubqueryCall subquery) {
-      List<Expr> operands =
-          call.getOperands().stream().map(operand -> translate(operand, false)).toList();
-      List<Expr> arguments = operands.subList(subquery.compared(), operands.size());
-      // Calcite merges select lists, so an argument may be the answer of an earlier subquery.
-      boolean readsAnswers = arguments.stream().anyMatch(a -> !a.refs().tailSet(width).isEmpty());
-      Subquery inner =
-          new Subquery(
-              translator.translate(subquery.query, arguments),
-              arguments,
-              readsAnswers ? query : base);
-      query =
-          switch (subquery.use) {
-            case SCALAR -> inner.scalar(query);
-            case EXISTS, SOME ->
-                inner.some(
-                    query,
-                    subquery.comparison,
-                    operands.subList(0, subquery.compared()),
-                    onlyIfTrue);
-          };
-      return builder.makeInputRef(call.getType(), query.outputs().size() - 1);
-    }
-    boolean monotone = onlyIfTrue && (call.isA(SqlKind.AND) || call.isA(SqlKind.OR));
-    return call.clone(
-        call.getType(),
-        call.getOperands().stream().map(operand -> withoutSubqueries(operand, monotone)).toList());
+    List<NamedValue> columns =
+        alias == null
+            ? names.bare()
+            : names
+                .range(alias)
+                .orElseThrow(() -> Namespace.noRange(alias, names.ranges()).at(star.line()))
+                .columns();
+    return columns.stream().filter(NamedValue::inStar).toList();
+  }
+
+  Expr join(Subquery subquery) {
+    return subqueries.apply(subquery);
   }
 }

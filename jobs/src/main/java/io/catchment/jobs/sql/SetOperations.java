@@ -1,6 +1,10 @@
 package io.catchment.jobs.sql;
 
-import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.syntax.QueryExpression.SetOperation;
+import io.catchment.jobs.sql.syntax.QueryExpression.SetOperator;
+import io.catchment.jobs.sql.typing.CommonTypes;
+import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
@@ -8,8 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.sql.SqlKind;
 
 /**
  * UNION is DISTINCT over UNION ALL. INTERSECT and EXCEPT count each row's copies on either side,
@@ -18,49 +20,88 @@ import org.apache.calcite.sql.SqlKind;
 final class SetOperations {
   private SetOperations() {}
 
-  static Query of(SetOp operation, List<Query> branches) {
-    List<ColumnType> types =
-        IntStream.range(0, operation.getRowType().getFieldCount())
-            .mapToObj(i -> typeOf(operation, branches, i))
-            .toList();
-    List<Query> alike = branches.stream().map(branch -> cast(branch, types)).toList();
-    if (operation.kind == SqlKind.UNION) {
-      Query all = unite(alike);
-      return operation.all ? all : Aggregation.distinct(all);
+  static TypedQuery of(
+      SetOperation operation, TypedQuery left, TypedQuery right, CommonTypes types) {
+    List<TypedQuery> alike = unify(List.of(left, right), operation.operator().name(), types);
+    List<String> names = left.query().names();
+    if (operation.operator() != SetOperator.UNION) {
+      return compare(operation, alike.get(0), alike.get(1)).named(names);
     }
-    return alike.stream().reduce((left, right) -> compare(operation, left, right)).orElseThrow();
+    TypedQuery all =
+        TypedQuery.of(unite(alike.stream().map(TypedQuery::query).toList()), alike.get(0).outputs())
+            .named(names);
+    return operation.all() ? all : Aggregation.distinct(all);
   }
 
-  private static Query unite(List<Query> branches) {
+  /** The queries, with the same type in each column. */
+  static List<TypedQuery> unify(List<TypedQuery> branches, String construct, CommonTypes types) {
+    int width = branches.get(0).outputs().size();
+    if (branches.stream().anyMatch(branch -> branch.outputs().size() != width)) {
+      throw new InvalidSql(
+          "the rows of a " + construct + " must all have the same number of columns.");
+    }
+    List<List<Typed>> columns =
+        IntStream.range(0, width)
+            .mapToObj(
+                i ->
+                    types.unify(
+                        branches.stream().map(branch -> branch.outputs().get(i).compact()).toList(),
+                        construct))
+            .toList();
+    return IntStream.range(0, branches.size())
+        .mapToObj(
+            b ->
+                branches
+                    .get(b)
+                    .withOutputs(columns.stream().map(column -> column.get(b).folded()).toList()))
+        .toList();
+  }
+
+  static Query unite(List<Query> branches) {
     List<Query> flat = new ArrayList<>();
     for (Query branch : branches) {
       Relation first = branch.mentions().get(0).relation();
       flat.addAll(
-          first instanceof Relation.United united && branch.equals(QueryBuilder.of(united))
+          first instanceof Relation.United united && isWhole(branch, united)
               ? united.parts()
               : List.of(branch));
     }
     return QueryBuilder.of(new Relation.United(flat));
   }
 
-  private static Query compare(SetOp operation, Query left, Query right) {
+  private static boolean isWhole(Query branch, Relation.United united) {
+    return branch.mentions().size() == 1
+        && branch.conditions().isEmpty()
+        && branch.outputs().equals(Expr.Ref.to(united.columns(), 0));
+  }
+
+  private static TypedQuery compare(SetOperation operation, TypedQuery left, TypedQuery right) {
     Expr no = Expr.Literal.of(null, ColumnType.BOOLEAN);
     Query both =
-        unite(List.of(marked(left, Expr.Literal.TRUE, no), marked(right, no, Expr.Literal.TRUE)));
+        unite(
+            List.of(
+                marked(left.query(), Expr.Literal.TRUE, no),
+                marked(right.query(), no, Expr.Literal.TRUE)));
     List<Expr> fields = Expr.Ref.to(both.columns(), 0);
-    Aggregation rows = new Aggregation(both, fields.subList(2, fields.size()));
+    var rows =
+        new Aggregation(
+            IntStream.range(0, left.outputs().size())
+                .mapToObj(i -> left.outputs().get(i).with(fields.get(2 + i)))
+                .toList());
     Expr onLeft = rows.count(fields.get(0), false);
     Expr onRight = rows.count(fields.get(1), false);
-    if (!operation.all) {
-      onLeft = least(onLeft, Expressions.number(1));
+    if (!operation.all()) {
+      onLeft = least(onLeft, Expr.Literal.of(1));
     }
     Expr copies =
-        operation.kind == SqlKind.INTERSECT
+        operation.operator() == SetOperator.INTERSECT
             ? least(onLeft, onRight)
             : new Expr.Call(Op.SUBTRACT, List.of(onLeft, onRight), ColumnType.BIGINT);
-    return QueryBuilder.of(
-        new Relation.Repeated(
-            rows.give(Stream.concat(Stream.of(copies), rows.key().stream()).toList())));
+    List<Typed> values =
+        rows.keys(value -> Expr.choose(fields.get(0), value, Expr.Literal.of(null, value.type())));
+    TypedQuery counted =
+        rows.give(both, Stream.concat(Stream.of(Typed.of(copies)), values.stream()).toList());
+    return TypedQuery.of(QueryBuilder.of(new Relation.Repeated(counted.query())), values);
   }
 
   private static Expr least(Expr a, Expr b) {
@@ -71,28 +112,5 @@ final class SetOperations {
     return side.select(
         Stream.concat(Stream.of(isLeft, isRight), Expr.Ref.to(side.columns(), 0).stream())
             .toList());
-  }
-
-  /**
-   * Some of our functions give a narrower type than Calcite expects, so its choice is the last
-   * resort.
-   */
-  private static ColumnType typeOf(SetOp operation, List<Query> branches, int column) {
-    ColumnType expected =
-        SqlTypes.fromCalcite(operation.getRowType().getFieldList().get(column).getType());
-    return branches.stream()
-        .map(branch -> branch.outputs().get(column))
-        .filter(output -> !(output instanceof Expr.Literal constant && constant.value() == null))
-        .map(Expr::type)
-        .reduce((a, b) -> Casts.commonType(a, b).orElse(expected))
-        .orElse(expected);
-  }
-
-  private static Query cast(Query branch, List<ColumnType> types) {
-    List<Expr> outputs =
-        IntStream.range(0, types.size())
-            .mapToObj(i -> Casts.to(types.get(i), branch.outputs().get(i)))
-            .toList();
-    return new Query(branch.mentions(), branch.conditions(), outputs, branch.names());
   }
 }

@@ -2,6 +2,10 @@ package io.catchment.jobs.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.syntax.QueryExpression;
+import io.catchment.jobs.sql.syntax.SqlSyntax;
+import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Sql;
@@ -10,169 +14,179 @@ import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.calcite.avatica.util.Casing;
-import org.apache.calcite.avatica.util.Quoting;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.parser.SqlParseException;
-import org.apache.calcite.sql.parser.SqlParser;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the SQL of a pipeline over its tables and views. Where a table and a view have one name,
  * that means the table.
  */
 public final class SqlReader {
-  private static final SqlParser.Config PARSER =
-      SqlParser.config()
-          .withParserFactory(SqlBabelParserImpl.FACTORY)
-          .withConformance(Validator.CONFORMANCE)
-          .withQuoting(Quoting.DOUBLE_QUOTE)
-          .withUnquotedCasing(Casing.UNCHANGED)
-          .withCaseSensitive(false);
+  final CastTargets types;
 
-  private final Map<String, Relation> relations = new HashMap<>();
-  private final Map<String, View> views = new HashMap<>();
-  private final List<String> names = new ArrayList<>();
+  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<String, View> views = new LinkedHashMap<>();
+  private final Map<String, TypedQuery> read = new HashMap<>();
+  private final Map<String, Mistake> refused = new HashMap<>();
   private final List<String> reading = new ArrayList<>();
-  private final Catalog catalog;
-  private final Set<String> declared = new HashSet<>();
 
   public SqlReader(List<Table> tables, List<View> views) {
-    for (Table table : tables) {
-      names.add(table.name());
-      relations.put(table.name(), new Relation.Stored(table));
-      table.columns().forEach(column -> declared.add(Names.fold(column.name())));
-    }
-    for (View view : views) {
-      if (Names.find(view.name(), names).isEmpty()) {
-        names.add(view.name());
-        this.views.put(view.name(), view);
-      }
-    }
-    names.forEach(name -> declared.add(Names.fold(name)));
-    this.catalog = new Catalog(names, this::relation);
+    this.types = new CastTargets(tables);
+    tables.forEach(table -> this.tables.put(table.name(), table));
+    views.stream()
+        .filter(view -> Names.find(view.name(), this.tables.keySet()).isEmpty())
+        .forEach(view -> this.views.put(view.name(), view));
   }
 
-  /** A view's query. */
-  public Query query(View view) {
-    return view.equals(views.get(view.name()))
-        ? relation(view.name()).parts().get(0)
-        : query(view.sql());
-  }
-
-  private Relation relation(String name) {
-    if (!relations.containsKey(name)) {
-      View view = requireNonNull(views.get(name));
-      if (reading.contains(name)) {
-        throw view.place()
-            .mistake(
-                "it reads itself: "
-                    + String.join(" reads ", reading.subList(reading.indexOf(name), reading.size()))
-                    + " reads "
-                    + name
-                    + ". Break the cycle.");
-      }
+  /** A view's query as other views read it. Only its NUMERIC columns are not as published. */
+  public TypedQuery query(View view) {
+    String name = view.name();
+    if (!view.equals(views.get(name))) {
+      return query(view.sql(), Analysis.Observer.NONE);
+    }
+    if (!read.containsKey(name) && !refused.containsKey(name)) {
       reading.add(name);
-      relations.put(name, new Relation.OfView(name, query(view.sql())));
-      reading.remove(name);
+      try {
+        read.put(name, query(view.sql(), Analysis.Observer.NONE));
+      } catch (Mistake mistake) {
+        refused.put(name, mistake);
+      } finally {
+        reading.remove(name);
+      }
     }
-    return relations.get(name);
+    if (refused.containsKey(name)) {
+      throw refused.get(name);
+    }
+    return requireNonNull(read.get(name));
   }
 
-  private Query query(Sql sql) {
-    Set<String> words = new HashSet<>(declared);
-    views.values().forEach(view -> words.addAll(SqlText.aliases(view.sql().text())));
-    return read(
-        sql,
-        words,
-        parser -> {
-          SqlNode node = parser.parseStmt();
-          Constructs.check(node, sql);
-          List<SqlNode> written = Constructs.selectList(node);
-          Query query = translate(node, sql);
-          return new Query(
-              query.mentions(),
-              query.conditions(),
-              query.outputs(),
-              OutputNames.of(written, query.names(), sql));
-        });
-  }
-
-  /** An expression over the {@link Table#readable} columns of one table. */
+  /** An expression over the {@link Table#readable} columns of one table, as it is published. */
   public Expr expression(Sql sql, Table table) {
-    return read(
-        sql,
-        declared,
-        parser -> {
-          SqlNode expression = parser.parseExpression();
-          Constructs.checkExpression(expression, sql);
-          SqlSelect select = (SqlSelect) SqlParser.create("SELECT 1", PARSER).parseQuery();
-          select.setSelectList(SqlNodeList.of(expression));
-          select.setFrom(new SqlIdentifier(table.name(), SqlParserPos.ZERO));
-          return translate(select, sql).outputs().get(0);
-        });
+    return expression(sql, table, Analysis.Observer.NONE).publish();
   }
 
   /** An expression that must be true or false. */
   public Expr condition(Sql sql, Table table) {
-    Expr condition = expression(sql, table);
-    if (!condition.type().equals(ColumnType.BOOLEAN)) {
+    Typed condition = expression(sql, table, Analysis.Observer.NONE);
+    if (!condition.is(SqlType.Family.BOOLEAN)) {
       throw sql.place()
           .mistake(
-              "\""
-                  + sql.text()
-                  + "\" is "
-                  + condition.type()
-                  + ". Write a condition, such as x = 1.");
+              "\"%s\" is %s. Write a condition, such as x = 1."
+                  .formatted(sql.text(), condition.type()));
     }
-    return condition;
+    return condition.expr();
   }
 
-  private interface Reading<T> {
-    T from(SqlParser parser) throws SqlParseException;
+  TypedQuery query(Sql sql, Analysis.Observer observer) {
+    return analyze(
+        sql,
+        observer,
+        environment -> {
+          QueryExpression written = SqlSyntax.query(sql.text());
+          if (written instanceof QueryExpression.Ordered) {
+            throw new InvalidSql(
+                    "ORDER BY cannot be maintained: a view is a bag. Sort where you read it.")
+                .at(written.line());
+          }
+          TypedQuery rows = QueryAnalyzer.analyze(written, environment);
+          checkNames(rows.query().names());
+          return rows.withOutputs(rows.outputs().stream().map(SqlReader::forReaders).toList());
+        });
   }
 
-  private <T> T read(Sql sql, Set<String> words, Reading<T> reader) {
+  Typed expression(Sql sql, Table table, Analysis.Observer observer) {
+    return analyze(
+        sql,
+        observer,
+        environment -> {
+          FromClause.Rows row = FromClause.table(table, table.name(), environment);
+          Typed value =
+              FromClause.oneRow(row.names(), environment).analyze(SqlSyntax.expression(sql.text()));
+          return TypedQuery.select(row.query(), List.of(value.resolved())).outputs().get(0);
+        });
+  }
+
+  String declaredName(@Nullable String schema, String written) {
+    List<String> names = Stream.concat(tables.keySet().stream(), views.keySet().stream()).toList();
+    String name =
+        Names.find(written, names)
+            .orElseThrow(
+                () ->
+                    new InvalidSql(
+                        "there is no table \"%s\". %s"
+                            .formatted(written, Names.suggest(written, names))));
+    if (schema != null && !Namespace.same(schema, "public")) {
+      throw new InvalidSql(
+          "the pipeline's table \"%s\" has all that its inputs feed it, not just %s.%s. Leave out the schema."
+              .formatted(name, schema, written));
+    }
+    return name;
+  }
+
+  Optional<Table> table(String declaredName) {
+    return Optional.ofNullable(tables.get(declaredName));
+  }
+
+  /** A view that the one being read mentions. */
+  TypedQuery view(String declaredName) {
+    if (reading.contains(declaredName)) {
+      String others =
+          String.join(" reads ", reading.subList(reading.indexOf(declaredName), reading.size()));
+      throw new InvalidSql(
+          "it reads itself: %s reads %s. Break the cycle.".formatted(others, declaredName));
+    }
     try {
-      return reader.from(SqlParser.create(SqlText.quoteNames(sql, words), PARSER));
-    } catch (SqlParseException e) {
-      throw e.getCause() instanceof StackOverflowError ? tooDeep(sql) : SqlErrors.syntax(e, sql);
-    } catch (Unsupported e) {
-      throw sql.place().mistake(requireNonNull(e.getMessage()));
+      return query(requireNonNull(views.get(declaredName)));
+    } catch (Mistake its) {
+      throw new InvalidSql(
+          "it reads \"%s\", which is refused. Mend that first.".formatted(declaredName));
+    }
+  }
+
+  private <T> T analyze(Sql sql, Analysis.Observer observer, Function<Environment, T> reader) {
+    try {
+      var analysis = new Analysis(this, false, observer);
+      T result = reader.apply(new Environment(analysis));
+      return analysis.showsMixedWidths()
+          ? reader.apply(new Environment(new Analysis(this, true, observer)))
+          : result;
+    } catch (InvalidSql e) {
+      throw sql.place().linesLater(e.line() - 1).mistake(e.problem());
     } catch (BadValue e) {
       throw sql.place().mistake("a constant expression fails: " + e.reason() + ".");
     } catch (StackOverflowError e) {
-      throw tooDeep(sql);
+      throw sql.place().mistake("the SQL chains too many operators. Simplify it.");
     }
   }
 
-  private static Mistake tooDeep(Sql sql) {
-    return sql.place().mistake("the SQL chains too many operators. Simplify it.");
+  private static Typed forReaders(Typed output) {
+    Typed column = output.resolved().compact();
+    return column.expr().type().kind() == ColumnType.Kind.NUMERIC
+        ? column
+        : column.with(column.publish());
   }
 
-  private Query translate(SqlNode node, Sql sql) {
-    Validator validator = new Validator(catalog);
-    SqlErrors errors = new SqlErrors(sql, node, names, this::relation);
-    RelNode algebra;
-    List<String> columns;
-    try {
-      SqlNode validated = validator.validate(node);
-      columns = validator.getValidatedNodeType(validated).getFieldNames();
-      algebra = new Converter(validator, catalog).convert(validated);
-    } catch (RuntimeException | AssertionError e) {
-      throw errors.explain(e);
+  private static void checkNames(List<String> names) {
+    if (names.isEmpty()) {
+      throw new InvalidSql("a view needs a column. Name one after SELECT.");
     }
-    return new Translator(this::relation).translate(algebra).named(columns);
+    for (int i = 0; i < names.size(); i++) {
+      if (names.get(i).equals(SelectList.NAMELESS)) {
+        throw new InvalidSql("column " + (i + 1) + " has no name. Give it one with AS.");
+      } else if (Names.find(names.get(i), names.subList(0, i)).isPresent()) {
+        throw new InvalidSql(
+            "two columns are named \""
+                + names.get(i)
+                + "\". List the columns, and rename one with AS.");
+      }
+    }
   }
 }

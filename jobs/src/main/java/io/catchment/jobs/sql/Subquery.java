@@ -1,172 +1,71 @@
 package io.catchment.jobs.sql;
 
-import static java.util.function.Predicate.not;
-
-import io.catchment.jobs.sql.Relation.Grouped;
-import io.catchment.jobs.sql.Relation.Matched;
-import io.catchment.schemas.plan.Aggregate;
 import io.catchment.schemas.plan.Expr;
-import java.util.ArrayList;
+import io.catchment.schemas.types.ColumnType;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlKind;
 
 /**
- * Joins a subquery to the query around it, which gains the answer as its last column. Where the
- * subquery's parameters stand only in its own conditions, those become the join's. Elsewhere it is
- * run for all {@link Parameters} at once.
+ * A subquery that has been read, but not yet joined to the rows around it.
+ *
+ * @param arguments one for each of its parameters, over the columns of those rows
+ * @param comparisons of IN, ANY or ALL: over those columns, and each over one {@link #column} of
+ *     its own
+ * @param onlyIfTrue whether FALSE and NULL need not be told apart in its answer
  */
-final class Subquery {
-  private final Query inner;
-  private final List<Expr> arguments;
-  private final Query candidates;
+record Subquery(
+    Query query,
+    List<Expr> arguments,
+    boolean isScalar,
+    List<Expr> comparisons,
+    boolean onlyIfTrue) {
+  /** Above the index of any column of the rows around it. */
+  private static final int OWN_COLUMNS = 1 << 30;
 
-  /**
-   * The arguments, one for each parameter, read the columns of {@code base}, which the outer query
-   * has first too.
-   */
-  Subquery(Query inner, List<Expr> arguments, Query base) {
-    this.inner = inner;
-    this.arguments = arguments;
-    this.candidates = base.select(arguments);
+  static Subquery scalar(Query query, List<Expr> arguments) {
+    return new Subquery(query, arguments, true, List.of(), false);
   }
 
-  /** Whether some row compares with the values in this way. With no values, that is EXISTS. */
-  Query some(Query outer, SqlKind comparison, List<Expr> values, boolean onlyIfTrue) {
-    Opened right =
-        open(inner.select(Expr.Ref.to(inner.columns().subList(0, values.size()), 0)), outer);
-    List<Expr> comparisons =
-        IntStream.range(0, values.size())
-            .mapToObj(i -> Conditions.compare(comparison, values.get(i), right.outputs().get(i)))
-            .toList();
-    return QueryBuilder.of(
-        onlyIfTrue
-            ? new Matched(
-                Matched.Kind.EXISTS,
-                outer,
-                right.rows(),
-                Stream.concat(right.conditions().stream(), comparisons.stream()).toList(),
-                List.of())
-            : new Matched(
-                Matched.Kind.EXISTS, outer, right.rows(), right.conditions(), comparisons));
+  /** Whether the comparisons hold for some row. With none, that is EXISTS. */
+  static Subquery some(
+      Query query, List<Expr> arguments, List<Expr> comparisons, boolean onlyIfTrue) {
+    return new Subquery(query, arguments, false, comparisons, onlyIfTrue);
   }
 
-  /** The value of the one row, or NULL. */
-  Query scalar(Query outer) {
-    Query total = isTotal(inner) ? inner : Aggregation.onlyValue(inner);
-    if (arguments.isEmpty()) {
-      QueryBuilder both = new QueryBuilder();
-      List<Expr> fields = new ArrayList<>(both.merge(outer));
-      fields.addAll(both.merge(total));
-      return both.build(fields);
-    }
-    Opened right = byGroups(total, outer).orElseGet(() -> open(total, outer));
-    return QueryBuilder.of(
-            new Matched(Matched.Kind.SCALAR, outer, right.rows(), right.conditions(), List.of()))
-        .select(
-            Stream.concat(Expr.Ref.to(outer.columns(), 0).stream(), right.outputs().stream())
-                .toList());
+  /** How a comparison reads one of the subquery's columns. */
+  static Expr column(int index, ColumnType type) {
+    return new Expr.Ref(OWN_COLUMNS + index, type);
   }
 
-  /**
-   * A subquery without its parameters.
-   *
-   * @param conditions with the outputs, over the outer query's columns and then those of {@code
-   *     rows}
-   */
-  private record Opened(Query rows, List<Expr> conditions, List<Expr> outputs) {}
-
-  /**
-   * The outputs are worked out after the join, so that one which fails costs the outer row and does
-   * not pass for NULL.
-   */
-  private Opened open(Query query, Query outer) {
-    int offset = outer.outputs().size();
-    UnaryOperator<Expr> lift =
-        expr -> bind(expr, field -> new Expr.Ref(offset + field.index(), field.type()));
-    List<Expr> outputs = query.outputs().stream().map(lift).toList();
-    List<Expr> wide =
-        query.mentions().stream().flatMap(mention -> mention.fields().stream()).toList();
-    if (query.mentions().stream().anyMatch(mention -> Parameters.areIn(mention.relation()))) {
-      Query rows = new Parameters(candidates).supply(part(query, condition -> true, wide));
-      List<Expr> fields = Expr.Ref.to(rows.columns(), offset);
-      return new Opened(
-          rows, Parameters.same(arguments, fields.subList(wide.size(), fields.size())), outputs);
-    }
-    return new Opened(
-        part(query, not(Parameters::areIn), wide),
-        query.conditions().stream().filter(Parameters::areIn).map(lift).toList(),
-        outputs);
+  static Expr readColumns(Expr comparison, List<Expr> columns) {
+    return comparison.substitute(
+        ref ->
+            ref.index() < OWN_COLUMNS ? ref : ref.readAs(columns.get(ref.index() - OWN_COLUMNS)));
   }
 
-  /** The query with only some of its conditions, and other outputs over its wide row. */
-  private static Query part(Query query, Predicate<Expr> conditions, List<Expr> outputs) {
-    QueryBuilder part = new QueryBuilder();
-    query.mentions().forEach(mention -> part.add(mention.alias(), mention.relation()));
-    query.conditions().stream().filter(conditions).forEach(part::require);
-    return part.build(outputs);
+  /** The columns that it reads of the rows around it. */
+  List<Integer> outerColumns() {
+    return Stream.concat(arguments.stream(), comparisons.stream())
+        .flatMap(expr -> expr.refs().subSet(0, OWN_COLUMNS).stream())
+        .toList();
   }
 
-  /**
-   * A total over the rows whose columns equal parameters is a GROUP BY those columns, but that
-   * COUNT is 0 where there is no group.
-   */
-  private Optional<Opened> byGroups(Query total, Query outer) {
-    Grouped groups = (Grouped) total.mentions().get(0).relation();
-    Query input = groups.input();
-    if (input.mentions().stream().anyMatch(mention -> Parameters.areIn(mention.relation()))
-        || input.outputs().stream().anyMatch(Parameters::areIn)) {
-      return Optional.empty();
-    }
-    int offset = outer.outputs().size();
-    List<Expr> keys = new ArrayList<>();
-    List<Expr> conditions = new ArrayList<>();
-    for (Expr condition : input.conditions().stream().filter(Parameters::areIn).toList()) {
-      Optional<Equality> equality = Equality.between(condition, field -> field < 0);
-      if (equality.isEmpty()) {
-        return Optional.empty();
-      }
-      Expr key = equality.get().right();
-      conditions.add(
-          Expr.test(
-              equality.get().op(),
-              bind(equality.get().left(), field -> field),
-              new Expr.Ref(offset + keys.size(), key.type())));
-      keys.add(key);
-    }
-    Query rows =
-        part(
-            input,
-            not(Parameters::areIn),
-            Stream.concat(keys.stream(), input.outputs().stream()).toList());
-    Grouped byKeys = new Grouped(rows, keys.size(), groups.aggregates(), null);
-    Expr value =
-        bind(
-            total.outputs().get(0),
-            field -> {
-              Expr found = new Expr.Ref(offset + keys.size() + field.index(), field.type());
-              return groups.aggregates().get(field.index()).function() == Aggregate.Function.COUNT
-                  ? Expr.choose(Expr.isNotNull(found), found, Expr.Literal.of(0L, field.type()))
-                  : found;
-            });
-    return Optional.of(new Opened(QueryBuilder.of(byKeys), conditions, List.of(value)));
+  /** The same subquery, for rows that have those columns elsewhere. */
+  Subquery renumber(IntUnaryOperator newIndex) {
+    IntUnaryOperator outer =
+        field -> field < 0 || field >= OWN_COLUMNS ? field : newIndex.applyAsInt(field);
+    return new Subquery(
+        query,
+        arguments.stream().map(argument -> argument.renumber(outer)).toList(),
+        isScalar,
+        comparisons.stream().map(comparison -> comparison.renumber(outer)).toList(),
+        onlyIfTrue);
   }
 
-  /** Puts its argument in the place of each parameter. */
-  private Expr bind(Expr expr, Function<Expr.Ref, Expr> ownField) {
-    return expr.substitute(
-        ref -> ref.index() < 0 ? arguments.get(Parameters.number(ref)) : ownField.apply(ref));
-  }
-
-  private static boolean isTotal(Query query) {
-    return query.conditions().isEmpty()
-        && query.mentions().size() == 1
-        && query.mentions().get(0).relation() instanceof Grouped groups
-        && groups.isTotal();
+  /** The rows, with the answer as one more column. The rows of {@code base} have all arguments. */
+  Query joinTo(Query rows, Query base) {
+    var join = new SubqueryJoin(query, arguments, base);
+    return isScalar ? join.scalar(rows) : join.some(rows, comparisons, onlyIfTrue);
   }
 }

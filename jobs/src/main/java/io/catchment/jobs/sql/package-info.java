@@ -1,4 +1,8 @@
-/** Parses, validates and types SQL with Calcite, and gives it to the planner as plain data. */
+/**
+ * Reads SQL as PostgreSQL does, and gives relational algebra: a {@link
+ * io.catchment.jobs.sql.Query}. Names and the shape of a query are resolved here, its text is
+ * parsed in {@code syntax}, and its expressions are typed in {@code typing}.
+ */
 @NullMarked
 package io.catchment.jobs.sql;
 

@@ -77,7 +77,9 @@ public final class Inquiry {
    * input rows, so this runs a {@link Question} in {@code folder}.
    */
   public Answer ofRows(String where, Path folder, Consumer<String> messages) throws Exception {
-    Expr condition = Narrowing.condition(view, new Sql(where, new Place("--where", 1, "")));
+    Expr condition =
+        Narrowing.condition(
+            job.plan().pipeline(), view, new Sql(where, new Place("--where", 1, "")));
     Plan narrowed = Planner.narrow(job.plan(), view.view(), condition);
     List<String> notes = new ArrayList<>();
 

@@ -176,7 +176,9 @@ class NarrowingTest {
   private static Plan narrow(Plan whole, String where) {
     ViewPlan view = whole.view("view.v");
     return Planner.narrow(
-        whole, view.view(), Narrowing.condition(view, new Sql(where, view.view().place())));
+        whole,
+        view.view(),
+        Narrowing.condition(whole.pipeline(), view, new Sql(where, view.view().place())));
   }
 
   private static HeapEngine run(Plan plan, List<Edit> edits) {

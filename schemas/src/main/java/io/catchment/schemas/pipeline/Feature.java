@@ -1,10 +1,12 @@
 package io.catchment.schemas.pipeline;
 
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -111,5 +113,13 @@ public record Feature(
     public Holder {
       entity = List.copyOf(entity);
     }
+  }
+
+  /** What {@code compare} reads: a table whose one column is the value, and also its source. */
+  public static Table scopeOfCompare(ColumnType valueType, Place place) {
+    List<Column> value = List.of(new Column("value", valueType));
+    return new Table(
+        "compare", value, List.of(), "value", false, Map.of(), Map.of(), null, List.of(), null,
+        place);
   }
 }

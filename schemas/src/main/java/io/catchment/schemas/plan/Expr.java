@@ -5,6 +5,7 @@ import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.types.SqlType;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -51,6 +52,10 @@ public sealed interface Expr extends Serializable {
       return new Literal(new RowWriter().value(value).build(), type);
     }
 
+    public static Literal of(long number) {
+      return of(number, ColumnType.BIGINT);
+    }
+
     public @Nullable Object value() {
       return encoded.reader().value(type);
     }
@@ -63,10 +68,29 @@ public sealed interface Expr extends Serializable {
     }
   }
 
-  /** A function of Calcite's library, with the Java code that Calcite wrote for this call. */
-  record Library(String name, String code, List<Expr> args, ColumnType type) implements Expr {
-    public Library {
+  /**
+   * A call of an entry in the table of functions.
+   *
+   * @param signature finds the entry
+   * @param types of the arguments
+   * @param total whether it gives a result for every row
+   */
+  record Apply(
+      String name,
+      String signature,
+      List<Expr> args,
+      List<SqlType> types,
+      SqlType result,
+      boolean total)
+      implements Expr {
+    public Apply {
       args = List.copyOf(args);
+      types = List.copyOf(types);
+    }
+
+    @Override
+    public ColumnType type() {
+      return result.stored();
     }
   }
 
@@ -149,7 +173,9 @@ public sealed interface Expr extends Serializable {
 
   default boolean canFail() {
     return parts()
-        .anyMatch(p -> p instanceof Library || (p instanceof Call call && !call.op().isTotal()));
+        .anyMatch(
+            p ->
+                p instanceof Call call ? !call.op().isTotal() : p instanceof Apply f && !f.total());
   }
 
   default Expr substitute(Function<Ref, Expr> replacement) {
@@ -171,7 +197,9 @@ public sealed interface Expr extends Serializable {
     if (this instanceof Member member) {
       return new Member(args, member.rows(), member.origin());
     }
-    return this instanceof Library f ? new Library(f.name(), f.code(), args, type()) : this;
+    return this instanceof Apply f
+        ? new Apply(f.name(), f.signature(), args, f.types(), f.result(), f.total())
+        : this;
   }
 
   default Expr renumber(IntUnaryOperator newIndex) {

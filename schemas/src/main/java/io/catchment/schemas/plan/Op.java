@@ -1,6 +1,6 @@
 package io.catchment.schemas.plan;
 
-/** The operators and functions whose meaning Catchment fixes itself. */
+/** The operators that the planner reasons about. All others are an {@link Expr.Apply}. */
 public enum Op {
   AND,
   OR,
@@ -27,39 +27,9 @@ public enum Op {
   DIVIDE,
   MODULO,
   NEGATE,
-  ABS,
-  FLOOR,
-  CEIL,
-  /** A number, and how many decimals to keep. */
-  ROUND,
-  /** As {@link #ROUND}, towards 0. */
-  TRUNC,
   /** Like {@link #LEAST}, passes over NULLs. */
   GREATEST,
-  LEAST,
-  CONCAT,
-  LENGTH,
-  /** Text, the length to give it, and what to fill it with. */
-  PAD_LEFT,
-  PAD_RIGHT,
-  REPEAT,
-  REVERSE,
-  /** Text, the characters to replace, and their replacements. */
-  TRANSLATE,
-  /** Text, the position to start at, and maybe a length. */
-  SUBSTRING,
-  LEFT,
-  RIGHT,
-  /** The text to look for, and the text to look in. */
-  POSITION,
-  /** The name of a field, and a date or time. */
-  EXTRACT,
-  /** The name of a unit, and a date or time. */
-  TRUNCATE,
-  /** The name of a unit, and two dates or times: how many whole units the second is later. */
-  BETWEEN_TIMES,
-  ADD_MONTHS,
-  ADD_MILLIS;
+  LEAST;
 
   /** Whether the operator gives a result for every argument. */
   public boolean isTotal() {
@@ -78,12 +48,7 @@ public enum Op {
           LIKE,
           CASE,
           GREATEST,
-          LEAST,
-          REVERSE,
-          TRANSLATE,
-          CONCAT,
-          LENGTH,
-          POSITION ->
+          LEAST ->
           true;
       default -> false;
     };

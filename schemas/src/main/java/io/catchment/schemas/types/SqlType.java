@@ -140,6 +140,10 @@ public record SqlType(
     return is(Family.TEXT) || is(Family.VARCHAR) || is(Family.CHAR) || is(Family.CITEXT);
   }
 
+  public boolean isNumber() {
+    return stored.isNumber();
+  }
+
   /** Only of an ARRAY. */
   public SqlType elementType() {
     return requireNonNull(element);

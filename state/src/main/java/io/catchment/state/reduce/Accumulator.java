@@ -43,17 +43,20 @@ final class Accumulator {
                           || a.function() == Aggregate.Function.MAX));
     }
 
+    /** The bytes tell 1.0 from 1.00, so that taking one away leaves the other. */
     private int compare(Row a, Row b) {
-      return Values.compare(
-          requireNonNull(a.reader().value(type)), requireNonNull(b.reader().value(type)));
+      int order =
+          Values.compare(
+              requireNonNull(a.reader().value(type)), requireNonNull(b.reader().value(type)));
+      return order != 0 ? order : a.compareTo(b);
     }
   }
 
   static final Row NOTHING = Row.of(0, Row.EMPTY, 0, Row.EMPTY, Row.EMPTY);
 
   private final Needs needs;
-  private final ExactSum sum;
-  private final ExactSum distinctSum;
+  private final Sum sum;
+  private final Sum distinctSum;
   private final SortedCounts values;
   private final Map<Row, Long> unsettled = new HashMap<>();
   private long count;
@@ -62,9 +65,9 @@ final class Accumulator {
   Accumulator(Needs needs, Shelf pages, RowReader stored) {
     this.needs = needs;
     count = stored.integer();
-    sum = new ExactSum(stored.row());
+    sum = Sum.of(needs.type(), stored.row());
     distinctCount = stored.integer();
-    distinctSum = new ExactSum(stored.row());
+    distinctSum = Sum.of(needs.type(), stored.row());
     values = new SortedCounts(pages, needs::compare, stored.row());
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * 2^exponent, and how often each DOUBLE that is not finite occurs. A unit of a DECIMAL is its last
  * digit.
  */
-final class ExactSum {
+final class ExactSum implements Sum {
   private static final int MANTISSA_BITS = 52;
 
   private BigInteger units = BigInteger.ZERO;
@@ -36,8 +36,8 @@ final class ExactSum {
     }
   }
 
-  /** Adds the value in a row of one field, {@code weight} times. */
-  void add(Row value, ColumnType type, long weight) {
+  @Override
+  public void add(Row value, ColumnType type, long weight) {
     if (type.kind() != ColumnType.Kind.DOUBLE) {
       add(new BigInteger(value.reader().bytes()), 0, weight);
       return;
@@ -56,8 +56,9 @@ final class ExactSum {
     }
   }
 
-  /** The sum as {@code type}, rounded once if that is DOUBLE. Null if it is out of range. */
-  @Nullable Object value(ColumnType type) {
+  /** Rounded once if the type is DOUBLE. */
+  @Override
+  public @Nullable Object value(ColumnType type) {
     if (type.kind() == ColumnType.Kind.DOUBLE) {
       return rounded();
     }
@@ -68,8 +69,8 @@ final class ExactSum {
     return sum.precision() <= type.precision() ? sum : null;
   }
 
-  /** Empty for 0. */
-  Row encode() {
+  @Override
+  public Row encode() {
     if (exponent != 0 || nans != 0 || positiveInfinities != 0 || negativeInfinities != 0) {
       return Row.of(units.toByteArray(), exponent, nans, positiveInfinities, negativeInfinities);
     }

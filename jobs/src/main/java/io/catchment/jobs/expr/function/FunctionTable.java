@@ -53,6 +53,7 @@ public final class FunctionTable {
     static final FunctionTable TABLE =
         of(
             List.of(
+                ImplicitFunctions::define,
                 NumberFunctions::define,
                 TextFunctions::define,
                 PatternFunctions::define,

@@ -52,12 +52,12 @@ final class NumberFunctions {
     for (String name : List.of("abs", "@")) {
       table.add(name, INT, INT, x -> toInt(IntegerMath.abs(x)));
       table.add(name, BIGINT, BIGINT, IntegerMath::abs);
-      table.add(name, NUMERIC, NUMERIC, NumericMath::abs).total();
-      table.add(name, REAL, REAL, Math::abs).total();
-      table.add(name, DOUBLE, DOUBLE, Math::abs).total();
+      table.add(name, NUMERIC, NUMERIC, NumericMath::abs);
+      table.add(name, REAL, REAL, Math::abs);
+      table.add(name, DOUBLE, DOUBLE, Math::abs);
     }
-    table.add("sign", NUMERIC, NUMERIC, NumericMath::sign).total();
-    table.add("sign", DOUBLE, DOUBLE, FloatMath::sign).total();
+    table.add("sign", NUMERIC, NUMERIC, NumericMath::sign);
+    table.add("sign", DOUBLE, DOUBLE, FloatMath::sign);
   }
 
   private static void defineRoundings(FunctionTable table) {
@@ -79,7 +79,7 @@ final class NumberFunctions {
       RoundingMode mode,
       FunctionTable.Of1<Double, Double> ofDouble) {
     table.add(name, NUMERIC, NUMERIC, x -> NumericMath.round(x, 0, mode));
-    table.add(name, DOUBLE, DOUBLE, ofDouble).total();
+    table.add(name, DOUBLE, DOUBLE, ofDouble);
   }
 
   /**

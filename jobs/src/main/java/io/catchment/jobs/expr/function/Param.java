@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * A parameter or the result of a function: its SQL type, and how a stored value becomes the {@code
  * T} that the function's body works on, and back.
  *
- * <p>A constant argument is read once, when the query is planned. So a parameter that refuses a
- * pattern, a flag or a unit with a {@code BadValue} refuses the view before it starts.
+ * <p>A {@link #parsed} constant is also read when the query is planned. So a parameter that refuses
+ * a pattern, a flag or a unit with a {@code BadValue} refuses the view before it starts.
  *
  * @param type ignored unless {@code binding} is FIXED
  * @param reader takes a stored value that is not NULL, and the argument's actual type
@@ -32,7 +32,8 @@ public record Param<T>(
     BiFunction<T, SqlType, Object> writer,
     Mode mode,
     String name,
-    @Nullable String fallback) {
+    @Nullable String fallback,
+    boolean isParsed) {
 
   /** Which types it takes. */
   public enum Binding {
@@ -81,7 +82,7 @@ public record Param<T>(
       Binding binding,
       BiFunction<Object, SqlType, T> reader,
       BiFunction<T, SqlType, Object> writer) {
-    return new Param<>(type, binding, reader, writer, Mode.STRICT, "", null);
+    return new Param<>(type, binding, reader, writer, Mode.STRICT, "", null, false);
   }
 
   /** A type whose values the body takes as they are stored. */
@@ -98,20 +99,27 @@ public record Param<T>(
         (value, actual) -> writer.apply(write.apply(value), actual),
         mode,
         name,
-        fallback);
+        fallback,
+        isParsed);
   }
 
   /** The same SQL type, parsed into something that is never a result, such as a pattern. */
   public <U> Param<U> parsed(Function<T, U> parse) {
-    return as(
-        parse,
-        value -> {
+    return new Param<>(
+        type,
+        binding,
+        reader.andThen(parse),
+        (value, actual) -> {
           throw notAResult();
-        });
+        },
+        mode,
+        name,
+        fallback,
+        true);
   }
 
   public Param<T> orNull() {
-    return new Param<>(type, binding, reader, writer, Mode.NULLABLE, name, fallback);
+    return new Param<>(type, binding, reader, writer, Mode.NULLABLE, name, fallback, isParsed);
   }
 
   public Param<List<Datum>> variadic() {
@@ -124,16 +132,17 @@ public record Param<T>(
         },
         Mode.VARIADIC,
         name,
-        fallback);
+        fallback,
+        isParsed);
   }
 
   public Param<T> named(String other) {
-    return new Param<>(type, binding, reader, writer, mode, other, fallback);
+    return new Param<>(type, binding, reader, writer, mode, other, fallback, isParsed);
   }
 
   /** One that a call may leave out. */
   public Param<T> orElse(String constant) {
-    return new Param<>(type, binding, reader, writer, mode, name, constant);
+    return new Param<>(type, binding, reader, writer, mode, name, constant, isParsed);
   }
 
   @Override

@@ -27,7 +27,8 @@ public final class SqlFunction {
 
   /**
    * Declares that it fails for no row, given that its parsed parameters accept their arguments. The
-   * planner may then evaluate it earlier than it was written.
+   * planner may then evaluate it earlier than it was written. That decides which rows a join
+   * stores, so changing it for a function changes the stored format.
    */
   public SqlFunction total() {
     total = true;
@@ -44,6 +45,10 @@ public final class SqlFunction {
   }
 
   public boolean isOperator() {
+    return isOperator(name);
+  }
+
+  public static boolean isOperator(String name) {
     return !Character.isLetter(name.charAt(0));
   }
 

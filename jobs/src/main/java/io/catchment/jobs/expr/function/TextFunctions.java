@@ -64,7 +64,7 @@ final class TextFunctions {
     table.add("||", string, string, string, String::concat).total();
     table.add("length", string, INT, CodePoints::count).total();
     for (String name : List.of("substring", "substr")) {
-      table.add(name, string, INT, string, CodePoints::substring).total();
+      table.add(name, string, INT, string, CodePoints::substring);
       table.add(name, string, INT, INT, string, CodePoints::substring);
     }
     table
@@ -106,11 +106,11 @@ final class TextFunctions {
     table.add("lower", TEXT, TEXT, LetterCase::lower).total();
     table.add("upper", TEXT, TEXT, LetterCase::upper).total();
     table.add("initcap", TEXT, TEXT, LetterCase::capitalizeWords).total();
-    table.add("left", TEXT, INT, TEXT, CodePoints::left).total();
-    table.add("right", TEXT, INT, TEXT, CodePoints::right).total();
-    table.add("ltrim", TEXT, TEXT, s -> StringUtils.stripStart(s, " ")).total();
-    table.add("rtrim", TEXT, TEXT, s -> StringUtils.stripEnd(s, " ")).total();
-    table.add("btrim", TEXT, TEXT, s -> StringUtils.strip(s, " ")).total();
+    table.add("left", TEXT, INT, TEXT, CodePoints::left);
+    table.add("right", TEXT, INT, TEXT, CodePoints::right);
+    table.add("ltrim", TEXT, TEXT, s -> StringUtils.stripStart(s, " "));
+    table.add("rtrim", TEXT, TEXT, s -> StringUtils.stripEnd(s, " "));
+    table.add("btrim", TEXT, TEXT, s -> StringUtils.strip(s, " "));
     table.add("lpad", TEXT, INT, TEXT.orElse(" "), TEXT, CodePoints::padLeft);
     table.add("rpad", TEXT, INT, TEXT.orElse(" "), TEXT, CodePoints::padRight);
     table.add("repeat", TEXT, INT, TEXT, CodePoints::repeat);
@@ -132,7 +132,7 @@ final class TextFunctions {
   }
 
   private static void defineSearches(FunctionTable table) {
-    table.add("starts_with", TEXT, TEXT, BOOLEAN, String::startsWith).total();
+    table.add("starts_with", TEXT, TEXT, BOOLEAN, String::startsWith);
     table.add("^@", TEXT, TEXT, BOOLEAN, String::startsWith).total();
     table.add("replace", TEXT, NEEDLE, TEXT, TEXT, (s, from, to) -> from.replaceIn(s, to));
     table.add("split_part", TEXT, NEEDLE, INT, TEXT, (s, by, place) -> by.field(s, place));
@@ -144,10 +144,10 @@ final class TextFunctions {
   }
 
   private static void definePrinting(FunctionTable table) {
-    table.add("||", TEXT, CAST_TO_TEXT, TEXT, String::concat).total();
-    table.add("||", CAST_TO_TEXT, TEXT, TEXT, String::concat).total();
-    table.add("concat", ANY.variadic(), TEXT, values -> join("", values)).total();
-    table.add("concat_ws", TEXT, ANY.variadic(), TEXT, TextFunctions::join).total();
+    table.add("||", TEXT, CAST_TO_TEXT, TEXT, String::concat);
+    table.add("||", CAST_TO_TEXT, TEXT, TEXT, String::concat);
+    table.add("concat", ANY.variadic(), TEXT, values -> join("", values));
+    table.add("concat_ws", TEXT, ANY.variadic(), TEXT, TextFunctions::join);
 
     Param<FormatString> format = TEXT.parsed(FormatString::new);
     table.add("format", format, TEXT, it -> it.apply(List.of()));
@@ -179,8 +179,8 @@ final class TextFunctions {
   }
 
   private static void defineDigests(FunctionTable table) {
-    table.add("md5", TEXT, TEXT, DigestUtils::md5Hex).total();
-    table.add("md5", BYTEA, TEXT, DigestUtils::md5Hex).total();
+    table.add("md5", TEXT, TEXT, DigestUtils::md5Hex);
+    table.add("md5", BYTEA, TEXT, DigestUtils::md5Hex);
     for (int bits : new int[] {224, 256, 384, 512}) {
       table
           .add(
@@ -191,14 +191,14 @@ final class TextFunctions {
           .total();
     }
     // These two are ours. Like md5, they give hexadecimal text.
-    table.add("sha1", TEXT, TEXT, DigestUtils::sha1Hex).total();
-    table.add("sha256", TEXT, TEXT, DigestUtils::sha256Hex).total();
+    table.add("sha1", TEXT, TEXT, DigestUtils::sha1Hex);
+    table.add("sha256", TEXT, TEXT, DigestUtils::sha256Hex);
   }
 
   /** A few types have a cast that differs from how they are printed. */
   private static String castToText(Object value, SqlType type) {
     if (type.is(SqlType.Family.BOOLEAN) || type.is(SqlType.Family.CHAR)) {
-      return value.toString();
+      return StringUtils.stripEnd(value.toString(), " ");
     }
     String text = TypeText.print(value, type);
     if (type.equals(SqlType.other("inet")) && !text.contains("/")) {

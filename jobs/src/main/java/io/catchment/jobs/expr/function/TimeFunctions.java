@@ -75,7 +75,7 @@ public final class TimeFunctions {
 
   private static void defineFields(FunctionTable table) {
     // Only date_part takes a date as a timestamp, and so gives its hour.
-    table.add("extract", part(Extraction.DATE_FIELDS), DATE, NUMERIC, Extraction::of).total();
+    table.add("extract", part(Extraction.DATE_FIELDS), DATE, NUMERIC, Extraction::of);
     datePart(table, part(Extraction.TIMESTAMP_FIELDS), MIDNIGHT, Extraction::of);
     fields(table, Extraction.TIME_FIELDS, TIME, Extraction::of);
     fields(table, Extraction.TIMESTAMP_FIELDS, TIMESTAMP, Extraction::of);
@@ -85,7 +85,7 @@ public final class TimeFunctions {
 
   private static <T> void fields(
       FunctionTable table, Set<DatePart> fields, Param<T> type, Of2<DatePart, T, Numeric> extract) {
-    table.add("extract", part(fields), type, NUMERIC, extract).total();
+    table.add("extract", part(fields), type, NUMERIC, extract);
     datePart(table, part(fields), type, extract);
   }
 
@@ -99,7 +99,7 @@ public final class TimeFunctions {
           Numeric number = extract.apply(part, value);
           return number == null ? null : Extraction.toDouble(number);
         };
-    table.add("date_part", field, type, DOUBLE, body).total();
+    table.add("date_part", field, type, DOUBLE, body);
   }
 
   private static void defineRounding(FunctionTable table) {
@@ -163,7 +163,7 @@ public final class TimeFunctions {
     Param<LocalDateTime> clock =
         TIME.as(time -> time.atDate(LocalDate.EPOCH), LocalDateTime::toLocalTime);
     for (var type : List.of(MIDNIGHT, TIMESTAMP, IN_UTC)) {
-      table.add("last_day", type, DATE, UnitArithmetic::lastDay).total();
+      table.add("last_day", type, DATE, UnitArithmetic::lastDay);
     }
     for (var type : List.of(MIDNIGHT, clock, TIMESTAMP, IN_UTC)) {
       var step = type.equals(MIDNIGHT) ? part(UnitArithmetic.DATE_UNITS) : unit;

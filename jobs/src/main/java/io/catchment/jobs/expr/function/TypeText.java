@@ -3,8 +3,10 @@ package io.catchment.jobs.expr.function;
 import io.catchment.jobs.expr.array.ArrayText;
 import io.catchment.jobs.expr.json.JsonText;
 import io.catchment.jobs.expr.number.NumberText;
+import io.catchment.jobs.expr.text.CodePoints;
 import io.catchment.jobs.expr.text.ScalarText;
 import io.catchment.jobs.expr.time.TimeText;
+import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.SqlType;
 
 /**
@@ -13,6 +15,8 @@ import io.catchment.schemas.types.SqlType;
  * arrays all go through here.
  */
 public final class TypeText {
+  private static final int LONGEST_QUOTE = 60;
+
   private TypeText() {}
 
   /**
@@ -28,6 +32,17 @@ public final class TypeText {
       case UNKNOWN, BOOLEAN, TEXT, VARCHAR, CHAR, CITEXT, UUID, ENUM, BYTEA, OTHER ->
           ScalarText.parse(text, type);
     };
+  }
+
+  /** As {@link #parse}, but a failure quotes the text. */
+  public static Object cast(String text, SqlType type) {
+    try {
+      return parse(text, type);
+    } catch (BadValue e) {
+      String shown =
+          text.length() > LONGEST_QUOTE ? CodePoints.left(text, LONGEST_QUOTE) + "..." : text;
+      throw new BadValue("cannot cast \"%s\" to %s (%s)".formatted(shown, type, e.reason()));
+    }
   }
 
   /** Takes a value as {@code type} stores it. A boolean is t or f, and a CHAR(n) is padded. */

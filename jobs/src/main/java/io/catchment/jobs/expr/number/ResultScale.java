@@ -10,7 +10,7 @@ import java.math.BigDecimal;
  * that leaves about 16 significant digits, and is no less than that of any argument. The estimates
  * here are as rough as its own, since they show in the result.
  */
-final class ResultScale {
+public final class ResultScale {
   static final int SIGNIFICANT_DIGITS = 16;
 
   /** PostgreSQL holds a numeric in base 10,000, and many estimates see only such groups. */
@@ -23,7 +23,7 @@ final class ResultScale {
         Math.max(SIGNIFICANT_DIGITS - weight, scaleOfArguments), ColumnType.MAX_DECIMAL_PRECISION);
   }
 
-  static int ofQuotient(BigDecimal dividend, BigDecimal divisor) {
+  public static int ofQuotient(BigDecimal dividend, BigDecimal divisor) {
     int weight = groupWeight(dividend) - groupWeight(divisor);
     return of(
         firstGroup(dividend) > firstGroup(divisor) ? weight : weight - DIGITS_IN_GROUP,

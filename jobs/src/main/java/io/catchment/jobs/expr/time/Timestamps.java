@@ -17,7 +17,7 @@ public final class Timestamps {
   static final long NANOS_A_DAY = 86_400 * NANOS_A_SECOND;
 
   /** PostgreSQL counts from here, which shows in how it rounds. */
-  static final LocalDateTime POSTGRES_EPOCH = LocalDate.of(2000, 1, 1).atStartOfDay();
+  public static final LocalDateTime POSTGRES_EPOCH = LocalDate.of(2000, 1, 1).atStartOfDay();
 
   private static final int LAST_YEAR = 9999;
 

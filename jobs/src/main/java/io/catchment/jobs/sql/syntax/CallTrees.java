@@ -1,5 +1,4 @@
 package io.catchment.jobs.sql.syntax;
-import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Json_return_clauseContext;
 
 import static io.catchment.jobs.sql.syntax.ExpressionTrees.expression;
 import static io.catchment.jobs.sql.syntax.ExpressionTrees.expressions;
@@ -23,6 +22,7 @@ import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Function_const
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Json_functionContext;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Json_object_contentContext;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Json_on_null_clauseContext;
+import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Json_return_clauseContext;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Schema_qualified_name_nontypeContext;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.String_value_functionContext;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.VexContext;
@@ -45,16 +45,19 @@ final class CallTrees {
       return ofText(node.string_value_function());
     } else if (node.json_function() != null) {
       return ofJson(node.json_function());
-    } else if (node.system_function() != null && node.system_function().cast_specification() != null) {
+    } else if (node.system_function() != null
+        && node.system_function().cast_specification() != null) {
       Cast_specificationContext cast = node.system_function().cast_specification();
-      return new Expression.Cast(line(node), expression(cast.vex()), PrimaryTrees.type(cast.data_type()));
+      return new Expression.Cast(
+          line(node), expression(cast.vex()), PrimaryTrees.type(cast.data_type()));
     }
     return FunctionCall.of(line(node), keyword(node)); // not in the table, so it is refused by name
   }
 
   /** In lower case, and without its schema. */
   static String lastName(Schema_qualified_name_nontypeContext name) {
-    return Literals.name((ParserRuleContext) name.getChild(name.getChildCount() - 1)).toLowerCase(ROOT);
+    return Literals.name((ParserRuleContext) name.getChild(name.getChildCount() - 1))
+        .toLowerCase(ROOT);
   }
 
   private static Expression plain(Function_callContext node) {
@@ -72,10 +75,15 @@ final class CallTrees {
       }
       Expression value = expression(argument.vex());
       arguments.add(
-          arguments.isEmpty() && WITH_UNIT.contains(name) && value instanceof Expression.ColumnName unit
+          arguments.isEmpty()
+                  && WITH_UNIT.contains(name)
+                  && value instanceof Expression.ColumnName unit
               ? new UntypedConstant(unit.line(), unit.name())
               : value);
-      names.add(argument.identifier() == null ? "" : Literals.name(argument.identifier()).toLowerCase(ROOT));
+      names.add(
+          argument.identifier() == null
+              ? ""
+              : Literals.name(argument.identifier()).toLowerCase(ROOT));
     }
     return new FunctionCall(
         line(node),
@@ -92,19 +100,23 @@ final class CallTrees {
     } else if (node.NULLIF() != null && node.vex().size() != 2) {
       throw new InvalidSql("NULLIF takes two arguments.").at(line(node));
     }
-    return new Construct(line(node), Form.valueOf(keyword(node).toUpperCase(ROOT)), expressions(node.vex()));
+    return new Construct(
+        line(node), Form.valueOf(keyword(node).toUpperCase(ROOT)), expressions(node.vex()));
   }
 
   private static Expression extract(Extract_functionContext node) {
-    String field = node.sconst() != null ? Literals.string(node.sconst()) : Literals.name(node.identifier());
-    return FunctionCall.of(line(node), "extract", new UntypedConstant(line(node), field), expression(node.vex()));
+    String field =
+        node.sconst() != null ? Literals.string(node.sconst()) : Literals.name(node.identifier());
+    return FunctionCall.of(
+        line(node), "extract", new UntypedConstant(line(node), field), expression(node.vex()));
   }
 
   private static Expression ofText(String_value_functionContext node) {
     int line = line(node);
     List<Expression> arguments = new ArrayList<>(expressions(node.vex()));
     if (node.TRIM() != null) {
-      List<VexContext> given = node.chars == null ? List.of(node.str) : List.of(node.str, node.chars);
+      List<VexContext> given =
+          node.chars == null ? List.of(node.str) : List.of(node.str, node.chars);
       String name = node.LEADING() != null ? "ltrim" : node.TRAILING() != null ? "rtrim" : "btrim";
       return FunctionCall.of(line, name, expressions(given));
     } else if (node.POSITION() != null) {
@@ -121,16 +133,22 @@ final class CallTrees {
       return object(node.json_object_content(), line);
     } else if (node.JSON_ARRAY() != null) {
       return array(node);
-    } else if (node.JSON_VALUE() == null && node.JSON_QUERY() == null && node.JSON_EXISTS() == null) {
+    } else if (node.JSON_VALUE() == null
+        && node.JSON_QUERY() == null
+        && node.JSON_EXISTS() == null) {
       return FunctionCall.of(line, keyword(node));
-    } else if (node.json_passing_clause() != null || node.json_quotes() != null || !node.json_behavior_clause().isEmpty()) {
+    } else if (node.json_passing_clause() != null
+        || node.json_quotes() != null
+        || !node.json_behavior_clause().isEmpty()) {
       throw InvalidSql.unsupported(
               keyword(node) + " with PASSING, QUOTES, ON EMPTY or ON ERROR",
               "It gives NULL in both cases; use COALESCE for another value.")
           .at(line);
     }
     List<Expression> arguments =
-        new ArrayList<>(List.of(expression(node.vex()), new UntypedConstant(line, Literals.string(node.sconst()))));
+        new ArrayList<>(
+            List.of(
+                expression(node.vex()), new UntypedConstant(line, Literals.string(node.sconst()))));
     if (node.JSON_QUERY() != null) {
       arguments.add(new UntypedConstant(line, wrapper(node)));
     }
@@ -148,7 +166,8 @@ final class CallTrees {
     if (!content.vex().isEmpty() || content.json_unique_keys() != null) {
       throw unsupported(content, "JSON_OBJECT of arrays, or with UNIQUE KEYS,");
     }
-    List<Expression> arguments = new ArrayList<>(List.of(absentOnNull(content.json_on_null_clause(), false, line)));
+    List<Expression> arguments =
+        new ArrayList<>(List.of(absentOnNull(content.json_on_null_clause(), false, line)));
     content.json_object_entry().forEach(entry -> arguments.addAll(expressions(entry.vex())));
     return returning(FunctionCall.of(line, "json_object", arguments), content.json_return_clause());
   }
@@ -158,17 +177,23 @@ final class CallTrees {
     if (elements.vex().isEmpty() || !elements.FORMAT().isEmpty()) {
       throw unsupported(node, "JSON_ARRAY of a subquery, or with FORMAT,");
     }
-    List<Expression> arguments = new ArrayList<>(List.of(absentOnNull(elements.json_on_null_clause(), true, line(node))));
+    List<Expression> arguments =
+        new ArrayList<>(List.of(absentOnNull(elements.json_on_null_clause(), true, line(node))));
     arguments.addAll(expressions(elements.vex()));
-    return returning(FunctionCall.of(line(node), "json_array", arguments), node.json_return_clause());
+    return returning(
+        FunctionCall.of(line(node), "json_array", arguments), node.json_return_clause());
   }
 
-  private static Expression absentOnNull(@Nullable Json_on_null_clauseContext clause, boolean otherwise, int line) {
-    return new Expression.BooleanConstant(line, clause == null ? otherwise : clause.ABSENT() != null);
+  private static Expression absentOnNull(
+      @Nullable Json_on_null_clauseContext clause, boolean otherwise, int line) {
+    return new Expression.BooleanConstant(
+        line, clause == null ? otherwise : clause.ABSENT() != null);
   }
 
   private static Expression returning(Expression call, @Nullable Json_return_clauseContext clause) {
-    return clause == null ? call : new Expression.Cast(call.line(), call, PrimaryTrees.type(clause.data_type()));
+    return clause == null
+        ? call
+        : new Expression.Cast(call.line(), call, PrimaryTrees.type(clause.data_type()));
   }
 
   private static String keyword(ParserRuleContext node) {

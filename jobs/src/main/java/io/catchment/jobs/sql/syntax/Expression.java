@@ -19,6 +19,10 @@ public sealed interface Expression {
     return wanted.test(this) || operands().stream().anyMatch(operand -> operand.contains(wanted));
   }
 
+  default boolean isSubquery() {
+    return this instanceof Subselect || this instanceof Exists;
+  }
+
   default boolean is(Form form) {
     return this instanceof Construct construct && construct.form() == form;
   }

@@ -32,6 +32,8 @@ import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Vex_bContext;
  * other operators, such as BETWEEN, is spelt out in those.
  */
 final class ExpressionTrees {
+  private static final int MOST_REPEATED_TERMS = 2000;
+
   private final ParserRuleContext node;
   private final List<ParserRuleContext> operands;
   private final int line;
@@ -63,6 +65,18 @@ final class ExpressionTrees {
 
   static InvalidSql unsupported(ParserRuleContext node, String construct) {
     return InvalidSql.unsupported(construct).at(line(node));
+  }
+
+  /** An operand that is spelt out more than once. Nesting those would double the tree. */
+  static Expression repeatable(Expression operand) {
+    int[] terms = {0};
+    if (operand.contains(part -> ++terms[0] > MOST_REPEATED_TERMS)) {
+      throw InvalidSql.unsupported(
+              "An operand of BETWEEN or CASE with more than " + MOST_REPEATED_TERMS + " terms",
+              "Simplify it.")
+          .at(operand.line());
+    }
+    return operand;
   }
 
   private Expression read() {
@@ -149,7 +163,9 @@ final class ExpressionTrees {
     int keyword = has(SQLLexer.AND) ? SQLLexer.AND : SQLLexer.OR;
     List<ParserRuleContext> chain = new ArrayList<>();
     ParserRuleContext rest = node;
-    for (; rest.getChildCount() == 3 && rest.getToken(keyword, 0) != null; rest = operandsOf(rest).get(0)) {
+    for (;
+        rest.getChildCount() == 3 && rest.getToken(keyword, 0) != null;
+        rest = operandsOf(rest).get(0)) {
       chain.add(0, operandsOf(rest).get(1));
     }
     chain.add(0, rest);
@@ -166,7 +182,8 @@ final class ExpressionTrees {
       return negatedIfAsked(Construct.of(line, Form.IS_TRUE, value));
     } else if (has(SQLLexer.JSON) && !has(SQLLexer.UNIQUE)) {
       String kind = node.getStop().getText().toLowerCase(Locale.ROOT).replace("json", "value");
-      return negatedIfAsked(FunctionCall.of(line, "is_json", operand(0), new UntypedConstant(line, kind)));
+      return negatedIfAsked(
+          FunctionCall.of(line, "is_json", operand(0), new UntypedConstant(line, kind)));
     } else if (has(SQLLexer.JSON) || has(SQLLexer.DOCUMENT) || has(SQLLexer.OF)) {
       throw unsupported(node, "IS DOCUMENT, IS OF or UNIQUE KEYS");
     }
@@ -187,10 +204,12 @@ final class ExpressionTrees {
   }
 
   private Expression between() {
-    Expression value = operand(0);
-    Expression within = within(value, operand(1), operand(2));
+    Expression value = repeatable(operand(0));
+    Expression least = repeatable(operand(1));
+    Expression most = repeatable(operand(2));
+    Expression within = within(value, least, most);
     return has(SQLLexer.SYMMETRIC)
-        ? Construct.of(line, Form.OR, within, within(value, operand(2), operand(1)))
+        ? Construct.of(line, Form.OR, within, within(value, /* least= */ most, /* most= */ least))
         : within;
   }
 
@@ -212,7 +231,7 @@ final class ExpressionTrees {
             .toList();
     return negatedIfAsked(
         has(SQLLexer.SIMILAR)
-            ? FunctionCall.of(line, "similar_to", parts)
+            ? FunctionCall.of(line, "similar_to", parts.subList(0, operands.size()))
             : new Construct(line, has(SQLLexer.ILIKE) ? Form.ILIKE : Form.LIKE, parts));
   }
 

@@ -22,8 +22,7 @@ final class Literals {
   private static final Pattern PIECE = Pattern.compile("--[^\\r\\n]*+|'((?:[^']++|'')*+)'");
 
   private static final Pattern BACKSLASH_ESCAPE =
-      Pattern.compile(
-          "''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|(.))|[^'\\\\]++", Pattern.DOTALL);
+      Pattern.compile("''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|(.))|[^'\\\\]++", Pattern.DOTALL);
 
   private static final Pattern BACKSLASH_UNICODE =
       Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|U(\\p{XDigit}{8})|.)", Pattern.DOTALL);
@@ -93,7 +92,8 @@ final class Literals {
       } else if (part.group(2) != null) {
         bytes.write(Integer.parseInt(part.group(2), 16));
       } else {
-        String text = part.group(3) != null ? control(part.group(3)) : part.group().replace("''", "'");
+        String text =
+            part.group(3) != null ? control(part.group(3)) : part.group().replace("''", "'");
         bytes.writeBytes(text.getBytes(UTF_8));
       }
     }
@@ -109,7 +109,8 @@ final class Literals {
                 escape -> {
                   String digits = escape.group(1) != null ? escape.group(1) : escape.group(2);
                   int point = digits == null ? 0 : Integer.parseInt(digits, 16);
-                  String character = point < 0x80 ? "\\%03o".formatted(point) : Character.toString(point);
+                  String character =
+                      point < 0x80 ? "\\%03o".formatted(point) : Character.toString(point);
                   return Matcher.quoteReplacement(digits == null ? escape.group() : character);
                 }));
   }

@@ -64,7 +64,8 @@ final class PrimaryTrees {
     }
     throw node.comparison_mod() == null
         ? InvalidSql.unsupported("OVERLAPS", "Write start1 < end2 AND start2 < end1.").at(line)
-        : new InvalidSql("ANY and ALL stand right after an operator, as in x = ANY (...).").at(line);
+        : new InvalidSql("ANY and ALL stand right after an operator, as in x = ANY (...).")
+            .at(line);
   }
 
   static boolean truth(Truth_valueContext truth) {
@@ -83,7 +84,9 @@ final class PrimaryTrees {
       return new TypeName("interval", List.of(), fields, isArray);
     }
     List<Integer> modifiers =
-        Trees.findAllTokenNodes(base, SQLLexer.Integer).stream().map(PrimaryTrees::modifier).toList();
+        Trees.findAllTokenNodes(base, SQLLexer.Integer).stream()
+            .map(PrimaryTrees::modifier)
+            .toList();
     String name =
         base.schema_qualified_name_nontype() != null
             ? CallTrees.lastName(base.schema_qualified_name_nontype())
@@ -143,7 +146,8 @@ final class PrimaryTrees {
   /** A schema before the table's name is passed over. */
   private static Expression name(Indirection_varContext node) {
     if (node.identifier() == null) {
-      throw new InvalidSql("a view has no parameters. Put a value in place of " + node.getText() + ".")
+      throw new InvalidSql(
+              "a view has no parameters. Put a value in place of " + node.getText() + ".")
           .at(line(node));
     }
     List<String> names = new ArrayList<>(List.of(Literals.name(node.identifier())));
@@ -157,7 +161,8 @@ final class PrimaryTrees {
       return new Expression.Star(line(node), names.get(last));
     }
     return subscripted(
-        new Expression.ColumnName(line(node), last == 0 ? null : names.get(last - 1), names.get(last)),
+        new Expression.ColumnName(
+            line(node), last == 0 ? null : names.get(last - 1), names.get(last)),
         rest);
   }
 
@@ -165,7 +170,7 @@ final class PrimaryTrees {
     int line = line(node);
     List<Expression> parts = new ArrayList<>(expressions(node.vex()));
     if (node.getChild(1) instanceof VexContext) {
-      Expression subject = parts.remove(0);
+      Expression subject = ExpressionTrees.repeatable(parts.remove(0));
       for (int when = 0; when + 1 < parts.size(); when += 2) {
         parts.set(when, new Expression.OperatorCall(line, "=", List.of(subject, parts.get(when))));
       }
@@ -196,7 +201,9 @@ final class PrimaryTrees {
 
   private static String fields(Interval_fieldContext fields) {
     return fields.children.stream()
-        .map(word -> (word instanceof ParserRuleContext ? "" : " ") + word.getText().toLowerCase(ROOT))
+        .map(
+            word ->
+                (word instanceof ParserRuleContext ? "" : " ") + word.getText().toLowerCase(ROOT))
         .collect(joining())
         .strip();
   }

@@ -1,9 +1,9 @@
 package io.catchment.jobs.sql.syntax;
-import static java.util.Objects.requireNonNull;
 
 import static io.catchment.jobs.sql.syntax.ExpressionTrees.expression;
 import static io.catchment.jobs.sql.syntax.ExpressionTrees.line;
 import static io.catchment.jobs.sql.syntax.ExpressionTrees.unsupported;
+import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.sql.syntax.FromItem.Alias;
 import io.catchment.jobs.sql.syntax.FromItem.JoinKind;
@@ -57,7 +57,8 @@ final class QueryTrees {
     }
     for (After_opsContext clause : clauses) {
       if (clause.orderby_clause() == null) {
-        throw unsupported(clause, clause.FOR() != null ? "FOR UPDATE or SHARE" : "LIMIT, OFFSET or FETCH");
+        throw unsupported(
+            clause, clause.FOR() != null ? "FOR UPDATE or SHARE" : "LIMIT, OFFSET or FETCH");
       }
       query = new QueryExpression.Ordered(line(clause), query);
     }
@@ -65,7 +66,9 @@ final class QueryTrees {
   }
 
   private static QueryExpression with(With_queryContext named, QueryExpression body) {
-    if (named.data_statement().select_stmt() == null || named.SEARCH() != null || named.CYCLE() != null) {
+    if (named.data_statement().select_stmt() == null
+        || named.SEARCH() != null
+        || named.CYCLE() != null) {
       throw unsupported(named, "A WITH that is not a plain SELECT");
     }
     return new QueryExpression.With(
@@ -88,15 +91,24 @@ final class QueryTrees {
         && left instanceof SetOperation looser
         && looser.operator() != SetOperator.INTERSECT) {
       return new SetOperation(
-          looser.line(), looser.operator(), looser.all(), looser.left(), combine(chain, looser.right(), right));
+          looser.line(),
+          looser.operator(),
+          looser.all(),
+          looser.left(),
+          combine(chain, looser.right(), right));
     }
     return combine(chain, left, right);
   }
 
-  private static SetOperation combine(ParserRuleContext chain, QueryExpression left, QueryExpression right) {
+  private static SetOperation combine(
+      ParserRuleContext chain, QueryExpression left, QueryExpression right) {
     Set_qualifierContext qualifier = chain.getRuleContext(Set_qualifierContext.class, 0);
     return new SetOperation(
-        right.line(), requireNonNull(operator(chain)), qualifier != null && qualifier.ALL() != null, left, right);
+        right.line(),
+        requireNonNull(operator(chain)),
+        qualifier != null && qualifier.ALL() != null,
+        left,
+        right);
   }
 
   private static @Nullable SetOperator operator(ParserRuleContext chain) {
@@ -128,7 +140,8 @@ final class QueryTrees {
               .toList());
     } else if (select.SELECT() == null) {
       List<Item> all = List.of(new Item(new Expression.Star(line, null), null));
-      return new Select(line, false, all, List.of(named(select.schema_qualified_name(), null)), null, null, null);
+      return new Select(
+          line, false, all, List.of(named(select.schema_qualified_name(), null)), null, null, null);
     } else if (select.ON() != null) {
       throw unsupported(select, "DISTINCT ON");
     } else if (select.into_table() != null) {
@@ -199,7 +212,9 @@ final class QueryTrees {
     if (join.LEFT() != null) {
       return JoinKind.LEFT;
     }
-    return join.RIGHT() != null ? JoinKind.RIGHT : join.FULL() != null ? JoinKind.FULL : JoinKind.INNER;
+    return join.RIGHT() != null
+        ? JoinKind.RIGHT
+        : join.FULL() != null ? JoinKind.FULL : JoinKind.INNER;
   }
 
   private static FromItem from(From_primaryContext item) {
@@ -214,14 +229,16 @@ final class QueryTrees {
       throw unsupported(item, item.ONLY() != null ? "ONLY" : "TABLESAMPLE");
     }
     return named(
-        item.schema_qualified_name(), item.alias_clause() == null ? null : alias(item.alias_clause()));
+        item.schema_qualified_name(),
+        item.alias_clause() == null ? null : alias(item.alias_clause()));
   }
 
   private static FromItem named(Schema_qualified_nameContext table, @Nullable Alias alias) {
     List<String> parts =
         table.getRuleContexts(ParserRuleContext.class).stream().map(Literals::name).toList();
     int last = parts.size() - 1;
-    return new FromItem.Named(line(table), last == 0 ? null : parts.get(last - 1), parts.get(last), alias);
+    return new FromItem.Named(
+        line(table), last == 0 ? null : parts.get(last - 1), parts.get(last), alias);
   }
 
   private static Alias alias(Alias_clauseContext alias) {

@@ -58,6 +58,9 @@ public final class SqlSyntax {
 
   private static Stream<String> words(Token token) {
     String written = Tokens.written(token);
+    if (token.getType() == SQLLexer.StringConstant && !written.startsWith("'")) {
+      return Stream.of(written.substring(0, 1).toLowerCase(ROOT), written.substring(1));
+    }
     return QUOTED.contains(token.getType())
         ? Stream.of(written)
         : WORD.matcher(written.toLowerCase(ROOT)).results().map(MatchResult::group);

@@ -1,6 +1,4 @@
 package io.catchment.jobs.sql.syntax;
-import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLLexer;
-
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,8 +8,11 @@ import java.util.Set;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
+import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLLexer;
 
-/** Splits SQL into the tokens that the parser gets, and holds it to the limits of size and depth. */
+/**
+ * Splits SQL into the tokens that the parser gets, and holds it to the limits of size and depth.
+ */
 final class Tokens {
   private static final int MAX_LENGTH = 1 << 20;
   private static final int MAX_NESTING = 64;
@@ -19,17 +20,56 @@ final class Tokens {
   /** PostgreSQL reserves these for other statements than queries. Other databases do not. */
   private static final Set<Integer> NAMES =
       Set.of(
-          SQLLexer.ANALYSE, SQLLexer.ANALYZE, SQLLexer.AUTHORIZATION, SQLLexer.BINARY, SQLLexer.CHECK, SQLLexer.COLLATION, SQLLexer.COLUMN, SQLLexer.CONCURRENTLY, SQLLexer.CONSTRAINT,
-          SQLLexer.DEFAULT, SQLLexer.DEFERRABLE, SQLLexer.DO, SQLLexer.FOREIGN, SQLLexer.FREEZE, SQLLexer.GRANT, SQLLexer.INITIALLY, SQLLexer.PRIMARY, SQLLexer.REFERENCES, SQLLexer.USER, SQLLexer.VERBOSE);
-
+          SQLLexer.ANALYSE,
+          SQLLexer.ANALYZE,
+          SQLLexer.AUTHORIZATION,
+          SQLLexer.BINARY,
+          SQLLexer.CHECK,
+          SQLLexer.COLLATION,
+          SQLLexer.COLUMN,
+          SQLLexer.CONCURRENTLY,
+          SQLLexer.CONSTRAINT,
+          SQLLexer.DEFAULT,
+          SQLLexer.DEFERRABLE,
+          SQLLexer.DO,
+          SQLLexer.FOREIGN,
+          SQLLexer.FREEZE,
+          SQLLexer.GRANT,
+          SQLLexer.INITIALLY,
+          SQLLexer.PRIMARY,
+          SQLLexer.REFERENCES,
+          SQLLexer.USER,
+          SQLLexer.VERBOSE);
 
   /** The keywords after which a comma no longer parts the items of a FROM. */
   private static final Set<Integer> ENDS_OF_FROM =
-      Set.of(SQLLexer.WHERE, SQLLexer.GROUP, SQLLexer.HAVING, SQLLexer.WINDOW, SQLLexer.ORDER, SQLLexer.LIMIT, SQLLexer.OFFSET, SQLLexer.FETCH, SQLLexer.UNION, SQLLexer.INTERSECT, SQLLexer.EXCEPT);
+      Set.of(
+          SQLLexer.WHERE,
+          SQLLexer.GROUP,
+          SQLLexer.HAVING,
+          SQLLexer.WINDOW,
+          SQLLexer.ORDER,
+          SQLLexer.LIMIT,
+          SQLLexer.OFFSET,
+          SQLLexer.FETCH,
+          SQLLexer.UNION,
+          SQLLexer.INTERSECT,
+          SQLLexer.EXCEPT);
 
   private static final Set<Integer> ENDS_OF_ITEM =
       Set.of(
-          Token.EOF, SQLLexer.COMMA, SQLLexer.RIGHT_PAREN, SQLLexer.JOIN, SQLLexer.INNER, SQLLexer.LEFT, SQLLexer.RIGHT, SQLLexer.FULL, SQLLexer.CROSS, SQLLexer.NATURAL, SQLLexer.ON, SQLLexer.USING);
+          Token.EOF,
+          SQLLexer.COMMA,
+          SQLLexer.RIGHT_PAREN,
+          SQLLexer.JOIN,
+          SQLLexer.INNER,
+          SQLLexer.LEFT,
+          SQLLexer.RIGHT,
+          SQLLexer.FULL,
+          SQLLexer.CROSS,
+          SQLLexer.NATURAL,
+          SQLLexer.ON,
+          SQLLexer.USING);
 
   /** What is known of one level of parentheses or brackets. */
   private static final class Level {
@@ -72,8 +112,13 @@ final class Tokens {
       int before = typeAt(given, i - 1);
       int after = typeAt(given, i + 1);
       if (token.getType() == SQLLexer.LEFT_PAREN || token.getType() == SQLLexer.LEFT_BRACKET) {
-        levels.push(open(levels, typeAt(given, i - 2) == SQLLexer.DISTINCT ? SQLLexer.DISTINCT : before, token));
-      } else if (token.getType() != SQLLexer.RIGHT_PAREN && token.getType() != SQLLexer.RIGHT_BRACKET) {
+        levels.push(
+            open(
+                levels,
+                typeAt(given, i - 2) == SQLLexer.DISTINCT ? SQLLexer.DISTINCT : before,
+                token));
+      } else if (token.getType() != SQLLexer.RIGHT_PAREN
+          && token.getType() != SQLLexer.RIGHT_BRACKET) {
         follow(levels.getFirst(), before, token.getType());
       } else if (levels.size() > 1 && needsAlias(levels.pop(), levels.getFirst(), after)) {
         tokens.add(new CommonToken(SQLLexer.Identifier, ""));
@@ -84,12 +129,15 @@ final class Tokens {
 
   private static Level open(Deque<Level> levels, int before, Token token) {
     if (levels.size() > MAX_NESTING) {
-      throw new InvalidSql("the SQL nests more than " + MAX_NESTING + " parentheses deep. Simplify it.")
+      throw new InvalidSql(
+              "the SQL nests more than " + MAX_NESTING + " parentheses deep. Simplify it.")
           .at(token.getLine());
     }
     var level = new Level();
     level.isFromItem =
-        levels.getFirst().inFrom && Set.of(SQLLexer.FROM, SQLLexer.JOIN, SQLLexer.COMMA, SQLLexer.LEFT_PAREN).contains(before);
+        levels.getFirst().inFrom
+            && Set.of(SQLLexer.FROM, SQLLexer.JOIN, SQLLexer.COMMA, SQLLexer.LEFT_PAREN)
+                .contains(before);
     level.inFrom = level.isFromItem;
     return level;
   }
@@ -100,7 +148,9 @@ final class Tokens {
     }
     if (type == SQLLexer.FROM) {
       level.inFrom |= level.isQuery && before != SQLLexer.DISTINCT;
-    } else if (type == SQLLexer.SELECT || (type == SQLLexer.VALUES && before == SQLLexer.LEFT_PAREN) || ENDS_OF_FROM.contains(type)) {
+    } else if (type == SQLLexer.SELECT
+        || (type == SQLLexer.VALUES && before == SQLLexer.LEFT_PAREN)
+        || ENDS_OF_FROM.contains(type)) {
       level.isQuery = true;
       level.inFrom = false;
     }
@@ -121,7 +171,8 @@ final class Tokens {
         && typeAt(tokens, at + 1) == SQLLexer.Identifier
         && tokens.get(at + 1).getStartIndex() == token.getStopIndex() + 1) {
       throw InvalidSql.unsupported(
-              "The number " + written(token) + written(tokens.get(at + 1)), "Write decimal digits only.")
+              "The number " + written(token) + written(tokens.get(at + 1)),
+              "Write decimal digits only.")
           .at(token.getLine());
     }
   }

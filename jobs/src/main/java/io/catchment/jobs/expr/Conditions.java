@@ -1,16 +1,14 @@
-package io.catchment.jobs.sql;
+package io.catchment.jobs.expr;
 
-import io.catchment.jobs.expr.Casts;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
-import io.catchment.schemas.types.ValueText;
+import io.catchment.schemas.types.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.calcite.sql.SqlKind;
 
 /** Builds conditions in the few forms that the planner reasons about. */
 public final class Conditions {
@@ -94,61 +92,31 @@ public final class Conditions {
     return Expr.test(Op.NOT, condition);
   }
 
-  /** One of SQL's six comparisons. */
-  static Expr compare(SqlKind comparison, Expr left, Expr right) {
-    return switch (comparison) {
-      case EQUALS -> compare(Op.EQUALS, left, right);
-      case NOT_EQUALS -> compare(Op.NOT_EQUALS, left, right);
-      case LESS_THAN -> compare(Op.LESS, left, right);
-      case LESS_THAN_OR_EQUAL -> compare(Op.LESS_OR_EQUAL, left, right);
-      default -> compare(comparison.reverse(), /* left= */ right, /* right= */ left);
-    };
-  }
-
-  /** Leaves a column bare where it can, and puts the constant of an equality on the right. */
+  /**
+   * Compares two values as they are stored. Leaves a column bare where it can, and puts the
+   * constant of an equality on the right.
+   */
   public static Expr compare(Op op, Expr left, Expr right) {
     Expr a = uncast(left);
     Expr b = uncast(right);
-    if (isExact(a.type()) && isExact(b.type())) {
-      a = constantAs(b.type(), a);
-      b = constantAs(a.type(), b);
-    } else if (a.type().kind() != b.type().kind()) {
-      ColumnType common = common(a, b);
-      a = Casts.to(common, a);
-      b = Casts.to(common, b);
+    a = constantAs(b.type(), a);
+    b = constantAs(a.type(), b);
+    if (a.type().kind() != b.type().kind() && !(a.type().isExact() && b.type().isExact())) {
+      ColumnType common = common(a.type(), b.type());
+      a = Casts.storedAs(common, a);
+      b = Casts.storedAs(common, b);
     }
     boolean symmetric = op != Op.LESS && op != Op.LESS_OR_EQUAL;
     return symmetric && a instanceof Expr.Literal ? Expr.test(op, b, a) : Expr.test(op, a, b);
   }
 
-  private static ColumnType common(Expr a, Expr b) {
-    if (a.type().isNumber() && b.type().isNumber()) {
+  /** Of two kinds of number, or two kinds of date and time. */
+  private static ColumnType common(ColumnType a, ColumnType b) {
+    if (a.isNumber()) {
       return ColumnType.DOUBLE;
     }
-    boolean toLeft = rank(a) > rank(b);
-    ColumnType from = (toLeft ? b : a).type();
-    ColumnType to = (toLeft ? a : b).type();
-    if (!Casts.isPossible(from, to)) {
-      throw new Unsupported("Comparing " + a.type() + " with " + b.type(), "Cast one of them.");
-    }
-    return to.hasTimeOfDay() ? new ColumnType(to.kind(), ColumnType.NANOS, 0) : to;
-  }
-
-  /** Of two kinds that are compared, the lower is cast to the higher. */
-  private static int rank(Expr expr) {
-    return List.of(
-            Kind.STRING,
-            Kind.BYTES,
-            Kind.BOOLEAN,
-            Kind.INT,
-            Kind.BIGINT,
-            Kind.DECIMAL,
-            Kind.DOUBLE,
-            Kind.TIME,
-            Kind.DATE,
-            Kind.TIMESTAMP,
-            Kind.TIMESTAMPTZ)
-        .indexOf(expr.type().kind());
+    boolean zoned = a.kind() == Kind.TIMESTAMPTZ || b.kind() == Kind.TIMESTAMPTZ;
+    return new ColumnType(zoned ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP, ColumnType.NANOS, 0);
   }
 
   private static Expr uncast(Expr expr) {
@@ -157,19 +125,21 @@ public final class Conditions {
         : expr;
   }
 
+  /** A constant as the type of what it is compared with, if that holds it and compares alike. */
   private static Expr constantAs(ColumnType type, Expr expr) {
-    if (!(expr instanceof Expr.Literal literal) || literal.value() == null) {
+    if (!(expr instanceof Expr.Literal literal)
+        || literal.value() == null
+        || (literal.type().kind() == Kind.DOUBLE && type.kind() != Kind.DOUBLE)) {
       return expr;
     }
     try {
-      return Expr.Literal.of(ValueText.parse(ValueText.of(literal.value()), type), type);
-    } catch (BadValue inexact) {
+      Object converted = Casts.cast(literal.value(), type);
+      return Values.compare(Casts.cast(converted, literal.type()), literal.value()) == 0
+          ? Expr.Literal.of(converted, type)
+          : expr;
+    } catch (BadValue doesNotFit) {
       return expr;
     }
-  }
-
-  private static boolean isExact(ColumnType type) {
-    return type.isInteger() || type.kind() == Kind.DECIMAL;
   }
 
   private static List<Expr> flat(Op op, List<Expr> conditions) {

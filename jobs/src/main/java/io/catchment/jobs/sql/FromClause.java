@@ -1,0 +1,160 @@
+package io.catchment.jobs.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.sql.Namespace.NamedValue;
+import io.catchment.jobs.sql.Namespace.Range;
+import io.catchment.jobs.sql.syntax.FromItem;
+import io.catchment.jobs.sql.syntax.FromItem.Alias;
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.syntax.SqlSyntax;
+import io.catchment.jobs.sql.typing.Coercion;
+import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Sql;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.Expr;
+import io.catchment.schemas.types.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Reads a FROM: its tables, views and subqueries, and the names that it gives them. */
+final class FromClause {
+  /** Rows, and names for what can be read from their columns. */
+  record Rows(Query query, Namespace names) {}
+
+  private FromClause() {}
+
+  /** A comma joins more loosely than any JOIN. */
+  static Rows analyze(List<FromItem> items, Environment environment) {
+    Rows rows = null;
+    for (FromItem item : items) {
+      Rows next = item(item, environment);
+      try {
+        rows = rows == null ? next : Joins.product(rows, next);
+      } catch (InvalidSql e) {
+        throw e.at(item.line());
+      }
+    }
+    return rows == null ? new Rows(Query.ONE_ROW, Namespace.EMPTY) : rows;
+  }
+
+  /** A table's columns. One that is generated is worked out from the others. */
+  static Rows table(Table table, String alias, Environment environment) {
+    Query stored = environment.analysis().mention(alias, new Relation.Stored(table));
+    List<Expr> fields = Expr.Ref.to(stored.columns(), 0);
+    List<NamedValue> columns = new ArrayList<>();
+    for (Column column : table.readable()) {
+      Typed value = Typed.of(fields.get(columns.size()), table.sqlType(column));
+      columns.add(new NamedValue(column.name(), value, !column.equals(Table.INPUT_SOURCE), null));
+    }
+    List<NamedValue> plain =
+        columns.stream().filter(c -> !table.generated().containsKey(c.name())).toList();
+    Scope scope = oneRow(new Namespace(List.of(), plain), new Environment(environment.analysis()));
+    List<Expr> outputs = new ArrayList<>(fields);
+    for (int i = 0; i < columns.size(); i++) {
+      NamedValue column = columns.get(i);
+      Sql generated = table.generated().get(column.name());
+      try {
+        if (generated != null) {
+          Typed value = scope.analyze(SqlSyntax.expression(generated.text()));
+          outputs.set(i, Coercion.explicit(value, column.value().type()).stored());
+        }
+      } catch (InvalidSql e) {
+        String problem =
+            "the column \"%s\" is generated as %s, where %s"
+                .formatted(column.name(), requireNonNull(generated).text(), e.problem());
+        columns.set(i, new NamedValue(column.name(), column.value(), true, problem));
+      }
+    }
+    List<Integer> key = table.keyColumns().stream().map(table.readable()::indexOf).toList();
+    return new Rows(
+        new Query(stored.mentions(), List.of(), outputs, stored.names()),
+        Namespace.of(new Range(alias, table.name(), columns, key)));
+  }
+
+  /** Where an expression has just one row to read. */
+  static Scope oneRow(Namespace names, Environment environment) {
+    return new Scope(
+        environment,
+        names,
+        "an expression over one row. Use a view for that",
+        subquery -> {
+          throw new InvalidSql(
+              "this is an expression over one row, so it cannot hold a subquery. Use a view for that.");
+        },
+        null);
+  }
+
+  private static Rows item(FromItem item, Environment environment) {
+    try {
+      if (item instanceof FromItem.Joined join) {
+        return Joins.join(
+            join, item(join.left(), environment), item(join.right(), environment), environment);
+      } else if (item instanceof FromItem.Derived derived) {
+        return renamed(
+            derived(QueryAnalyzer.analyze(derived.query(), environment)), derived.alias());
+      } else if (item instanceof FromItem.Aliased aliased) {
+        return renamed(item(aliased.join(), environment), aliased.alias());
+      }
+      return named((FromItem.Named) item, environment);
+    } catch (InvalidSql e) {
+      throw e.at(item.line());
+    }
+  }
+
+  /** A table has no schema of its own, so {@code public.t} means {@code t}. */
+  private static Rows named(FromItem.Named item, Environment environment) {
+    Alias alias = item.alias() == null ? new Alias(item.name(), List.of()) : item.alias();
+    Optional<Environment.NamedQuery> with =
+        item.schema() == null ? environment.named(item.name()) : Optional.empty();
+    if (with.isPresent()) {
+      TypedQuery rows =
+          QueryAnalyzer.analyze(with.get().definition().named(), with.get().environment());
+      return renamed(renamed(derived(rows), with.get().definition().alias()), alias);
+    }
+    SqlReader catalog = environment.analysis().catalog;
+    String name = catalog.declaredName(item.schema(), item.name());
+    String mention = Names.find(alias.name(), List.of(name)).orElse(alias.name());
+    Optional<Table> table = catalog.table(name);
+    if (table.isPresent()) {
+      return renamed(table(table.get(), mention, environment), alias);
+    }
+    TypedQuery view = catalog.view(name);
+    Query rows = environment.analysis().mention(mention, new Relation.OfView(name, view.query()));
+    return renamed(
+        new Rows(rows, Namespace.of(new Range("", name, derived(view).names().bare(), List.of()))),
+        alias);
+  }
+
+  private static Rows derived(TypedQuery rows) {
+    List<Typed> values = rows.columns();
+    List<NamedValue> columns =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> new NamedValue(rows.query().names().get(i), values.get(i)))
+            .toList();
+    return new Rows(rows.query(), Namespace.of(new Range("", null, columns, List.of())));
+  }
+
+  /** The rows under just this name. */
+  private static Rows renamed(Rows rows, Alias alias) {
+    List<NamedValue> columns = new ArrayList<>(rows.names().bare());
+    if (alias.columns().size() > columns.stream().filter(NamedValue::inStar).count()) {
+      throw new InvalidSql(
+          "\"%s\" has fewer columns than the names that follow it.".formatted(alias.name()));
+    }
+    for (int i = 0; i < alias.columns().size(); i++) {
+      NamedValue column = columns.get(i);
+      columns.set(
+          i,
+          new NamedValue(
+              alias.columns().get(i), column.value(), column.inStar(), column.problem()));
+    }
+    List<Range> ranges = rows.names().ranges();
+    Range like = ranges.size() == 1 ? ranges.get(0) : new Range("", null, columns, List.of());
+    return new Rows(
+        rows.query(), Namespace.of(new Range(alias.name(), like.table(), columns, like.key())));
+  }
+}

@@ -1,0 +1,165 @@
+package io.catchment.jobs.sql;
+
+import io.catchment.jobs.sql.Namespace.NamedValue;
+import io.catchment.jobs.sql.syntax.Expression;
+import io.catchment.jobs.sql.syntax.Expression.FunctionCall;
+import io.catchment.jobs.sql.syntax.InvalidSql;
+import io.catchment.jobs.sql.syntax.QueryExpression;
+import io.catchment.jobs.sql.syntax.QueryExpression.Select;
+import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.schemas.plan.Expr;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the expressions of a SELECT mean after its GROUP BY: each is made of keys and aggregates.
+ *
+ * <p>Where the keys include a table's own, its other columns may be read too. They become further
+ * keys, so two shards' rows with the same id and different names stay apart.
+ */
+final class Grouping {
+  private final Select select;
+  private final Namespace names;
+  private final Scope ungrouped;
+
+  /** Over the rows before grouping. */
+  private final List<Typed> keys = new ArrayList<>();
+
+  private final Map<Expression, Integer> places = new IdentityHashMap<>();
+  private final Set<NamedValue> dependents;
+  private final RowsWithSubqueries input;
+  private List<Typed> results = List.of();
+  private boolean hasComputedKey;
+
+  private Grouping(
+      Select select,
+      Query rows,
+      Namespace names,
+      Environment environment,
+      Set<NamedValue> dependents) {
+    this.select = select;
+    this.names = names;
+    this.dependents = dependents;
+    this.input = new RowsWithSubqueries(rows);
+    this.ungrouped = input.scope(environment, names, "GROUP BY or another aggregate", null);
+  }
+
+  static boolean isNeededFor(Select select) {
+    return select.groupBy() != null
+        || select.having() != null
+        || aggregates(select).findAny().isPresent();
+  }
+
+  /** Which further keys are needed shows only as the list is read, so it may be read twice. */
+  static TypedQuery select(
+      Select select, SelectList items, Query rows, Namespace names, Environment environment) {
+    Set<NamedValue> dependents = new LinkedHashSet<>();
+    Runnable undo = environment.analysis().checkpoint();
+    TypedQuery first = new Grouping(select, rows, names, environment, dependents).select(items);
+    if (dependents.isEmpty()) {
+      return first;
+    }
+    undo.run();
+    return new Grouping(select, rows, names, environment, dependents).select(items);
+  }
+
+  Optional<Typed> valueOf(Expression expression) {
+    Integer place = places.get(expression);
+    if (place != null) {
+      return Optional.of(results.get(place));
+    }
+    boolean mayBeKey =
+        hasComputedKey
+            && !expression.operands().isEmpty()
+            && !expression.is(Expression.Form.ROW)
+            && !expression.contains(part -> part.isSubquery() || Aggregation.isAggregate(part));
+    return mayBeKey ? keyLike(ungrouped.analyze(expression)) : Optional.empty();
+  }
+
+  Typed valueOf(NamedValue column) {
+    Optional<Typed> key = keyLike(column.read());
+    if (key.isPresent()) {
+      return key.get();
+    } else if (!isDetermined(column)) {
+      throw new InvalidSql(
+          "the column \"%s\" is not in the GROUP BY. Add it to GROUP BY, or put it in an aggregate."
+              .formatted(column.name()));
+    }
+    dependents.add(column);
+    return column.value().with(Expr.Literal.of(null, column.value().expr().type()));
+  }
+
+  private TypedQuery select(SelectList items) {
+    for (Expression written : select.groupBy() == null ? List.<Expression>of() : select.groupBy()) {
+      SelectList.Item key = items.key(written, names);
+      int place = addKey(key.analyze(ungrouped).resolved());
+      hasComputedKey |= !key.value().operands().isEmpty();
+      if (key.expanded() == null) {
+        places.put(key.value(), place);
+      }
+    }
+    dependents.forEach(column -> addKey(column.value()));
+    var groups = new Aggregation(keys);
+    List<Typed> values = new ArrayList<>(groups.keys());
+    for (FunctionCall call : aggregates(select).toList()) {
+      places.put(call, values.size());
+      values.add(
+          groups.add(call, new ExpressionAnalyzer(ungrouped), ungrouped.environment.analysis()));
+    }
+    TypedQuery grouped = groups.give(input.query(), values);
+    results = grouped.columns();
+    Query rows = grouped.query();
+    if (select.having() != null) {
+      var kept = new RowsWithSubqueries(rows);
+      rows = kept.where(select.having(), kept.scope(ungrouped.environment, names, "HAVING", this));
+    }
+    var output = new RowsWithSubqueries(rows);
+    Scope scope = output.scope(ungrouped.environment, names, "SELECT", this);
+    List<Typed> selected = items.analyze(scope);
+    TypedQuery answer = items.select(output, selected);
+    return select.distinct() && !selected.containsAll(results.subList(0, keys.size()))
+        ? Aggregation.distinct(answer)
+        : answer;
+  }
+
+  private int addKey(Typed key) {
+    if (!keys.contains(key)) {
+      keys.add(key);
+    }
+    return keys.indexOf(key);
+  }
+
+  private Optional<Typed> keyLike(Typed value) {
+    int place = value.expr() instanceof Expr.Literal ? -1 : keys.indexOf(value);
+    return place < 0 ? Optional.empty() : Optional.of(results.get(place));
+  }
+
+  private boolean isDetermined(NamedValue column) {
+    return names.ranges().stream()
+        .anyMatch(
+            range ->
+                range.columns().contains(column)
+                    && !range.key().isEmpty()
+                    && range.key().stream()
+                        .allMatch(place -> keys.contains(range.columns().get(place).value())));
+  }
+
+  private static Stream<FunctionCall> aggregates(Select select) {
+    return Stream.concat(
+            select.items().stream().map(QueryExpression.Item::value),
+            Stream.ofNullable(select.having()))
+        .flatMap(Grouping::aggregates);
+  }
+
+  private static Stream<FunctionCall> aggregates(Expression expression) {
+    return Aggregation.isAggregate(expression)
+        ? Stream.of((FunctionCall) expression)
+        : expression.operands().stream().flatMap(Grouping::aggregates);
+  }
+}
