@@ -22,7 +22,7 @@ public record OutdatedState(List<String> reasons) {
    */
   private static final Pattern NO_LONGER_REJECTED =
       Pattern.compile(
-          ".*a sum is out of range for BIGINT.*|column .*?: (\"[+-]?infinity\"|-?922337203\\d{7,10}|-?2147\\d{6}) .*(DATE|TIMESTAMP|years|infinity).*");
+          ".*a sum is out of range for BIGINT.*|.*column .*?: (\"[+-]?infinity\"|-?922337203\\d{7,10}|-?2147\\d{6}) .*(DATE|TIMESTAMP|years|infinity).*");
 
   static Optional<OutdatedState> of(Manifest saved, Job job) {
     if (saved.isCurrent() || !saved.edits(job.plan()).isEmpty()) {

@@ -15,6 +15,7 @@ import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,13 @@ final class FromClause {
     List<Expr> fields = Expr.Ref.to(stored.columns(), 0);
     List<NamedValue> columns = new ArrayList<>();
     for (Column column : table.readable()) {
-      Typed value = Typed.of(fields.get(columns.size()), table.sqlType(column));
+      SqlType type = table.sqlType(column);
+      // MySQL's CHAR has no padding, and its collation says whether trailing spaces count.
+      boolean unpadded = type.is(SqlType.Family.CHAR) && !type.collation().isEmpty();
+      Typed value =
+          Typed.of(
+              fields.get(columns.size()),
+              unpadded ? SqlType.VARCHAR.withCollation(type.collation()) : type);
       columns.add(new NamedValue(column.name(), value, !column.equals(Table.INPUT_SOURCE), null));
     }
     List<NamedValue> plain =

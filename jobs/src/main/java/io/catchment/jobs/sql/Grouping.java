@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,7 +30,7 @@ final class Grouping {
   /** Over the rows before grouping. */
   private final List<Typed> keys = new ArrayList<>();
 
-  private final Map<Expression, Integer> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Integer> places = new IdentityHashMap<>();
   private final Set<NamedValue> dependents;
   private final RowsWithSubqueries input;
   private List<Typed> results = List.of();

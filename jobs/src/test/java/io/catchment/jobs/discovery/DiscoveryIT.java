@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.cli.Cli;
+import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Sql;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,35 @@ class DiscoveryIT {
 
     work.write(".catchment/" + database + "/columns.json", "{\"format\": 1");
     work.cli("check").refuses("columns.json is damaged");
+  }
+
+  @Test
+  void columnsOfFormat1GainTheirSqlTypesAndNothingElse() throws IOException {
+    sql(
+        "CREATE TYPE size AS ENUM ('small', 'large')",
+        "CREATE TABLE t (id bigint PRIMARY KEY, size size, price numeric, late int)");
+    Path kept =
+        Files.writeString(
+            folder.resolve("kept.json"),
+            Workspace.json(
+                """
+                {'format': 1, 'tables': {'t': {'key': ['id'], 'columns': [
+                  {'name': 'id', 'type': 'INT', 'problem': null},
+                  {'name': 'size', 'type': 'STRING', 'problem': null},
+                  {'name': 'price', 'type': 'DECIMAL(60,20)', 'problem': null}]}}}
+                """));
+    Discovery discovery = new Discovery(name -> Optional.of(kept)).refining();
+
+    Table table =
+        PipelineFile.read(
+                workspace("t:", "", "SELECT * FROM t").file(),
+                Map.of("PW", PostgresServer.PASSWORD),
+                discovery)
+            .table("t");
+
+    assertThat(table.columns().stream().map(table::sqlType).toList())
+        .hasToString("[INT, ENUM size('small', 'large'), NUMERIC]");
+    assertThat(discovery.hasRefined()).isTrue();
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -82,6 +83,8 @@ class NarrowingTest {
     // Where each row is its own source, level 0 names the rows that are behind a view.
     workspace.edit("source: src", "source: id");
     workspace.edit("id: INT", "id: STRING");
+    workspace.write(
+        "pipeline.yaml", Files.readString(workspace.file()).replace(".id = ", ".id::int = "));
     workspace.edit(
         "[north, south, west]", IntStream.rangeClosed(0, Shop.IDS).boxed().toList().toString());
     HeapEngine plain = run(workspace.plan(), edits);

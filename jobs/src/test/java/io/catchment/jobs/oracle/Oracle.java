@@ -53,6 +53,11 @@ final class Oracle implements AutoCloseable {
 
   /** As {@link Engine#rows}. */
   List<String> rows(String sql, List<Column> columns) throws SQLException {
+    return rows(connection, sql, columns);
+  }
+
+  static List<String> rows(Connection connection, String sql, List<Column> columns)
+      throws SQLException {
     List<String> lines = new ArrayList<>();
     try (var statement = connection.createStatement();
         var result = statement.executeQuery(sql)) {

@@ -42,6 +42,10 @@ class ReleasedStateTest {
   }
 
   private Workspace copyOf(String released) throws IOException {
+    return copy(released, folder);
+  }
+
+  static Workspace copy(String released, Path folder) throws IOException {
     Path copy = folder.resolve(released);
     FileUtils.copyDirectory(new File("src/test/resources/released", released), copy.toFile());
     Files.move(copy.resolve("output"), copy.resolve("out"));
@@ -128,7 +132,7 @@ class ReleasedStateTest {
                     "run", "--once", "--parallelism", "3", "--state", shop.path("state").toString())
                 .succeeds()
                 .err())
-        .contains("8 changes read", "1 messages open");
+        .contains("Continuing released", "8 changes read", "1 messages open");
 
     assertThat(shop.show("mails")).containsExactly("11,b", "12,c");
     assertThat(shop.show("totals")).containsExactly("99,4950,99,99");

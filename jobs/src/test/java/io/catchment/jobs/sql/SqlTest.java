@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.expr.Projection;
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
@@ -120,7 +121,7 @@ class SqlTest {
       delimiter = '|',
       textBlock =
           """
-          SELECT a.i FROM w%1$d a, w%1$d b | parts once each WITH is spelt out
+          SELECT a.i FROM w%1$d a, w%1$d b | more than 64 tables
           SELECT i + i AS i FROM w%1$d     | terms once its subqueries are spelt out
           """)
   void refusesAQueryThatDoublesAtEachStep(String step, String refusal) {
@@ -131,6 +132,38 @@ class SqlTest {
 
     assertThatThrownBy(() -> plan("WITH w0 AS (SELECT i FROM t)" + steps + " SELECT i FROM w40"))
         .hasMessageContaining(refusal);
+  }
+
+  @Test
+  void refusesAnExpressionThatDoublesAtEachStep() {
+    assertThatThrownBy(() -> evaluate("coalesce(".repeat(60) + "i" + ", 1)".repeat(60)))
+        .hasMessageContaining("terms once");
+    assertThatThrownBy(() -> evaluate("(".repeat(60) + "ok" + " BETWEEN ok AND ok)".repeat(60)))
+        .hasMessageContaining("BETWEEN or CASE");
+  }
+
+  @Test
+  void checkReportsEachViewThatItRefusesOnALineOfItsOwn() {
+    String views =
+        """
+        views:
+          typo: {sql: SELECT wrod FROM t}
+          good: {sql: SELECT id FROM t}
+          reader: {sql: SELECT * FROM typo}
+          keyed: {sql: SELECT id FROM t, key: [di]}
+          quoted: {sql: "SELECT 'a\\nb'::int AS n"}
+        """;
+
+    Cli check = new Workspace(folder, TABLES + views).cli("check");
+
+    check.refuses("error: ");
+    assertThat(check.err().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("view \"typo\": table \"t\" has no column"),
+            line ->
+                assertThat(line).contains("view \"reader\": it reads \"typo\", which is refused"),
+            line -> assertThat(line).contains("view \"keyed\": its \"key\" names"),
+            line -> assertThat(line).contains("view \"quoted\": ", "cannot cast \"a\\nb\""));
   }
 
   @Test

@@ -62,7 +62,7 @@ public final class CommonTypes {
         of(values.stream().map(Typed::type).toList())
             .or(() -> of(values.stream().map(value -> Calls.asPublished(value).type()).toList()))
             .orElseThrow(() -> mismatch(values, construct));
-    if (type.is(Family.CHAR) && type.collation().isEmpty() && type.length() <= 0) {
+    if (type.is(Family.CHAR) && type.length() <= 0) {
       mixedWidths = true;
       if (keepsWidths) {
         return values.stream().map(CommonTypes::withOwnPadding).toList();

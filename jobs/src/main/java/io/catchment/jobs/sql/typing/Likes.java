@@ -43,9 +43,9 @@ public final class Likes {
         ColumnType.BOOLEAN);
   }
 
-  /** A pattern sees the trailing spaces of PostgreSQL's CHAR(n). MySQL's has none. */
+  /** A pattern sees the trailing spaces of a CHAR(n). */
   private static Typed padded(Typed text) {
-    return text.is(Family.CHAR) && text.type().length() > 0 && text.type().collation().isEmpty()
+    return text.is(Family.CHAR) && text.type().length() > 0
         ? Calls.implicit(ImplicitFunctions.PRINT, SqlType.TEXT, true, text)
         : text;
   }
