@@ -22,6 +22,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>bin/catchment</include>
         <include>bin/lib.sh</include>
         <include>docs/**</include>

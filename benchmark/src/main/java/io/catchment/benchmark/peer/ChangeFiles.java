@@ -2,7 +2,6 @@ package io.catchment.benchmark.peer;
 
 import java.nio.file.Path;
 import java.util.Set;
-import org.apache.calcite.plan.Context;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.connector.file.sink.FileSink;

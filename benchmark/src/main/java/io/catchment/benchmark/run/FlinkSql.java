@@ -1,11 +1,8 @@
 package io.catchment.benchmark.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.catchment.benchmark.peer.SqlJob;
 import io.catchment.benchmark.workload.PeerQuery;
 import io.catchment.benchmark.workload.Workload;
-import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.Writer;
@@ -13,10 +10,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
-import java.util.regex.Pattern;
 
 /** Flink SQL with its best known settings, in a JVM with the flags of {@code bin/catchment}. */
 public record FlinkSql(Tuning tuning) implements Contender {
@@ -49,10 +44,6 @@ public record FlinkSql(Tuning tuning) implements Contender {
       taskmanager.bind-host=127.0.0.1
       """;
 
-  /** The product's SQL libraries. Flink brings its own versions of them. */
-  private static final Pattern NOT_FOR_FLINK =
-      Pattern.compile("(calcite|avatica|janino|commons-compiler)-.*\\.jar");
-
   @Override
   public String name() {
     return NAME;
@@ -82,10 +73,7 @@ public record FlinkSql(Tuning tuning) implements Contender {
     List<String> options =
         new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     options.addAll(tuning.jvm(workload.heap()));
-    String classPath =
-        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(entry -> !NOT_FOR_FLINK.matcher(new File(entry).getName()).matches())
-            .collect(joining(File.pathSeparator));
+    String classPath = System.getProperty("java.class.path");
     return new Child(
         Child.java(options, classPath, SqlJob.class.getName(), folder),
         folder.resolve("messages"),

@@ -3,16 +3,13 @@ package io.catchment.benchmark.peer;
 import static io.catchment.jobs.testing.Workspace.delete;
 import static io.catchment.jobs.testing.Workspace.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.Workspace;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,12 +60,9 @@ class DebeziumViewTest {
             .formatted(id, city));
   }
 
-  /** In a JVM without Catchment's Calcite, which Flink's planner would take for its own. */
+  /** In a JVM of its own, as a consumer would be. */
   private static List<String> askFlinkSql(String servers, Path errors) throws Exception {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(jar -> !jar.matches(".*/(calcite|avatica|janino|commons-compiler)-[^/]*"))
-            .collect(joining(File.pathSeparator));
+    String classPath = System.getProperty("java.class.path");
     Process flink =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),

@@ -39,6 +39,9 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
   /** The version of all stored formats together. */
   public static final int FORMAT = 4;
 
+  /** The first format whose rows were computed with PostgreSQL's meaning. */
+  private static final int POSTGRES_MEANING = 4;
+
   /** What to do about a {@link #misfit}. */
   public static final String ADVICE =
       "Undo the edit, or run with --rebuild to read the inputs again and publish only the difference.";
@@ -75,7 +78,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
 
   /** Whether the release that saved the state gave SQL the meaning that this one does. */
   public boolean isCurrent() {
-    return format >= FORMAT;
+    return format >= POSTGRES_MEANING;
   }
 
   /** Why state that was saved under this manifest cannot serve the plan, if it cannot. */

@@ -14,6 +14,7 @@ import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Aggregate;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
+import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.SqlType.Family;
@@ -107,7 +108,10 @@ final class Aggregation {
             Stream.concat(keys.stream().map(Comparisons::identity), arguments.stream()).toList());
     var groups =
         new Grouped(
-            rows, keys.size(), List.copyOf(aggregates), keys.isEmpty() ? Query.ONE_ROW : null);
+            rows,
+            keys.size(),
+            List.copyOf(aggregates),
+            keys.isEmpty() ? Query.constant(List.of(Row.EMPTY), List.of()) : null);
     return TypedQuery.select(QueryBuilder.of(groups), outputs);
   }
 

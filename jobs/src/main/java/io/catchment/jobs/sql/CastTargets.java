@@ -51,6 +51,9 @@ final class CastTargets {
   }
 
   private static Optional<SqlType> builtIn(TypeName written) {
+    if (written.name().equals("jsonpath")) {
+      return Optional.of(SqlType.TEXT); // the functions that take a path parse it themselves
+    }
     boolean oneCharacter =
         written.modifiers().isEmpty() && List.of("char", "character").contains(written.name());
     try {

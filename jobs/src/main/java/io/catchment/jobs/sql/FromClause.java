@@ -142,7 +142,9 @@ final class FromClause {
         IntStream.range(0, values.size())
             .mapToObj(i -> new NamedValue(rows.query().names().get(i), values.get(i)))
             .toList();
-    return new Rows(rows.query(), Namespace.of(new Range("", null, columns, List.of())));
+    return new Rows(
+        QueryAnalyzer.asTable(List.of(rows)).orElse(rows.query()),
+        Namespace.of(new Range("", null, columns, List.of())));
   }
 
   /** The rows under just this name. */

@@ -6,6 +6,7 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowList;
 import io.catchment.schemas.types.Column;
+import io.catchment.schemas.types.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,9 @@ import java.util.stream.Stream;
  */
 public record Query(
     List<Mention> mentions, List<Expr> conditions, List<Expr> outputs, List<String> names) {
-  /** What a SELECT with no FROM reads. */
-  static final Query ONE_ROW = constant(List.of(Row.EMPTY), List.of());
+  /** What a SELECT with no FROM reads. Its column tells two mentions of it apart. */
+  static final Query ONE_ROW =
+      constant(List.of(Row.of(0)), List.of(new Column("zero", ColumnType.INT)));
 
   /**
    * One use of a relation, whose columns start at {@code offset} in the wide row.

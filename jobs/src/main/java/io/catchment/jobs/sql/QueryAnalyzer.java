@@ -8,9 +8,9 @@ import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.schemas.types.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -74,18 +74,30 @@ final class QueryAnalyzer {
     List<Typed> types = alike.get(0).outputs();
     List<String> names =
         IntStream.rangeClosed(1, types.size()).mapToObj(i -> "column" + i).toList();
-    boolean constant =
-        alike.stream()
-            .flatMap(row -> row.query().outputs().stream())
-            .allMatch(Expr.Literal.class::isInstance);
-    if (!constant) {
-      return TypedQuery.of(
-              SetOperations.unite(alike.stream().map(TypedQuery::query).toList()), types)
-          .named(names);
-    }
-    List<Column> columns = alike.get(0).named(names).query().columns();
     return TypedQuery.of(
-        Query.constant(alike.stream().map(QueryAnalyzer::encode).toList(), columns), types);
+            asTable(alike.stream().map(row -> row.named(names)).toList())
+                .orElseGet(
+                    () -> SetOperations.unite(alike.stream().map(TypedQuery::query).toList())),
+            types)
+        .named(names);
+  }
+
+  /** The rows of queries that read no table, if they are all constants. */
+  static Optional<Query> asTable(List<TypedQuery> rows) {
+    boolean constant =
+        rows.stream()
+            .map(TypedQuery::query)
+            .allMatch(
+                row ->
+                    row.mentions().equals(Query.ONE_ROW.mentions())
+                        && row.conditions().isEmpty()
+                        && !row.outputs().isEmpty()
+                        && row.outputs().stream().allMatch(Expr.Literal.class::isInstance));
+    return constant
+        ? Optional.of(
+            Query.constant(
+                rows.stream().map(QueryAnalyzer::encode).toList(), rows.get(0).query().columns()))
+        : Optional.empty();
   }
 
   private static Row encode(TypedQuery constants) {

@@ -3,11 +3,13 @@ package io.catchment.jobs.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.expr.function.FunctionTable;
 import io.catchment.jobs.testing.Walkthrough;
 import io.catchment.jobs.testing.Workspace;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,21 @@ class ManualTest {
     var workspace = new Workspace(shops, Files.readString(shops.resolve("pipeline.yaml")));
     assertThat(workspace.show("big_orders", "shop")).containsExactly("north", "north");
     assertThat(workspace.show("incoherence", "source", "kind")).containsExactly("billing mismatch");
+  }
+
+  @Test
+  void theManualListsEveryFunction() throws Exception {
+    String page = Files.readString(Path.of("../docs/functions.md"));
+    List<String> writtenWithSyntax =
+        List.of("array", "array_element", "array_slice", "is_json", "jsonb_scalar", "similar_to");
+
+    assertThat(FunctionTable.whole().names())
+        .filteredOn(name -> name.matches("\\w+") && !writtenWithSyntax.contains(name))
+        .isNotEmpty()
+        .allMatch(
+            name ->
+                page.matches(
+                    "(?s).*`(%s|%s)[`(].*".formatted(name, name.replaceFirst("^jsonb?_", ""))));
   }
 
   @Test

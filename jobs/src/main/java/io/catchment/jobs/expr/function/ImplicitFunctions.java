@@ -21,6 +21,9 @@ import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,7 @@ public final class ImplicitFunctions {
   public static final String UNRANKED = "without sort key";
   public static final String INTERVAL_PART = "interval part";
   public static final String INTERVAL_OF_PARTS = "interval of parts";
+  public static final String ARRAY_ORDER = "array order";
   public static final String ANY_ELEMENT = "any element";
 
   /** The bits by which {@link #ANY_ELEMENT} is told which outcomes of a comparison count. */
@@ -84,6 +88,12 @@ public final class ImplicitFunctions {
         BYTEA,
         (value, tie) -> SortKeys.ranked((String) valueOf(value), value.type(), tie));
     table.add(UNRANKED, BYTEA, AS_STORED, SortKeys::unranked).total();
+    table.add(
+        ARRAY_ORDER,
+        ArrayFunctions.ARRAY,
+        ArrayFunctions.ARRAY,
+        INT,
+        (a, b) -> order(a.elements(), b.elements()));
     table.add(
         ANY_ELEMENT,
         ANY.orNull(),
@@ -151,6 +161,15 @@ public final class ImplicitFunctions {
     }
     int order = Values.compare(sortable(left), sortable(right));
     return order == 0 ? EQUAL : order < 0 ? LESS : GREATER;
+  }
+
+  /** By the first elements that differ, of which NULL is the greatest; then by length. */
+  private static int order(List<Datum> left, List<Datum> right) {
+    Comparator<Datum> byValue =
+        Comparator.comparing(
+            datum -> datum.value() == null ? null : sortable(datum),
+            Comparator.nullsLast(Values::compare));
+    return Arrays.compare(left.toArray(Datum[]::new), right.toArray(Datum[]::new), byValue);
   }
 
   private static Object sortable(Datum datum) {

@@ -38,6 +38,7 @@ public final class SortKeys {
     return switch (type.family()) {
       case NUMERIC -> type.stored().kind() == ColumnType.Kind.NUMERIC;
       case CITEXT, INTERVAL, JSONB, ARRAY -> true;
+      case ENUM -> false;
       default ->
           !type.collation().isEmpty()
               && !Collation.named(type.collation()).map(Collation::isCodePoint).orElse(false);

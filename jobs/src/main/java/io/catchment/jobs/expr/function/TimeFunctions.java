@@ -17,6 +17,7 @@ import io.catchment.jobs.expr.time.DatePart;
 import io.catchment.jobs.expr.time.Extraction;
 import io.catchment.jobs.expr.time.Interval;
 import io.catchment.jobs.expr.time.IntervalArithmetic;
+import io.catchment.jobs.expr.time.Periods;
 import io.catchment.jobs.expr.time.TimeArithmetic;
 import io.catchment.jobs.expr.time.TimeConstructors;
 import io.catchment.jobs.expr.time.Timestamps;
@@ -30,6 +31,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,11 @@ public final class TimeFunctions {
   private TimeFunctions() {}
 
   static void define(FunctionTable table) {
+    for (Param<?> type : List.of(TIME, TIMESTAMP, TIMESTAMPTZ)) {
+      table
+          .add("overlaps", Collections.nCopies(4, type.orNull()), BOOLEAN, Periods::overlap)
+          .total();
+    }
     TimeOperators.define(table);
     defineFields(table);
     defineRounding(table);

@@ -12,7 +12,7 @@ import io.catchment.jobs.sql.syntax.Expression.FunctionCall;
 import io.catchment.jobs.sql.syntax.Expression.UntypedConstant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.Cast_specificationContext;
@@ -29,8 +29,9 @@ import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLParser.VexContext;
 
 /** Makes a plain call of each function, also of those that SQL writes with keywords inside. */
 final class CallTrees {
-  /** Their first argument is a unit of time, written as a bare word. */
-  private static final Set<String> WITH_UNIT = Set.of("timestampadd", "timestampdiff");
+  /** The place of the argument that each takes as a bare word, such as a unit of time. */
+  private static final Map<String, Integer> KEYWORD_ARGUMENTS =
+      Map.of("timestampadd", 0, "timestampdiff", 0, "normalize", 1);
 
   private CallTrees() {}
 
@@ -75,8 +76,7 @@ final class CallTrees {
       }
       Expression value = expression(argument.vex());
       arguments.add(
-          arguments.isEmpty()
-                  && WITH_UNIT.contains(name)
+          arguments.size() == KEYWORD_ARGUMENTS.getOrDefault(name, -1)
                   && value instanceof Expression.ColumnName unit
               ? new UntypedConstant(unit.line(), unit.name())
               : value);

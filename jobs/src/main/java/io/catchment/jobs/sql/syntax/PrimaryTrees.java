@@ -61,11 +61,12 @@ final class PrimaryTrees {
       return new UntypedConstant(line, null);
     } else if (node.MULTIPLY() != null) {
       return new Expression.Star(line, null);
+    } else if (node.datetime_overlaps() != null) {
+      return Expression.FunctionCall.of(
+          line, "overlaps", expressions(node.datetime_overlaps().vex()));
     }
-    throw node.comparison_mod() == null
-        ? InvalidSql.unsupported("OVERLAPS", "Write start1 < end2 AND start2 < end1.").at(line)
-        : new InvalidSql("ANY and ALL stand right after an operator, as in x = ANY (...).")
-            .at(line);
+    throw new InvalidSql("ANY and ALL stand right after an operator, as in x = ANY (...).")
+        .at(line);
   }
 
   static boolean truth(Truth_valueContext truth) {

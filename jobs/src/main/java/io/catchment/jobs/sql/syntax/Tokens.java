@@ -17,7 +17,7 @@ final class Tokens {
   private static final int MAX_LENGTH = 1 << 20;
   private static final int MAX_NESTING = 64;
 
-  /** PostgreSQL reserves these for other statements than queries. Other databases do not. */
+  /** The grammar reserves these, but has no use for them in a query. */
   private static final Set<Integer> NAMES =
       Set.of(
           SQLLexer.ANALYSE,
@@ -36,6 +36,7 @@ final class Tokens {
           SQLLexer.FREEZE,
           SQLLexer.GRANT,
           SQLLexer.INITIALLY,
+          SQLLexer.NORMALIZE,
           SQLLexer.PRIMARY,
           SQLLexer.REFERENCES,
           SQLLexer.USER,

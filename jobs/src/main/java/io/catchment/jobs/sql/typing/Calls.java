@@ -59,6 +59,11 @@ public final class Calls {
     List<SqlFunction> forms =
         ImplicitFunctions.includes(name) ? List.of() : FunctionTable.whole().named(name);
     List<Typed> given = new ArrayList<>(arguments);
+    for (int end = 1; name.equals("overlaps") && end < given.size(); end += 2) {
+      if (given.get(end).is(Family.INTERVAL)) {
+        given.set(end, operator("+", List.copyOf(given.subList(end - 1, end + 1))));
+      }
+    }
     List<Candidate> best = Overloads.best(forms, types(given), names);
     if (best.isEmpty()) {
       given.replaceAll(argument -> narrowed(asPublished(argument)));
@@ -95,6 +100,9 @@ public final class Calls {
    * is tried where PostgreSQL would ask for a cast.
    */
   static Typed asPublished(Typed value) {
+    if (value.is(Family.ENUM)) {
+      return Typed.of(value.expr(), SqlType.TEXT.withCollation(value.type().collation()));
+    }
     boolean kept = value.is(Family.UNKNOWN) || value.type().isText() || value.is(Family.REAL);
     return kept || (value.type().isNumber() && !value.published().isInteger())
         ? value

@@ -47,7 +47,9 @@ public final class Collations {
   }
 
   static void checkComparable(SqlType type) {
-    if (!type.collation().isEmpty() && Collation.named(type.collation()).isEmpty()) {
+    if (!type.is(SqlType.Family.ENUM)
+        && !type.collation().isEmpty()
+        && Collation.named(type.collation()).isEmpty()) {
       throw InvalidSql.unsupported(
           "Comparing text under the collation " + type.collation(),
           "Cast it, as in x::text, to compare by code point, or as in x::citext, to ignore case.");

@@ -185,8 +185,15 @@ public final class Comparisons {
 
   private static Expr equality(Op op, Typed left, Typed right) {
     Optional<SqlType> common = typeFor(left, right);
-    if (common.isEmpty() && (left.type().isText() || right.type().isText())) {
-      // A uuid or an enum may come as text from a file, or as a row's _source.
+    // A uuid may come as text from a file. MySQL's enum equals whatever its collation says.
+    boolean asText =
+        common.isEmpty()
+            ? Stream.of(left, right)
+                .anyMatch(value -> value.type().isText() || value.is(Family.ENUM))
+            : common.get().is(Family.ENUM)
+                && !common.get().collation().isEmpty()
+                && !left.type().equals(right.type());
+    if (asText) {
       Typed a = Calls.asPublished(left);
       Typed b = Calls.asPublished(right);
       return typeFor(a, b).map(type -> equality(op, a, b)).orElseThrow(() -> mismatch(left, right));
@@ -200,9 +207,14 @@ public final class Comparisons {
 
   private static Expr order(Op op, Typed left, Typed right) {
     SqlType type = typeFor(left, right).orElseThrow(() -> mismatch(left, right));
-    checkOrdered(type);
+    checkOrdered(type.is(Family.ARRAY) ? type.elementType() : type);
     Typed a = operand(left, type);
     Typed b = operand(right, type);
+    if (type.is(Family.ARRAY)) {
+      Expr order =
+          Calls.implicit(ImplicitFunctions.ARRAY_ORDER, SqlType.INTEGER, false, a, b).expr();
+      return Conditions.compare(op, order, Expr.Literal.of(0));
+    }
     if (!SortKeys.areNeededForOrder(type)) {
       return Conditions.compare(op, a.expr(), b.expr());
     }

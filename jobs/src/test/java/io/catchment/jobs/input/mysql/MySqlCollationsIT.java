@@ -17,6 +17,7 @@ class MySqlCollationsIT extends OnMySql {
   private static final List<String> QUERIES =
       List.of(
           "SELECT id FROM t WHERE name = 'resume' OR code = 'AB '",
+          "SELECT id FROM t WHERE size = 'LARGE' OR size = 'huge' OR id = 2",
           "SELECT id FROM t WHERE name IN ('ANN', 'strasse') OR name LIKE 'R_s%' OR name > 'z'",
           "SELECT a.id * 100 + b.id AS pair FROM t a JOIN t b ON a.name = b.name",
           "SELECT min(id) * 100 + count(*) AS n FROM t GROUP BY name",
@@ -25,7 +26,9 @@ class MySqlCollationsIT extends OnMySql {
           "SELECT id FROM t a WHERE NOT EXISTS (SELECT 1 FROM t b WHERE b.name = a.name AND b.id < a.id)");
 
   private Workspace pipeline(String collation, List<String> queries) throws Exception {
-    sql("CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20), code CHAR(4)) COLLATE " + collation);
+    sql(
+        "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(20), code CHAR(4), size ENUM('small', 'Large') DEFAULT 'Large') COLLATE "
+            + collation);
     String views =
         IntStream.range(0, queries.size())
             .mapToObj(i -> "  v%d: {sql: \"%s\"}\n".formatted(i, queries.get(i)))
@@ -49,8 +52,8 @@ class MySqlCollationsIT extends OnMySql {
     Workspace work = pipeline(collation, QUERIES);
     for (String change :
         List.of(
-            "INSERT INTO t VALUES (1, 'Ann', 'ab'), (2, 'ann', 'AB'), (3, 'ann ', 'ab'), (4, 'Résumé', 'x'), (5, 'resume', 'X'), (6, 'Straße', 'y'), (7, 'strasse', 'y'), (8, 'Zoë', NULL)",
-            "DELETE FROM t WHERE id IN (1, 4); UPDATE t SET name = 'ZOE' WHERE id = 7; INSERT INTO t VALUES (9, 'ÄNN', 'ab')")) {
+            "INSERT INTO t (id, name, code) VALUES (1, 'Ann', 'ab'), (2, 'ann', 'AB'), (3, 'ann ', 'ab'), (4, 'Résumé', 'x'), (5, 'resume', 'X'), (6, 'Straße', 'y'), (7, 'strasse', 'y'), (8, 'Zoë', NULL)",
+            "DELETE FROM t WHERE id IN (1, 4); UPDATE t SET name = 'ZOE' WHERE id = 7; INSERT INTO t (id, name, code) VALUES (9, 'ÄNN', 'ab')")) {
       sql(change);
       work.once(1).succeeds();
       for (int i = 0; i < QUERIES.size(); i++) {
