@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.sql.Namespace.NamedValue;
 import io.catchment.jobs.sql.Namespace.Range;
+import io.catchment.jobs.sql.syntax.Expression;
 import io.catchment.jobs.sql.syntax.FromItem;
 import io.catchment.jobs.sql.syntax.FromItem.Alias;
 import io.catchment.jobs.sql.syntax.InvalidSql;
@@ -59,14 +60,14 @@ final class FromClause {
     }
     List<NamedValue> plain =
         columns.stream().filter(c -> !table.generated().containsKey(c.name())).toList();
-    Scope scope = oneRow(new Namespace(List.of(), plain), new Environment(environment.analysis()));
     List<Expr> outputs = new ArrayList<>(fields);
     for (int i = 0; i < columns.size(); i++) {
       NamedValue column = columns.get(i);
       Sql generated = table.generated().get(column.name());
       try {
         if (generated != null) {
-          Typed value = scope.analyze(SqlSyntax.expression(generated.text()));
+          Typed value =
+              overOneRow(generated, new Namespace(List.of(), plain), environment.analysis());
           outputs.set(i, Coercion.explicit(value, column.value().type()).stored());
         }
       } catch (InvalidSql e) {
@@ -82,17 +83,16 @@ final class FromClause {
         Namespace.of(new Range(alias, table.name(), columns, key)));
   }
 
-  /** Where an expression has just one row to read. */
-  static Scope oneRow(Namespace names, Environment environment) {
-    return new Scope(
-        environment,
-        names,
-        "an expression over one row. Use a view for that",
-        subquery -> {
-          throw new InvalidSql(
-              "this is an expression over one row, so it cannot hold a subquery. Use a view for that.");
-        },
-        null);
+  /** An expression that has just one row to read. */
+  static Typed overOneRow(Sql sql, Namespace names, Analysis analysis) {
+    Expression written = SqlSyntax.expression(sql.text());
+    if (written.contains(part -> part.isSubquery() || Aggregation.isAggregate(part))) {
+      throw new InvalidSql(
+          "this is an expression over one row, so it cannot hold a subquery or an aggregate. Use a view for that.");
+    }
+    return new RowsWithSubqueries(Query.ONE_ROW)
+        .scope(new Environment(analysis), names, "an expression", null)
+        .analyze(written);
   }
 
   private static Rows item(FromItem item, Environment environment) {

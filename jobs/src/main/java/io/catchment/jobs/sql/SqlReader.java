@@ -108,8 +108,7 @@ public final class SqlReader {
         observer,
         environment -> {
           FromClause.Rows row = FromClause.table(table, table.name(), environment);
-          Typed value =
-              FromClause.oneRow(row.names(), environment).analyze(SqlSyntax.expression(sql.text()));
+          Typed value = FromClause.overOneRow(sql, row.names(), environment.analysis());
           return TypedQuery.select(row.query(), List.of(value.resolved())).outputs().get(0);
         });
   }

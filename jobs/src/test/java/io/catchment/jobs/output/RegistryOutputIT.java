@@ -79,7 +79,7 @@ class RegistryOutputIT {
     assertThat(read.get(0).get("sources").toString()).isEqualTo(json("{'items':'feed'}"));
     assertThat(read)
         .anyMatch(r -> r.path("view").asText().equals("items") && r.get("derivations").asInt() == 1)
-        .anyMatch(r -> r.path("table").asText().equals("typed") && r.get("changes").asInt() == 2)
+        .anyMatch(r -> r.path("table").asText().equals("typed") && r.get("changes").asInt() == 3)
         .anyMatch(r -> r.path("counts").path("view.items").asInt() == 1);
     assertThat(new String(kafka.read("framed.view.items").get(0).key(), UTF_8))
         .isEqualTo(json("{'id':1}"));

@@ -9,7 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.catchment.jobs.flow.Manifest;
 import io.catchment.jobs.testing.Workspace;
 import java.io.File;
 import java.io.IOException;
@@ -35,10 +34,12 @@ import org.junit.jupiter.params.provider.MethodSource;
  * anew.
  */
 class ReleasedStateTest {
+  private static final int LAST_RELEASED = 3;
+
   @TempDir Path folder;
 
   static IntStream formats() {
-    return IntStream.rangeClosed(1, Manifest.FORMAT);
+    return IntStream.rangeClosed(1, LAST_RELEASED);
   }
 
   private Workspace copyOf(String released) throws IOException {

@@ -29,6 +29,6 @@ public final class Periods {
     if (order != 0 && earlierEnd != null && Values.compare(laterStart, earlierEnd) < 0) {
       return true;
     }
-    return first.end() == null || second.end() == null ? null : order == 0;
+    return (first.end() == null || second.end() == null) ? null : order == 0;
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Resolves a call of a function or an operator, and casts its arguments. */
 public final class Calls {
@@ -192,10 +193,10 @@ public final class Calls {
               .filter(other -> !SqlFunction.isOperator(other) && !ImplicitFunctions.includes(other))
               .map(other -> other.toUpperCase(ROOT))
               .toList();
-      return InvalidSql.unsupported(
-          "The function " + upper,
-          Names.suggest(upper, valid).replaceAll(" The choices.*", "")
-              + " docs/sql.md lists what is.");
+      String guess = StringUtils.substringBefore(Names.suggest(upper, valid), " The choices");
+      return new InvalidSql(
+          "there is no function %s in Catchment. %s docs/functions.md lists all."
+              .formatted(upper, guess));
     }
     String call = types(arguments).stream().map(SqlType::toString).collect(joining(", ", "(", ")"));
     String what = (SqlFunction.isOperator(name) ? "the operator " : "the function ") + upper;
