@@ -69,6 +69,10 @@ final class IntakeOperator extends EpochOperator<Signal>
           new Signal(Signal.Kind.CAUGHT_UP, input.name(), caughtUp.part(), caughtUp.parts());
       emit(Side.LOADS, signal);
       emit(signal);
+    } else if (arrival instanceof Arrival.Resync resync) {
+      intake.accept(resync);
+    } else if (arrival instanceof Arrival.Problems problems) {
+      problems.open().forEach(problem -> warn(input.place().say(problem.detail())));
     } else {
       warn(((Arrival.Warning) arrival).text());
     }

@@ -2,6 +2,8 @@ package io.catchment.jobs.input;
 
 import io.catchment.jobs.input.monitor.Version;
 import io.catchment.jobs.wire.WireType;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +65,19 @@ public sealed interface Arrival {
 
   /** All the rows of one origin, which the comparison turns into events before the intake. */
   record Whole(Version version) implements Arrival {}
+
+  /**
+   * One end of a resync. The events of this physical table between the two ends are all its rows,
+   * and its other rows leave at the second. With no events between, the table is gone. No restore
+   * remembers a first end: a read that was cut off begins again.
+   */
+  record Resync(Channel channel, PhysicalTable table, boolean ends) implements Arrival {}
+
+  /**
+   * All that stands wrong with one of the input's parts, in place of what was said before, also by
+   * an earlier run. The part is named as in {@link CaughtUp}.
+   */
+  record Problems(String part, List<Problem> open) implements Arrival {}
 
   /** Something that the user should hear once. */
   record Warning(String text) implements Arrival {}

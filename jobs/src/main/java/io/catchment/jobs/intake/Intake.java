@@ -93,6 +93,16 @@ public final class Intake {
     removeByKey(event.channel(), event.key(), Role.CHANGE);
   }
 
+  public void accept(Arrival.Resync resync) {
+    for (Route route : routes.of(resync.channel(), resync.table())) {
+      if (resync.ends()) {
+        route.table().endResync(route.origin());
+      } else {
+        route.table().beginResync(route.origin());
+      }
+    }
+  }
+
   /** Reports the counts since the last flush. */
   public void flush() {
     tables.forEach(TableIntake::flush);

@@ -23,6 +23,7 @@ final class Outflow {
   private Row number = Numbered.NONE;
   private Role role = Role.CHANGE;
   private @Nullable Row source;
+  private @Nullable Long read;
   private boolean warned;
 
   Outflow(Table table, List<String> orderBy, Intake.Listener listener, Consumer<String> warnings) {
@@ -60,7 +61,15 @@ final class Outflow {
     source = counted;
   }
 
+  /** What is sent next belongs to this read of a resync; null for none. */
+  void readBy(@Nullable Long resync) {
+    read = resync;
+  }
+
   void send(RowEvent event) {
+    if (read != null && event instanceof RowEvent.Keyed row) {
+      event = new RowEvent.Reread(row, read);
+    }
     listener.changed(table, numbers == null ? event : new Numbered(event, number, role, source));
     source = null;
   }

@@ -71,6 +71,10 @@ final class Routes {
     return routes;
   }
 
+  List<Route> of(Channel channel, PhysicalTable physical) {
+    return of(channel, Row.of(physical.database(), physical.schema(), physical.table()));
+  }
+
   /** The tables that a tombstone on this channel can belong to. */
   List<Route> ofTombstone(Channel channel) {
     List<Route> routes = new ArrayList<>();

@@ -51,6 +51,13 @@ public enum RowEventCodec implements Codec<RowEvent> {
       Codec.writeRow(numbered.number(), out);
       out.writeUTF(numbered.role().name());
       Codec.writeRow(orEmpty(numbered.source()), out);
+    } else if (event instanceof RowEvent.Reread reread) {
+      out.writeByte('r');
+      writeKind(reread.event(), out);
+      out.writeLong(reread.read());
+    } else if (event instanceof RowEvent.Sweep sweep) {
+      out.writeByte('s');
+      out.writeLong(sweep.read());
     } else {
       write('t', out);
     }
@@ -91,6 +98,8 @@ public enum RowEventCodec implements Codec<RowEvent> {
               Codec.readRow(in),
               RowEvent.Role.valueOf(in.readUTF()),
               orNull(Codec.readRow(in)));
+      case 'r' -> new RowEvent.Reread((RowEvent.Keyed) readKind(shard, in), in.readLong());
+      case 's' -> new RowEvent.Sweep(shard, in.readLong());
       case 't' -> new RowEvent.Truncate(shard);
       default -> throw new IOException("a row event of unknown kind " + kind);
     };

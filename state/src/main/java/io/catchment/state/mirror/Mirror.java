@@ -25,9 +25,12 @@ import java.util.function.Predicate;
  * Emits (T + events) − T for a table T. Holds each row's last version, by shard and key. However
  * many events a key gets between two flushes, it costs one read and at most one write; a row of a
  * bag costs two reads, and one above the {@link Ceilings} none.
+ *
+ * <p>While an origin is resynced, a second shelf stamps each key with the read that has met it.
  */
 public final class Mirror {
   private static final Row ROWS = Row.EMPTY;
+  private static final Row STAMPS = Row.of("stamps");
   private static final Row SET_ASIDE = Row.of("set aside");
 
   /** Takes what the mirror finds. */
@@ -86,8 +89,12 @@ public final class Mirror {
       remove(remove);
     } else if (event instanceof RowEvent.Numbered numbered) {
       inOrder(numbered);
+    } else if (event instanceof RowEvent.Reread reread) {
+      reread(reread.event(), Row.of(reread.read()));
+    } else if (event instanceof RowEvent.Sweep sweep) {
+      sweep(sweep.shard(), Row.of(sweep.read()));
     } else {
-      truncate(event.shard(), key -> false);
+      truncate(event.shard());
     }
   }
 
@@ -147,7 +154,7 @@ public final class Mirror {
     } else {
       admitted = sequencer.admits(numbered);
       if (admitted) {
-        truncate(numbered.shard(), key -> sequencer.outlasts(numbered, key));
+        removeAllBut(numbered.shard(), key -> sequencer.outlasts(numbered, key));
       }
     }
     if (!admitted && numbered.source() != null) {
@@ -222,24 +229,44 @@ public final class Mirror {
     set(shard, key, Absent.ABSENT, 0);
   }
 
-  private void truncate(Row shard, Predicate<Row> spared) {
+  private void reread(RowEvent.Keyed event, Row stamp) {
+    Shelf stamps = store.shelf(event.shard(), STAMPS);
+    if (event instanceof RowEvent.Add && !stamp.equals(stamps.get(event.key()))) {
+      set(event.shard(), event.key(), Absent.ABSENT, 0);
+    }
+    stamps.put(event.key(), stamp);
+    apply(event);
+  }
+
+  private void sweep(Row shard, Row stamp) {
+    Shelf stamps = store.shelf(shard, STAMPS);
+    removeAllBut(shard, key -> stamp.equals(stamps.get(key)));
+    stamps.clear();
+  }
+
+  private void truncate(Row shard) {
+    pending.remove(shard);
+    Shelf rows = store.shelf(shard, ROWS);
+    rows.forEach(stored -> emit(Entry.decode(stored.getValue()), -1));
+    rows.clear();
+  }
+
+  private void removeAllBut(Row shard, Predicate<Row> spared) {
     pending.getOrDefault(shard, new HashMap<>()).keySet().removeIf(spared.negate());
     Shelf rows = store.shelf(shard, ROWS);
-    // A shelf must not change while it is iterated, and what is spared may not fit the heap.
-    Shelf aside = store.shelf(shard, SET_ASIDE);
-    boolean anySpared = false;
+    // A shelf must not change while it is iterated, and the keys that go may not fit the heap.
+    Shelf leaving = store.shelf(shard, SET_ASIDE);
+    boolean anyLeaving = false;
     for (Map.Entry<Row, Row> stored : rows) {
-      if (spared.test(stored.getKey())) {
-        aside.put(stored.getKey(), stored.getValue());
-        anySpared = true;
-      } else {
+      if (!spared.test(stored.getKey())) {
         emit(Entry.decode(stored.getValue()), -1);
+        leaving.put(stored.getKey(), Row.NULL);
+        anyLeaving = true;
       }
     }
-    rows.clear();
-    if (anySpared) {
-      aside.forEach(stored -> rows.put(stored.getKey(), stored.getValue()));
-      aside.clear();
+    if (anyLeaving) {
+      leaving.forEach(left -> rows.remove(left.getKey()));
+      leaving.clear();
     }
   }
 

@@ -58,6 +58,21 @@ public sealed interface RowEvent {
    */
   record Remove(Row shard, Row key, @Nullable Row complaint) implements Keyed {}
 
+  /**
+   * A row as a resync has read it. A bag's copies are counted anew by each read.
+   *
+   * @param read tells this read of the origin from earlier ones, which may have been cut off
+   */
+  record Reread(Keyed event, long read) implements RowEvent {
+    @Override
+    public Row shard() {
+      return event.shard();
+    }
+  }
+
+  /** The end of a resync: the rows of the shard that its read did not meet are gone. */
+  record Sweep(Row shard, long read) implements RowEvent {}
+
   /** What a {@link Numbered} event comes from. */
   enum Role {
     CHANGE,

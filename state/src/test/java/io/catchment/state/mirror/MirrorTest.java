@@ -81,6 +81,33 @@ class MirrorTest implements Mirror.Listener {
         Row.of(key));
   }
 
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aResyncLeavesWhatItsLastReadMet(int seed) {
+    var random = new Random(seed);
+    var mirror =
+        new Mirror(store, ceilings, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(500), this);
+    boolean bag = random.nextBoolean();
+    Row neighbour = Row.of("neighbour", "");
+    mirror.accept(new Put(Row.of("another shard"), Row.of(1), neighbour));
+    for (long read = 0; read < 20; read++) {
+      Map<Row, Long> expected = new HashMap<>(Map.of(neighbour, 1L));
+      for (int key : random.ints(random.nextInt(12), 0, 8).toArray()) {
+        Row row = Row.of("n" + key, bag ? "" : "read " + read / 2);
+        expected.merge(row, 1L, bag ? Long::sum : Math::max);
+        RowEvent.Keyed event =
+            bag ? new RowEvent.Add(SHARD, Row.of(key), row) : new Put(SHARD, Row.of(key), row);
+        mirror.accept(new RowEvent.Reread(event, read));
+      }
+      boolean cutOff = random.nextInt(3) == 0;
+      if (!cutOff) {
+        mirror.accept(new RowEvent.Sweep(SHARD, read));
+        mirror.flush();
+        assertThat(table).isEqualTo(expected);
+      }
+    }
+  }
+
   static IntStream seeds() {
     return IntStream.range(0, 50);
   }

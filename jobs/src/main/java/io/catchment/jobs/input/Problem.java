@@ -1,0 +1,29 @@
+package io.catchment.jobs.input;
+
+import io.catchment.schemas.pipeline.PhysicalTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why the rows held of an input may differ from its own, for as long as that lasts.
+ *
+ * @param table null if it concerns all that the channel carries
+ * @param remedy what the user should do, or that the job mends it by itself
+ */
+public record Problem(
+    Kind kind, Channel channel, @Nullable PhysicalTable table, String detail, String remedy) {
+
+  public enum Kind {
+    /** The server does not answer, or does not let the job in. */
+    UNREACHABLE,
+    /** A table that was named exactly is not there. It keeps its rows. */
+    MISSING,
+    /** A table is there, and its changes cannot be followed. It keeps its rows. */
+    UNREADABLE,
+    /** A table is being read again, or the log has yet to reach the state that was read. */
+    RESYNCING,
+    /** Changes are lost from the log. */
+    GAP,
+    /** A table lacks rows that were rejected. */
+    REJECTED_ROWS
+  }
+}
