@@ -13,8 +13,15 @@ public interface Inlet {
    *
    * @param resuming whether the job would go on from saved state
    * @return warnings
+   * @throws Outage if nothing is wrong but that a server is down
    */
   List<String> check(boolean resuming);
+
+  /**
+   * For a state that has never run: throws a {@link Mistake} if the input holds something of
+   * another state, which this one would destroy.
+   */
+  default void checkUnclaimed() {}
 
   /**
    * For a rebuild: throws a {@link Mistake} if reading the input again would miss rows that were
