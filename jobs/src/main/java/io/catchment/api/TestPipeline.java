@@ -103,7 +103,7 @@ public final class TestPipeline implements AutoCloseable {
   public TestPipeline run() throws InterruptedException {
     return CatchmentException.await(
         () -> {
-          job.check(state.checkFits(job) > 0);
+          job.checkForRun(state.checkFits(job) > 0, state.hasNeverRun());
           try (LocalRun run = new LocalRun(job, state, 1, /* once= */ true, message -> {})) {
             run.await();
           }

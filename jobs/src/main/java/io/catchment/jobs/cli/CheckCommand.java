@@ -77,6 +77,9 @@ final class CheckCommand implements Callable<Integer> {
     }
     long epoch = state.checkFits(job);
     terminal.warn(job.check(epoch > 0));
+    if (state.hasNeverRun()) {
+      job.checkUnclaimed();
+    }
     if (state.goesOnWithRebuild(job.plan())) {
       return "fits; a run continues the rebuild";
     }

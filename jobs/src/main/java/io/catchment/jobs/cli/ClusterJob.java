@@ -3,6 +3,7 @@ package io.catchment.jobs.cli;
 import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.StateFolder;
@@ -32,7 +33,7 @@ public final class ClusterJob {
         throw new Mistake("the arguments are: flink run catchment-job.jar PIPELINE [--rebuild]");
       }
       submit(Path.of(files.get(0)), rebuild);
-    } catch (Mistake | Halt mistake) {
+    } catch (Mistake | Halt | Outage mistake) {
       // Flink's client prints the trace, in which a user has nothing to find.
       mistake.setStackTrace(new StackTraceElement[0]);
       throw mistake;

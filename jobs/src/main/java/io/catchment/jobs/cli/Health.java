@@ -18,12 +18,14 @@ import java.util.TreeMap;
  * How a job is doing, from its output alone, so wherever it runs.
  *
  * @param time when the last epoch was closed
+ * @param problems the records of those that are open, oldest first
  * @param lag by table: how old its newest change was when that was published
  * @param silent the flagged sources, by name
  */
 record Health(
     long epoch,
     Instant time,
+    List<JsonNode> problems,
     List<String> loading,
     SortedMap<String, Duration> lag,
     long changes,
@@ -54,6 +56,7 @@ record Health(
         new Health(
             last.path("epoch").asLong(),
             Instant.parse(last.path("time").asText()),
+            job.problems(),
             last.path("loading").valueStream().map(JsonNode::asText).toList(),
             lag(newest, epochs),
             sum(sources, "/changes"),

@@ -15,7 +15,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
 
 /**
- * {@code bin/catchment}. Exits with 0 when done, 2 for the user's mistake, and 1 for anything else.
+ * {@code bin/catchment}. Exits with 0 when done, 2 for the user's mistake, 3 for what {@code
+ * --fail-on} names, and 1 for anything else.
  */
 @Command(
     name = "catchment",
@@ -46,8 +47,9 @@ import picocli.CommandLine.ScopeType;
       CompletionCommand.class
     })
 public final class Main {
-  private static final int FAILED = 1;
+  static final int FAILED = 1;
   private static final int MISTAKE = 2;
+  static final int FOUND = 3;
 
   private final Terminal terminal;
 

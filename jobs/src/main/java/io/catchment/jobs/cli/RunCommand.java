@@ -1,19 +1,24 @@
 package io.catchment.jobs.cli;
 
 import io.catchment.jobs.flow.FlinkSettings;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.run.Failures;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.run.OutdatedState;
 import io.catchment.jobs.run.Rebuild;
+import io.catchment.jobs.run.Reporter;
 import io.catchment.jobs.run.RunNote;
 import io.catchment.jobs.run.StateFolder;
 import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.Streams;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +30,9 @@ import picocli.CommandLine.ParentCommand;
     description = "Runs a pipeline on an embedded Flink, going on from its saved state.")
 final class RunCommand implements Callable<Integer> {
 
+  private static final String PROBLEMS = "problems";
+  private static final List<String> FINDINGS = List.of(PROBLEMS);
+
   @ParentCommand private Main main;
   @Mixin private PipelineOptions pipeline;
 
@@ -32,6 +40,13 @@ final class RunCommand implements Callable<Integer> {
       names = "--once",
       description = "Take all that the inputs hold now, publish, save and exit.")
   private boolean once;
+
+  @Option(
+      names = "--fail-on",
+      split = ",",
+      paramLabel = "problems",
+      description = "With --once: exit with 3 if a problem is open at the end.")
+  private @Nullable List<String> failOn;
 
   @Option(
       names = "--rebuild",
@@ -55,6 +70,7 @@ final class RunCommand implements Callable<Integer> {
               + parallelism
               + ".");
     }
+    checkFailOn();
     Terminal terminal = main.terminal();
     Job job = pipeline.jobToRun(terminal, rebuild);
     StateFolder state = pipeline.state(job);
@@ -62,21 +78,34 @@ final class RunCommand implements Callable<Integer> {
         Closeable log = Logs.writeTo(state.log(), terminal::mask);
         RunNote note = new RunNote(state)) {
       try (Closeable claim = job.claimOutput()) {
-        run(terminal, job, state, note);
+        return run(terminal, job, state, note);
       } catch (Exception e) {
         LoggerFactory.getLogger(RunCommand.class).error("The run failed", e);
         note.failed(terminal.mask(Failures.describe(e)));
         throw e;
       }
     }
-    return 0;
+  }
+
+  private void checkFailOn() {
+    if (failOn == null) {
+      return;
+    } else if (!once) {
+      throw new Mistake("--fail-on decides how a run ends, so it needs --once.");
+    }
+    for (String finding : failOn.isEmpty() ? List.of("") : failOn) {
+      if (!FINDINGS.contains(finding)) {
+        throw new Mistake(
+            "--fail-on takes %s, not \"%s\".".formatted(String.join(" or ", FINDINGS), finding));
+      }
+    }
   }
 
   /** Checks an ordinary run, and says what it is about to do. */
   private String prepare(Terminal terminal, Job job, StateFolder state) throws IOException {
     String name = job.plan().pipeline().name();
     long epoch = state.checkFits(job);
-    terminal.warn(job.check(epoch > 0));
+    terminal.warn(job.checkForRun(epoch > 0, state.hasNeverRun()));
     if (epoch == 0 || pipeline.hasRefinedColumns()) {
       pipeline.keepColumns(state.columns(state.goesOnWithRebuild(job.plan())));
     }
@@ -88,7 +117,7 @@ final class RunCommand implements Callable<Integer> {
         : "Continuing " + name + " after epoch " + epoch;
   }
 
-  private void run(Terminal terminal, Job job, StateFolder state, RunNote note) throws Exception {
+  private int run(Terminal terminal, Job job, StateFolder state, RunNote note) throws Exception {
     Optional<Rebuild> begun = Optional.empty();
     String doing;
     Optional<OutdatedState> outdated = rebuild ? Optional.empty() : state.outdated(job);
@@ -118,21 +147,40 @@ final class RunCommand implements Callable<Integer> {
       if (state.goesOnWithRebuild(job.plan())) {
         terminal.say(
             "Saved the rebuild, which has published nothing yet. Run without --rebuild to go on with it.");
-        return;
+      } else {
+        summarize(terminal, run.reporter());
       }
-      terminal.say(
-          "Saved at epoch "
-              + run.reporter().progress().epoch()
-              + ": "
-              + run.reporter().summary()
-              + ".");
-      if (run.reporter().totals().rejected() > 0) {
-        terminal.say(
-            "See why with: catchment show "
-                + pipeline.file
-                + " rejected"
-                + (pipeline.out == null ? "" : " --out " + pipeline.out));
-      }
+      return status(terminal, run.reporter(), note);
     }
+  }
+
+  private void summarize(Terminal terminal, Reporter reporter) {
+    terminal.say("Saved at epoch " + reporter.progress().epoch() + ": " + reporter.summary() + ".");
+    if (reporter.totals().rejected() > 0) {
+      terminal.say("See why with: " + show(Streams.REJECTED));
+    }
+    if (reporter.progress().problems() > 0) {
+      terminal.say("See the problems with: " + show(Streams.PROBLEMS));
+    }
+  }
+
+  private String show(String stream) {
+    return "catchment show "
+        + pipeline.file
+        + " "
+        + stream
+        + (pipeline.out == null ? "" : " --out " + pipeline.out);
+  }
+
+  private int status(Terminal terminal, Reporter reporter, RunNote note) {
+    if (once && !reporter.outages().isEmpty()) {
+      List<String> errors = reporter.outages().stream().map(ProblemReport::describe).toList();
+      errors.forEach(error -> terminal.say("error: " + error));
+      note.failed(terminal.mask(String.join(" ", errors)));
+      return Main.FAILED;
+    }
+    boolean found =
+        failOn != null && failOn.contains(PROBLEMS) && reporter.progress().problems() > 0;
+    return found ? Main.FOUND : 0;
   }
 }

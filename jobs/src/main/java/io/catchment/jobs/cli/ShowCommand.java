@@ -26,7 +26,7 @@ import picocli.CommandLine.ParentCommand;
     description = "Prints a stream folded to its present content, as of the last whole epoch.")
 final class ShowCommand implements Callable<Integer> {
   static final String STREAMS =
-      "view.<name>, relevance, incoherence, entities, sources, rejected or epochs.";
+      "view.<name>, relevance, incoherence, entities, sources, rejected, problems or epochs.";
 
   private static final long PAUSE_MILLIS = 200;
 

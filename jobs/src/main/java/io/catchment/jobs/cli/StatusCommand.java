@@ -15,7 +15,8 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "status",
-    description = "Says how a pipeline is doing: its last epoch, lag, totals and last error.")
+    description =
+        "Says how a pipeline is doing: its problems, last epoch, lag, totals and last error.")
 final class StatusCommand implements Callable<Integer> {
   enum Format {
     TABLE,

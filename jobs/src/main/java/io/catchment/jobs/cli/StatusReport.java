@@ -4,6 +4,7 @@ import static java.util.Locale.ROOT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.run.RunNote;
 import java.math.BigDecimal;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +47,7 @@ final class StatusReport {
       return;
     }
     Health health = found.get();
+    problems(health.problems());
     Duration age = age(health.time());
     json.put("epoch", health.epoch())
         .put("time", health.time().toString())
@@ -84,6 +87,24 @@ final class StatusReport {
     line("rejected", String.format(ROOT, "%,d", health.rejected()));
     line("messages", String.format(ROOT, "%,d open", health.openMessages()));
     line("silent", some(health.silent()));
+  }
+
+  /** They come right under the pipeline's name, since they qualify all the rest. */
+  private void problems(List<JsonNode> open) {
+    json.putArray("problems").addAll(open);
+    int others = lines.size() - 1;
+    line("problems", open.isEmpty() ? "none" : String.format(ROOT, "%,d open", open.size()));
+    for (JsonNode problem : open.stream().limit(MOST_NAMES).toList()) {
+      String lasted = words(age(Instant.parse(problem.path("since").asText())));
+      line("", "for " + lasted + ": " + ProblemReport.of(problem).describe());
+    }
+    if (open.size() > MOST_NAMES) {
+      line(
+          "",
+          String.format(
+              ROOT, "and %,d more; see show PIPELINE problems", open.size() - MOST_NAMES));
+    }
+    Collections.rotate(lines.subList(1, lines.size()), -others);
   }
 
   void trouble(Optional<RunNote.Trouble> last, Optional<Path> log) {

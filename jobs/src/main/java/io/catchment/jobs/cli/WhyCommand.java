@@ -1,5 +1,6 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.output.StreamNames;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.why.Answer;
@@ -50,6 +51,11 @@ final class WhyCommand implements Callable<Integer> {
       case TABLE -> new WhyText(terminal, answer, all, Instant.now()).print();
       case JSON -> terminal.out().println(WhyJson.of(answer, terminal::mask));
       case CSV -> {
+        terminal.warn(
+            answer.problems().stream()
+                .map(ProblemReport::of)
+                .map(ProblemReport::describe)
+                .toList());
         new Printer(terminal.out(), format).report(WhyJson.COLUMNS, WhyJson.lines(answer));
         terminal.warn(answer.notes());
       }

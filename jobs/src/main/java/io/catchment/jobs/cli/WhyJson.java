@@ -27,6 +27,7 @@ final class WhyJson {
             .createObjectNode()
             .put("view", answer.view().name())
             .put("epoch", answer.epoch());
+    json.putArray("problems").addAll(answer.problems());
     Answer.Matches matches = answer.matches();
     if (matches != null) {
       json.put("where", matches.condition());

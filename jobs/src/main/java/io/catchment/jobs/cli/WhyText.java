@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.why.Answer;
 import io.catchment.jobs.why.Suspect;
@@ -47,6 +48,7 @@ final class WhyText {
   }
 
   void print() {
+    problems();
     String view = answer.view().name();
     Answer.Matches matches = answer.matches();
     if (matches == null) {
@@ -71,6 +73,25 @@ final class WhyText {
               : "No known source can change that. A source is known once it has sent a change, or is listed in \"sources\".");
     }
     answer.notes().forEach(note -> paragraph(terminal.mask(note)));
+  }
+
+  private void problems() {
+    List<JsonNode> open = answer.problems();
+    if (open.isEmpty()) {
+      return;
+    }
+    line(
+        count(open.size(), "open problem concerns", "open problems concern")
+            + " the tables of "
+            + answer.view().name()
+            + ":");
+    open.stream()
+        .limit(limit)
+        .forEach(problem -> line("  " + ProblemReport.of(problem).describe()));
+    if (open.size() > limit) {
+      line("  and %,d more; see --all".formatted(open.size() - limit));
+    }
+    terminal.out().println();
   }
 
   /** Whoever doubts a row wants to know where it came from. Other sources would distract. */

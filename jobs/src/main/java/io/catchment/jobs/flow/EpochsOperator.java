@@ -3,7 +3,9 @@ package io.catchment.jobs.flow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.avro.EpochRecord;
+import io.catchment.avro.ProblemRecord;
 import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.output.Audit;
 import io.catchment.jobs.output.Outlet;
@@ -18,8 +20,10 @@ import java.io.Closeable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -39,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  * publisher, so a barrier that reaches it has passed them all and their counts are complete. If a
  * checkpoint is aborted before that, its counts go into the next record.
  *
+ * <p>It publishes the {@link OpenProblems} too, which decide what a record lists as loading.
+ *
  * <p>It also keeps the {@link Manifest}, and no checkpoint completes without it, so state that does
  * not fit the pipeline never gives output. Its {@link Receipts} do the same for state that does not
  * fit the output.
@@ -50,6 +56,7 @@ final class EpochsOperator extends EpochOperator<Publication>
 
   private static final long serialVersionUID = 1L;
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+  private static final int MOST_PROBLEMS_SAID = 5;
 
   private final Plan plan;
   private final Manifest manifest;
@@ -65,6 +72,9 @@ final class EpochsOperator extends EpochOperator<Publication>
   private transient NavigableMap<Long, Watch.Progress> uncommitted;
   private transient ListState<Row> savedTotals;
   private transient ListState<Row> savedLoaded;
+  private transient ListState<Row> savedProblems;
+  private transient OpenProblems problems;
+  private transient StreamEncoder problemEncoder;
   private transient StreamEncoder encoder;
   private transient Watch watch;
   private transient Outlet outlet;
@@ -102,6 +112,9 @@ final class EpochsOperator extends EpochOperator<Publication>
     savedLoaded = state.getListState(rowList("loaded"));
     rows(savedLoaded).forEach(input -> loaded.add(input.reader().text()));
 
+    savedProblems = state.getListState(rowList("problems"));
+    problems = new OpenProblems(plan, rows(savedProblems));
+    problemEncoder = new StreamEncoder(plan, Streams.PROBLEMS);
     hold = new Hold(state, launch);
     receipts = new Receipts(state, plan);
     outlet = Outlet.of(plan);
@@ -113,7 +126,7 @@ final class EpochsOperator extends EpochOperator<Publication>
     encoder = new StreamEncoder(plan, Streams.EPOCHS);
     watch = Watches.of(getRuntimeContext().getJobInfo().getJobId());
     watch.started(new Totals(totals));
-    committed = new Watch.Progress(0, new Totals(totals), loading());
+    committed = new Watch.Progress(0, new Totals(totals), loading(), problems.size());
     Metrics.ofProgress(this, plan, () -> committed);
   }
 
@@ -132,12 +145,10 @@ final class EpochsOperator extends EpochOperator<Publication>
     Signal signal = record.getValue();
     switch (signal.kind()) {
       case CAUGHT_UP -> caughtUp(signal);
-      case PUBLISHED -> {
-        counts.merge(signal.name(), signal.number(), Long::sum);
-        totals.merge(signal.name(), signal.number(), Long::sum);
-        long epoch = Long.parseLong(signal.detail());
-        highestEpoch = Math.max(highestEpoch, epoch);
-        receipts.published(signal.name(), epoch, signal.number());
+      case PUBLISHED -> published(signal.name(), Long.parseLong(signal.detail()), signal.number());
+      case PROBLEMS -> {
+        problems.replace(signal.name(), signal.detail(), signal.problems());
+        noticeStall();
       }
       case COUNTED -> totals.merge(signal.name(), signal.number(), Long::sum);
       case RECOUNTED -> recounts.merge(signal.name(), signal.number(), Long::sum);
@@ -150,6 +161,13 @@ final class EpochsOperator extends EpochOperator<Publication>
     }
   }
 
+  private void published(String stream, long epoch, long records) {
+    counts.merge(stream, records, Long::sum);
+    totals.merge(stream, records, Long::sum);
+    highestEpoch = Math.max(highestEpoch, epoch);
+    receipts.published(stream, epoch, records);
+  }
+
   private void caughtUp(Signal signal) {
     loads.accept(signal);
     for (Input input : plan.inputs()) {
@@ -159,16 +177,30 @@ final class EpochsOperator extends EpochOperator<Publication>
     }
     if (isLoaded()) {
       watch.caughtUp();
+    } else {
+      noticeStall();
+    }
+  }
+
+  private void noticeStall() {
+    List<ProblemReport> outages = problems.soleObstacles(loads);
+    if (!outages.isEmpty()) {
+      watch.stalled(outages);
     }
   }
 
   @Override
   void drain(long epoch) throws Exception {
     receipts.confirm(outlet);
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    announce(problems.settle(now));
     if (hold.isOn() && isLoaded()) {
       endRebuild();
+      now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     }
-    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    if (!hold.isOn()) {
+      publishProblems(Math.max(highestEpoch, epoch));
+    }
     List<String> loading = loading();
     boolean due = !counts.isEmpty() || !now.plus(plan.pipeline().epoch()).isBefore(nextRecordDue);
     if (due && !hold.isOn()) {
@@ -180,7 +212,32 @@ final class EpochsOperator extends EpochOperator<Publication>
       receipts.closed(highestEpoch);
       nextRecordDue = now.plus(LONGEST_SILENCE);
     }
-    uncommitted.put(epoch, new Watch.Progress(highestEpoch, new Totals(totals), loading));
+    uncommitted.put(
+        epoch, new Watch.Progress(highestEpoch, new Totals(totals), loading, problems.size()));
+  }
+
+  private void announce(List<ProblemReport> opened) {
+    List<String> lines = new ArrayList<>();
+    opened.stream().limit(MOST_PROBLEMS_SAID).map(ProblemReport::describe).forEach(lines::add);
+    if (opened.size() > lines.size()) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "and %,d more; the stream problems has them all.",
+              opened.size() - lines.size()));
+    }
+    for (String line : lines) {
+      LOG.warn("Problem: {}", line);
+      watch.opened(line);
+    }
+  }
+
+  private void publishProblems(long epoch) {
+    List<ProblemRecord> records = problems.publish(epoch);
+    if (!records.isEmpty()) {
+      records.forEach(record -> emit(problemEncoder.record(epoch, record)));
+      published(Streams.PROBLEMS, epoch, records.size());
+    }
   }
 
   /** The last moment at which a rebuild can be refused: nothing of it is committed yet. */
@@ -194,6 +251,7 @@ final class EpochsOperator extends EpochOperator<Publication>
       }
     }
     Audit.of(plan, outlet).corrections().forEach((name, n) -> counts.merge(name, n, Long::sum));
+    problems.adopt(outlet);
     hold.end();
   }
 
@@ -202,7 +260,11 @@ final class EpochsOperator extends EpochOperator<Publication>
   }
 
   private List<String> loading() {
-    return plan.inputs().stream().map(Input::name).filter(name -> !loaded.contains(name)).toList();
+    Set<String> resyncing = problems.resyncing();
+    return plan.inputs().stream()
+        .map(Input::name)
+        .filter(name -> !loaded.contains(name) || resyncing.contains(name))
+        .toList();
   }
 
   @Override
@@ -210,6 +272,7 @@ final class EpochsOperator extends EpochOperator<Publication>
     savedTotals.update(
         totals.entrySet().stream().map(total -> Row.of(total.getKey(), total.getValue())).toList());
     receipts.save();
+    savedProblems.update(problems.snapshot());
     savedLoaded.update(loaded.stream().map(input -> Row.of(input)).toList());
   }
 

@@ -3,7 +3,9 @@ package io.catchment.jobs.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.Intake;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Plan;
@@ -12,6 +14,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.state.mirror.RowEvent;
 import io.catchment.state.relevance.Distances;
 import io.catchment.state.sources.SourceTotals;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,6 +39,8 @@ final class IntakeOperator extends EpochOperator<Signal>
   private transient Intake intake;
   private transient Map<String, OutputTag<RowEvent>> mirrors;
   private transient ListState<Row> origins;
+  private transient Map<String, List<Problem>> problemsHeard;
+  private transient Map<String, List<Problem>> problemsSent;
   private long newestChange;
   private volatile long lag;
 
@@ -54,6 +59,8 @@ final class IntakeOperator extends EpochOperator<Signal>
             .collect(Collectors.toMap(TablePlan::name, table -> Side.table(table.name())));
     origins = context.getOperatorStateStore().getUnionListState(rowList("origins"));
     origins.get().forEach(intake::restore);
+    problemsHeard = new HashMap<>();
+    problemsSent = new HashMap<>();
     Metrics.gauge(this, Metrics.LAG_MILLIS, () -> lag);
   }
 
@@ -72,14 +79,36 @@ final class IntakeOperator extends EpochOperator<Signal>
     } else if (arrival instanceof Arrival.Resync resync) {
       intake.accept(resync);
     } else if (arrival instanceof Arrival.Problems problems) {
-      problems.open().forEach(problem -> warn(input.place().say(problem.detail())));
+      note(problems);
     } else {
       warn(((Arrival.Warning) arrival).text());
     }
   }
 
+  /** Problems wait for the barrier, but a run that stops at an outage must hear of that at once. */
+  private void note(Arrival.Problems problems) {
+    String part = problems.part();
+    problemsHeard.put(part, List.copyOf(problems.open()));
+    if (hasOutage(problems.open()) != hasOutage(problemsSent.getOrDefault(part, List.of()))) {
+      problemsHeard.forEach(this::send);
+    }
+  }
+
+  private static boolean hasOutage(List<Problem> problems) {
+    return problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.UNREACHABLE);
+  }
+
+  private void send(String part, List<Problem> open) {
+    if (!open.equals(problemsSent.put(part, open))) {
+      List<ProblemReport> reports =
+          open.stream().flatMap(problem -> intake.reports(problem).stream()).toList();
+      emit(Signal.problems(input.name(), part, reports));
+    }
+  }
+
   @Override
   void drain(long epoch) {
+    problemsHeard.forEach(this::send);
     intake.flush();
     lag = newestChange == 0 ? 0 : Math.max(0, System.currentTimeMillis() - newestChange);
     newestChange = 0;

@@ -19,6 +19,10 @@ final class Loads {
     }
   }
 
+  boolean isCaughtUp(Input input, String part) {
+    return isCaughtUp(input) || parts.getOrDefault(input.name(), Set.of()).contains(part);
+  }
+
   boolean isCaughtUp(Input input) {
     return caughtUp.contains(input.name());
   }

@@ -7,6 +7,7 @@ import org.apache.flink.streaming.api.operators.StreamOperator;
 
 /** The job's own Flink metrics. Dashboards are built on these names. */
 final class Metrics {
+  static final String PROBLEMS_OPEN = "problemsOpen";
   static final String CHANGES_READ = "changesRead";
   static final String CHANGES_DROPPED = "changesDropped";
   static final String CHANGES_REJECTED = "changesRejected";
@@ -28,6 +29,7 @@ final class Metrics {
 
   /** The gauges that follow the last committed epoch. */
   static void ofProgress(StreamOperator<?> operator, Plan plan, Supplier<Watch.Progress> last) {
+    gauge(operator, PROBLEMS_OPEN, () -> last.get().problems());
     gauge(operator, CHANGES_READ, () -> last.get().totals().read());
     gauge(operator, CHANGES_DROPPED, () -> last.get().totals().dropped());
     gauge(operator, CHANGES_REJECTED, () -> last.get().totals().rejected());

@@ -1,15 +1,18 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.wire.Codec;
 import io.catchment.jobs.wire.WireType;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /** What operators tell the one that closes epochs, and those that wait for inputs to load. */
-record Signal(Kind kind, String name, String detail, long number) {
+record Signal(Kind kind, String name, String detail, long number, Row rows) {
   static final WireType<Signal> TYPE = new WireType<>(Wire.CODEC);
 
   enum Kind {
@@ -27,8 +30,28 @@ record Signal(Kind kind, String name, String detail, long number) {
      * counted.
      */
     RECOUNTED,
+    /** {@code rows} are all the problems of the part {@code detail} of the input {@code name}. */
+    PROBLEMS,
     /** The user should hear {@code detail} once. */
     WARNING
+  }
+
+  Signal(Kind kind, String name, String detail, long number) {
+    this(kind, name, detail, number, Row.EMPTY);
+  }
+
+  static Signal problems(String input, String part, List<ProblemReport> open) {
+    Row rows = Row.of(open.stream().map(ProblemReport::encode).toArray());
+    return new Signal(Kind.PROBLEMS, input, part, 0, rows);
+  }
+
+  /** What {@link #problems(String, String, List)} was given. */
+  List<ProblemReport> problems() {
+    List<ProblemReport> open = new ArrayList<>();
+    for (RowReader reader = rows.reader(); reader.hasNext(); ) {
+      open.add(ProblemReport.decode(reader.row()));
+    }
+    return open;
   }
 
   static Signal counted(String total, long more) {
@@ -55,13 +78,18 @@ record Signal(Kind kind, String name, String detail, long number) {
     public void write(Signal signal, DataOutputView out) throws IOException {
       Codec.writeRow(
           Row.of(signal.kind().name(), signal.name(), signal.detail(), signal.number()), out);
+      Codec.writeRow(signal.rows(), out);
     }
 
     @Override
     public Signal read(DataInputView in) throws IOException {
       RowReader reader = Codec.readRow(in).reader();
       return new Signal(
-          Kind.valueOf(reader.text()), reader.text(), reader.text(), reader.integer());
+          Kind.valueOf(reader.text()),
+          reader.text(),
+          reader.text(),
+          reader.integer(),
+          Codec.readRow(in));
     }
   }
 }

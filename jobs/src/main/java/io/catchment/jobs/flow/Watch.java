@@ -1,5 +1,6 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.jobs.intake.ProblemReport;
 import java.util.List;
 
 /**
@@ -13,15 +14,22 @@ public interface Watch {
   /** Every input has handed over all that it held when the run began. */
   default void caughtUp() {}
 
+  /** Every reader has caught up, but for those that wait for these outages to end. */
+  default void stalled(List<ProblemReport> outages) {}
+
   /** A checkpoint is complete, and its output is being committed. */
   default void committed(Progress progress) {}
 
   default void warn(String warning) {}
 
+  /** A line about problems that have just opened. One that comes back is said again. */
+  default void opened(String problems) {}
+
   /**
    * The job as of one checkpoint.
    *
    * @param epoch the last that was closed with a record
+   * @param problems how many are open
    */
-  record Progress(long epoch, Totals totals, List<String> loading) {}
+  record Progress(long epoch, Totals totals, List<String> loading, long problems) {}
 }

@@ -2,9 +2,11 @@ package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.Envelope.Op;
 import io.catchment.jobs.intake.Routes.Route;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -103,6 +105,29 @@ public final class Intake {
     }
   }
 
+  /** One report for each table that the problem concerns, or else one that names no table. */
+  public List<ProblemReport> reports(Problem problem) {
+    PhysicalTable physical = problem.table();
+    Channel channel = problem.channel();
+    if (physical == null) {
+      return List.of(report(problem, channel.name(), null, sourceOfAll()));
+    }
+    String origin = Origin.label(input, physical, channel);
+    List<ProblemReport> reports = new ArrayList<>();
+    for (TableIntake fed : routes.fedBy(physical)) {
+      String source = Origin.sourceIfNamed(input, fed.table(), physical, channel);
+      reports.add(report(problem, origin, fed.table().name(), source));
+    }
+    return reports.isEmpty() ? List.of(report(problem, origin, null, null)) : reports;
+  }
+
+  private ProblemReport report(
+      Problem problem, String origin, @Nullable String table, @Nullable String source) {
+    String kind = ProblemReport.nameOf(problem.kind());
+    return new ProblemReport(
+        input.name(), origin, table, kind, source, problem.detail(), problem.remedy());
+  }
+
   /** Reports the counts since the last flush. */
   public void flush() {
     tables.forEach(TableIntake::flush);
@@ -115,6 +140,12 @@ public final class Intake {
 
   public void restore(Row saved) {
     routes.restore(saved);
+  }
+
+  /** The one source of all that the input carries, if it has one. */
+  private @Nullable String sourceOfAll() {
+    boolean named = tables.stream().allMatch(fed -> fed.table().sourceColumn() == null);
+    return named ? input.fixedSource().orElse(null) : null;
   }
 
   /** Removes the row that a Kafka record's key names, if it is certain in which origin. */

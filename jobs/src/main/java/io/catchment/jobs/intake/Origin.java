@@ -94,6 +94,23 @@ final class Origin {
     return shard;
   }
 
+  /** What people call a physical table of the input. */
+  static String label(Input input, PhysicalTable physical, Channel channel) {
+    return input.connector() instanceof FileConnector && physical.schema() != null
+        ? physical.schema()
+        : physical + within(input, channel, physical);
+  }
+
+  /** Null if the rows name their sources, or the input needs a part of the name that is unknown. */
+  static @Nullable String sourceIfNamed(
+      Input input, Table table, PhysicalTable physical, Channel channel) {
+    try {
+      return table.sourceColumn() == null ? sourceName(input, physical, channel) : null;
+    } catch (BadValue unknown) {
+      return null;
+    }
+  }
+
   /** A log that is not named after its database is that of one host. A partition has its number. */
   private static String within(Input input, Channel channel, PhysicalTable physical) {
     if (input.connector() instanceof MySqlConnector mysql) {

@@ -75,6 +75,11 @@ final class Routes {
     return of(channel, Row.of(physical.database(), physical.schema(), physical.table()));
   }
 
+  /** The tables that a physical table feeds. Asking does not count as having carried it. */
+  List<TableIntake> fedBy(PhysicalTable physical) {
+    return tables.stream().filter(table -> feed(table).physical().matches(physical)).toList();
+  }
+
   /** The tables that a tombstone on this channel can belong to. */
   List<Route> ofTombstone(Channel channel) {
     List<Route> routes = new ArrayList<>();
@@ -102,10 +107,7 @@ final class Routes {
 
   private List<Route> named(Channel channel, Row encoded) {
     PhysicalTable physical = requireNonNull(decode(encoded));
-    return tables.stream()
-        .filter(table -> feed(table).physical().matches(physical))
-        .map(table -> route(table, physical, channel))
-        .toList();
+    return fedBy(physical).stream().map(table -> route(table, physical, channel)).toList();
   }
 
   private Route unnamed(Channel channel, Row encoded) {

@@ -74,10 +74,13 @@ public final class Content {
   }
 
   private boolean endsItsIdentity(JsonNode record) {
-    return stream.equals(Streams.ENTITIES)
-        ? !record.hasNonNull("status")
-        : record.path("kind").asText().equals("resolved")
-            || record.path("level").asInt() == NO_LEVEL;
+    return switch (stream) {
+      case Streams.ENTITIES -> !record.hasNonNull("status");
+      case Streams.PROBLEMS -> !record.path("open").asBoolean();
+      default ->
+          record.path("kind").asText().equals("resolved")
+              || record.path("level").asInt() == NO_LEVEL;
+    };
   }
 
   /** The records that would bring an empty reader to this content at one epoch. */

@@ -3,6 +3,7 @@ package io.catchment.jobs.output;
 import io.catchment.avro.EntityRecord;
 import io.catchment.avro.EpochRecord;
 import io.catchment.avro.IncoherenceRecord;
+import io.catchment.avro.ProblemRecord;
 import io.catchment.avro.RejectedRecord;
 import io.catchment.avro.RelevanceRecord;
 import io.catchment.avro.SourcesRecord;
@@ -37,6 +38,7 @@ public final class StreamSchemas {
       case Streams.ENTITIES -> EntityRecord.getClassSchema();
       case Streams.SOURCES -> SourcesRecord.getClassSchema();
       case Streams.REJECTED -> RejectedRecord.getClassSchema();
+      case Streams.PROBLEMS -> ProblemRecord.getClassSchema();
       case Streams.EPOCHS -> EpochRecord.getClassSchema();
       default -> view(plan.pipeline(), plan.view(stream));
     };

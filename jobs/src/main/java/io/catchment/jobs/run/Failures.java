@@ -3,6 +3,7 @@ package io.catchment.jobs.run;
 import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.Outage;
 import io.catchment.schemas.pipeline.Mistake;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,7 +30,8 @@ public final class Failures {
   public static Optional<String> mistake(Throwable failure) {
     return causes(failure).stream()
         .map(cause -> isCorruption(cause) ? damaged("RocksDB says: " + cause.getMessage()) : cause)
-        .filter(cause -> cause instanceof Mistake || cause instanceof Halt)
+        .filter(
+            cause -> cause instanceof Mistake || cause instanceof Halt || cause instanceof Outage)
         .findFirst()
         .map(Throwable::getMessage);
   }

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.flow.Dataflow;
 import io.catchment.jobs.flow.Launch;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
 import io.catchment.jobs.input.file.FileInlet;
 import io.catchment.jobs.input.jdbc.JdbcInlet;
 import io.catchment.jobs.input.kafka.KafkaInlet;
 import io.catchment.jobs.input.mysql.MySqlInlet;
 import io.catchment.jobs.input.postgres.PostgresInlet;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
@@ -22,10 +24,16 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
 import java.io.Closeable;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Consumer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A plan together with its inputs and its output. */
@@ -34,20 +42,43 @@ public record Job(Plan plan, Outlet outlet) {
     this(plan, Outlet.of(plan));
   }
 
-  /** Connects to each input and to the output, changing nothing. Gives the warnings. */
+  /**
+   * Connects to each input and to the output, changing nothing. Gives the warnings.
+   *
+   * @throws Outage if the server of an input is down
+   */
   public List<String> check(boolean resuming) {
-    return check(resuming, resuming);
+    return check(resuming, resuming, Job::refuse);
+  }
+
+  /** For a state that has never run: refuses an input that holds something of another state. */
+  public void checkUnclaimed() {
+    plan.inputs().forEach(input -> inlet(input).checkUnclaimed());
+  }
+
+  /** Both checks, for a run. It starts though a server is down, so that is only a warning. */
+  public List<String> checkForRun(boolean resuming, boolean neverRan) {
+    Set<String> outages = new LinkedHashSet<>();
+    Consumer<Outage> note = outage -> outages.add(String.valueOf(outage.getMessage()));
+    List<String> warnings = check(resuming, resuming, note);
+    if (neverRan) {
+      plan.inputs().forEach(input -> attempt(inlet(input)::checkUnclaimed, note));
+    }
+    warnings.addAll(outages);
+    return warnings;
   }
 
   /** As for a first run, but an earlier one may have left slots behind. */
   public List<String> checkForRebuild() {
-    return check(false, true);
+    return check(false, true, Job::refuse);
   }
 
-  private List<String> check(boolean resuming, boolean ranBefore) {
+  private List<String> check(boolean resuming, boolean ranBefore, Consumer<Outage> outages) {
     List<String> warnings = new ArrayList<>(plan.warnings());
     outlet.check();
-    plan.inputs().forEach(input -> warnings.addAll(inlet(input).check(resuming)));
+    for (Input input : plan.inputs()) {
+      attempt(() -> warnings.addAll(inlet(input).check(resuming)), outages);
+    }
     for (Input input : plan.pipeline().inputs()) {
       if (ranBefore
           && !plan.inputs().contains(input)
@@ -56,6 +87,18 @@ public record Job(Plan plan, Outlet outlet) {
       }
     }
     return warnings;
+  }
+
+  private static void attempt(Runnable check, Consumer<Outage> outages) {
+    try {
+      check.run();
+    } catch (Outage outage) {
+      outages.accept(outage);
+    }
+  }
+
+  private static void refuse(Outage outage) {
+    throw outage;
   }
 
   /** Keeps other runs away from the output until the result is closed, or this process ends. */
@@ -86,6 +129,15 @@ public record Job(Plan plan, Outlet outlet) {
       content.catchUp(epochs);
       return content.rows();
     }
+  }
+
+  /** The records of the problems that are open, oldest first. */
+  public List<JsonNode> problems() throws InterruptedException {
+    return read(Streams.PROBLEMS).stream()
+        .sorted(
+            Comparator.comparing((JsonNode record) -> Instant.parse(record.path("since").asText()))
+                .thenComparing(record -> ProblemReport.of(record).describe()))
+        .toList();
   }
 
   public void build(StreamExecutionEnvironment flink, boolean once) {

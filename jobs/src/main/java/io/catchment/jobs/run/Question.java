@@ -2,12 +2,14 @@ package io.catchment.jobs.run;
 
 import io.catchment.jobs.flow.Totals;
 import io.catchment.jobs.input.postgres.PostgresInlet;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -76,6 +78,10 @@ public final class Question {
     StateFolder state = new StateFolder(folder.resolve("state"));
     try (LocalRun run = new LocalRun(job, state, LocalRun.defaultParallelism(), true, messages)) {
       run.await();
+      List<ProblemReport> outages = run.reporter().outages();
+      if (!outages.isEmpty()) {
+        throw Mistake.all(outages.stream().map(down -> new Mistake(down.describe())).toList());
+      }
       Totals totals = run.reporter().totals();
       messages.accept(
           "Answered: %,d changes read, %,d dropped, %,d rejected."

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.flow.Totals;
 import io.catchment.jobs.flow.Watch;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.schemas.plan.Plan;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,35 +25,53 @@ public final class Reporter implements Watch {
 
   private final Plan plan;
   private final Consumer<String> messages;
-  private final Runnable whenCaughtUp;
+  private final Runnable whenSettled;
   private final Set<String> warned = new HashSet<>();
   private Consumer<String> restarts = failure -> {};
   private @Nullable Totals atStart;
-  private Progress progress = new Progress(0, NOTHING, List.of());
+  private Progress progress = new Progress(0, NOTHING, List.of(), 0);
   private long settledEpoch;
   private boolean caughtUp;
+  private List<ProblemReport> outages = List.of();
   private String lastShown = "";
   private Duration pause = FIRST_PAUSE;
   private Instant nextProgress = Instant.now().plus(FIRST_PAUSE);
 
-  Reporter(Plan plan, Consumer<String> messages, Runnable whenCaughtUp) {
+  Reporter(Plan plan, Consumer<String> messages, Runnable whenSettled) {
     this.plan = plan;
     this.messages = messages;
-    this.whenCaughtUp = whenCaughtUp;
+    this.whenSettled = whenSettled;
   }
 
   @Override
   public synchronized void started(Totals totals) {
     if (atStart == null) {
       atStart = totals;
-      progress = new Progress(0, totals, List.of());
+      progress = new Progress(0, totals, List.of(), 0);
     }
   }
 
   @Override
   public synchronized void caughtUp() {
     caughtUp = true;
-    whenCaughtUp.run();
+    outages = List.of();
+    whenSettled.run();
+  }
+
+  @Override
+  public synchronized void stalled(List<ProblemReport> obstacles) {
+    outages = obstacles;
+    whenSettled.run();
+  }
+
+  /** What kept this run from catching up with its inputs, once nothing else did. */
+  public synchronized List<ProblemReport> outages() {
+    return outages;
+  }
+
+  @Override
+  public synchronized void opened(String problems) {
+    messages.accept("problem: " + problems);
   }
 
   @Override
@@ -91,12 +110,15 @@ public final class Reporter implements Watch {
     Totals run = totals();
     return String.format(
         ROOT,
-        "%,d changes read, %,d dropped, %,d rejected; %,d rows published; %,d messages open",
+        "%,d changes read, %,d dropped, %,d rejected; %,d rows published; %,d messages open%s",
         run.read(),
         run.dropped(),
         run.rejected(),
         run.rowsPublished(),
-        progress.totals().messagesOpen(plan));
+        progress.totals().messagesOpen(plan),
+        progress.problems() == 0
+            ? ""
+            : String.format(ROOT, "; %,d problems open", progress.problems()));
   }
 
   /** An epoch that is in the output for certain. */
@@ -109,11 +131,7 @@ public final class Reporter implements Watch {
     if (Instant.now().isBefore(nextProgress)) {
       return;
     }
-    String phase =
-        progress.loading().isEmpty()
-            ? "catching up"
-            : "loading " + String.join(", ", progress.loading());
-    String line = (caughtUp ? "up to date" : phase) + ": " + summary();
+    String line = phase() + ": " + summary();
     if (!line.equals(lastShown)) {
       messages.accept(line);
       lastShown = line;
@@ -121,5 +139,14 @@ public final class Reporter implements Watch {
           caughtUp ? Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE)) : FIRST_PAUSE;
     }
     nextProgress = Instant.now().plus(pause);
+  }
+
+  private String phase() {
+    if (!progress.loading().isEmpty()) {
+      return "loading " + String.join(", ", progress.loading());
+    } else if (!caughtUp) {
+      return "catching up";
+    }
+    return progress.problems() == 0 ? "up to date" : "following";
   }
 }

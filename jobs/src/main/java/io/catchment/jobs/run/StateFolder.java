@@ -129,6 +129,11 @@ public final class StateFolder {
     return latest.get().epoch();
   }
 
+  /** Whether no job has started on this state. One that did owns what it made in its inputs. */
+  public boolean hasNeverRun() {
+    return !Files.exists(manifestFile()) && !Files.exists(rebuildFile());
+  }
+
   /** Whether a run of the job must rebuild the state, though the pipeline was not edited. */
   public Optional<OutdatedState> outdated(Job job) throws IOException {
     Generation state = established();

@@ -58,11 +58,11 @@ public final class Submission {
         warnings.accept("the job rebuilds, since " + outdated.get().explanation() + ".");
       } else if (isRestoring()) {
         savepoint.ifPresent(this::checkFits);
-        job.check(true).forEach(warnings);
+        job.checkForRun(/* resuming= */ true, /* neverRan= */ false).forEach(warnings);
       } else {
         job.checkOutputIsNew(
             "Restore the savepoint or checkpoint that wrote them with --fromSavepoint.");
-        job.check(false).forEach(warnings);
+        job.checkForRun(/* resuming= */ false, /* neverRan= */ true).forEach(warnings);
       }
     }
     StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment(settings);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param epoch the last that the job has published, as of which last changes and silence are given;
  *     null if there is none, and they are unknown
+ * @param problems the records of the open problems that concern the view's tables, oldest first
  * @param matches null if the question is about the whole view
  * @param suspects nearest first
  * @param bounds why the levels that are not exact may be too low
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Answer(
     ViewPlan view,
     @Nullable Long epoch,
+    List<JsonNode> problems,
     @Nullable Matches matches,
     List<Suspect> suspects,
     List<String> bounds,

@@ -11,6 +11,7 @@ import io.catchment.jobs.plan.Narrowing;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.Question;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
@@ -69,7 +70,8 @@ public final class Inquiry {
           "Levels count the groups that the view's conditions hide, so they are only lower bounds. With --where, level 0 is exact.");
     }
     notes.addAll(rejections.notes(suspects));
-    return new Answer(view, last.number(), null, suspects, bounds(view, suspects), notes);
+    return new Answer(
+        view, last.number(), problems(), null, suspects, bounds(view, suspects), notes);
   }
 
   /**
@@ -86,9 +88,11 @@ public final class Inquiry {
     PublishedRows published = new PublishedRows(view.columns(), condition);
     Optional<WholeEpochs.Epoch> last = Optional.empty();
     List<JsonNode> totals = List.of();
+    List<JsonNode> problems = List.of();
     try {
       last = published.read(job.outlet(), view.stream());
       totals = job.read(Streams.SOURCES);
+      problems = problems();
       if (last.isEmpty()) {
         notes.add(
             "Nothing has been published to "
@@ -120,10 +124,27 @@ public final class Inquiry {
     return new Answer(
         cut,
         last.map(WholeEpochs.Epoch::number).orElse(null),
+        problems,
         new Answer.Matches(where, rows, behind(question, cut)),
         suspects,
         bounds(cut, suspects),
         notes);
+  }
+
+  private List<JsonNode> problems() throws InterruptedException {
+    Set<String> tables = view.mentions().stream().map(ViewPlan.Mention::table).collect(toSet());
+    Set<String> inputs =
+        job.plan().inputs().stream()
+            .filter(input -> tables.stream().anyMatch(table -> input.feed(table).isPresent()))
+            .map(Input::name)
+            .collect(toSet());
+    return job.problems().stream()
+        .filter(
+            problem ->
+                problem.hasNonNull("table")
+                    ? tables.contains(problem.path("table").asText())
+                    : inputs.contains(problem.path("input").asText()))
+        .toList();
   }
 
   private List<JsonNode> own(List<JsonNode> levels) {

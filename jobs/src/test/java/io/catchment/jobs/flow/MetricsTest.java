@@ -57,13 +57,22 @@ public class MetricsTest {
                     assertThat(Gauges.now())
                         .containsAllEntriesOf(
                             Map.of(
-                                "changesRead", 4L,
-                                "changesDropped", 1L,
-                                "changesRejected", 1L,
-                                "rowsDeferred", 2L,
-                                "messagesOpen", 1L,
-                                "inputsLoading", 0L,
-                                "lagMillis", 0L))
+                                "changesRead",
+                                4L,
+                                "changesDropped",
+                                1L,
+                                "changesRejected",
+                                1L,
+                                "rowsDeferred",
+                                2L,
+                                "messagesOpen",
+                                1L,
+                                "inputsLoading",
+                                0L,
+                                "problemsOpen",
+                                0L,
+                                "lagMillis",
+                                0L))
                         .hasEntrySatisfying("lastEpoch", epoch -> assertThat(epoch).isPositive()));
         Workspace.stop(run);
       }

@@ -155,7 +155,7 @@ public final class Workspace {
   public LocalRun start(int parallelism) throws Exception {
     var job = new Job(plan());
     var state = StateFolder.beside(file(), job.plan().pipeline());
-    job.check(state.checkFits(job) > 0);
+    job.checkForRun(state.checkFits(job) > 0, state.hasNeverRun());
     return new LocalRun(job, state, parallelism, false, message -> {});
   }
 

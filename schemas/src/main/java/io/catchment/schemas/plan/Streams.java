@@ -9,11 +9,12 @@ public final class Streams {
   public static final String ENTITIES = "entities";
   public static final String SOURCES = "sources";
   public static final String REJECTED = "rejected";
+  public static final String PROBLEMS = "problems";
   public static final String EPOCHS = "epochs";
 
   /** The streams that every pipeline has. */
   public static final List<String> FIXED =
-      List.of(RELEVANCE, INCOHERENCE, ENTITIES, SOURCES, REJECTED, EPOCHS);
+      List.of(RELEVANCE, INCOHERENCE, ENTITIES, SOURCES, REJECTED, PROBLEMS, EPOCHS);
 
   private static final String VIEW_PREFIX = "view.";
 
@@ -34,6 +35,7 @@ public final class Streams {
       case INCOHERENCE -> List.of("feature", "entity", "holder", "source", "origin", "key");
       case ENTITIES -> List.of("feature", "entity");
       case SOURCES -> List.of("source", "table");
+      case PROBLEMS -> List.of("input", "origin", "table", "kind");
       default -> List.of();
     };
   }

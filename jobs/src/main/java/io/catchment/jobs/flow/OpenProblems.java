@@ -1,0 +1,195 @@
+package io.catchment.jobs.flow;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.avro.ProblemRecord;
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.output.Content;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.schemas.pipeline.Host;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.MySqlConnector;
+import io.catchment.schemas.pipeline.PostgresConnector;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The problems that are open, and the records that keep the stream {@code problems} equal to them.
+ * Each reader's last word stands, also across a restart, until it says another.
+ *
+ * <p>Stored as a row for each problem: a version, the reader's part, the time of opening, and the
+ * {@link ProblemReport}.
+ */
+final class OpenProblems {
+  private static final int VERSION = 1;
+
+  /** One server of an input that has several, or else the whole input with the part "". */
+  private record Reader(String input, String part) {}
+
+  private record Open(String part, Instant since, ProblemReport report) {}
+
+  private final Plan plan;
+  private final Map<Reader, List<ProblemReport>> reported = new LinkedHashMap<>();
+
+  /** The outages that readers have met in this run, and that still last. */
+  private final Map<Reader, List<ProblemReport>> outages = new HashMap<>();
+
+  private Map<Row, Open> open = new LinkedHashMap<>();
+  private Map<Row, Open> published;
+  private boolean changed = true;
+
+  OpenProblems(Plan plan, List<Row> saved) {
+    this.plan = plan;
+    for (Row row : saved) {
+      RowReader fields = row.reader().skip();
+      String part = fields.text();
+      Instant since = Instant.ofEpochMilli(fields.integer());
+      ProblemReport report = ProblemReport.decode(fields.rest());
+      open.put(report.identity(), new Open(part, since, report));
+      if (input(report.input()).filter(input -> partsOf(input).contains(part)).isPresent()) {
+        reported
+            .computeIfAbsent(new Reader(report.input(), part), reader -> new ArrayList<>())
+            .add(report);
+      }
+    }
+    published = open;
+  }
+
+  /** Takes all the problems of one reader. */
+  void replace(String input, String part, List<ProblemReport> reports) {
+    boolean several = input(input).map(found -> partsOf(found).size() > 1).orElse(false);
+    Reader reader = new Reader(input, several ? part : "");
+    reported.put(reader, reports);
+    outages.put(
+        reader, reports.stream().filter(report -> report.is(Problem.Kind.UNREACHABLE)).toList());
+    changed = true;
+  }
+
+  /** The outages of the readers that have not caught up, if each of those has one. */
+  List<ProblemReport> soleObstacles(Loads loads) {
+    List<ProblemReport> obstacles = new ArrayList<>();
+    for (Input input : plan.inputs()) {
+      for (String part : partsOf(input)) {
+        if (!loads.isCaughtUp(input, part)) {
+          List<ProblemReport> own = outages.getOrDefault(new Reader(input.name(), part), List.of());
+          if (own.isEmpty()) {
+            return List.of();
+          }
+          obstacles.addAll(own);
+        }
+      }
+    }
+    return obstacles;
+  }
+
+  /** Ends an epoch, and gives the problems that it opens. */
+  List<ProblemReport> settle(Instant now) {
+    if (!changed) {
+      return List.of();
+    }
+    Map<Row, Open> next = new LinkedHashMap<>();
+    reported.forEach(
+        (reader, reports) -> {
+          for (ProblemReport report : reports) {
+            Open before = open.get(report.identity());
+            Instant since = before == null ? now : before.since();
+            next.putIfAbsent(report.identity(), new Open(reader.part(), since, report));
+          }
+        });
+    List<ProblemReport> opened =
+        next.values().stream()
+            .map(Open::report)
+            .filter(report -> !open.containsKey(report.identity()))
+            .toList();
+    open = next;
+    changed = false;
+    return opened;
+  }
+
+  /** For a rebuild: goes on from what stands in the output. */
+  void adopt(Outlet outlet) {
+    List<JsonNode> history = new ArrayList<>();
+    try (Outlet.Cursor cursor = outlet.read(Streams.PROBLEMS)) {
+      cursor.forEach(history::add);
+    }
+    history.sort(Comparator.comparingLong(record -> record.path("epoch").asLong()));
+    Content standing = new Content(Streams.PROBLEMS);
+    history.forEach(standing::add);
+    published = new LinkedHashMap<>();
+    for (JsonNode record : standing.rows()) {
+      ProblemReport report = ProblemReport.of(record);
+      Instant since = Instant.parse(record.path("since").asText());
+      published.put(report.identity(), new Open("", since, report));
+      open.computeIfPresent(
+          report.identity(), (identity, own) -> new Open(own.part(), since, own.report()));
+    }
+  }
+
+  /** The records that take the stream from what it last said to what is settled. */
+  List<ProblemRecord> publish(long epoch) {
+    List<ProblemRecord> records = new ArrayList<>();
+    published.forEach(
+        (identity, was) -> {
+          if (!open.containsKey(identity)) {
+            records.add(was.report().toRecord(epoch, false, was.since()));
+          }
+        });
+    open.forEach(
+        (identity, now) -> {
+          Open was = published.get(identity);
+          if (was == null || !was.report().equals(now.report())) {
+            records.add(now.report().toRecord(epoch, true, now.since()));
+          }
+        });
+    published = open;
+    return records;
+  }
+
+  int size() {
+    return open.size();
+  }
+
+  /** The inputs of which a part is being read again. */
+  Set<String> resyncing() {
+    return open.values().stream()
+        .map(Open::report)
+        .filter(report -> report.is(Problem.Kind.RESYNCING))
+        .map(ProblemReport::input)
+        .collect(Collectors.toSet());
+  }
+
+  List<Row> snapshot() {
+    return open.values().stream()
+        .map(
+            problem ->
+                Row.of(VERSION, problem.part(), problem.since().toEpochMilli())
+                    .concat(problem.report().encode()))
+        .toList();
+  }
+
+  private Optional<Input> input(String name) {
+    return plan.inputs().stream().filter(input -> input.name().equals(name)).findFirst();
+  }
+
+  private static List<String> partsOf(Input input) {
+    List<Host> hosts = List.of();
+    if (input.connector() instanceof PostgresConnector postgres) {
+      hosts = postgres.hosts();
+    } else if (input.connector() instanceof MySqlConnector mysql) {
+      hosts = mysql.hosts();
+    }
+    return hosts.size() > 1 ? hosts.stream().map(Host::label).toList() : List.of("");
+  }
+}

@@ -1,0 +1,84 @@
+package io.catchment.jobs.intake;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.avro.ProblemRecord;
+import io.catchment.jobs.input.Problem;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import java.time.Instant;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Problem} in the pipeline's names, on its way to the stream {@code problems}. */
+public record ProblemReport(
+    String input,
+    String origin,
+    @Nullable String table,
+    String kind,
+    @Nullable String source,
+    String detail,
+    String remedy) {
+  /** A kind as it is published. */
+  public static String nameOf(Problem.Kind kind) {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** From a record of the stream. */
+  public static ProblemReport of(JsonNode record) {
+    return new ProblemReport(
+        record.path("input").asText(),
+        record.path("origin").asText(),
+        record.path("table").textValue(),
+        record.path("kind").asText(),
+        record.path("source").textValue(),
+        record.path("detail").asText(),
+        record.path("remedy").asText());
+  }
+
+  public static ProblemReport decode(Row encoded) {
+    RowReader reader = encoded.reader();
+    return new ProblemReport(
+        reader.text(),
+        reader.text(),
+        reader.textOrNull(),
+        reader.text(),
+        reader.textOrNull(),
+        reader.text(),
+        reader.text());
+  }
+
+  /** A stored format. */
+  public Row encode() {
+    return Row.of(input, origin, table, kind, source, detail, remedy);
+  }
+
+  public Row identity() {
+    return Row.of(input, origin, table, kind);
+  }
+
+  public boolean is(Problem.Kind other) {
+    return kind.equals(nameOf(other));
+  }
+
+  public ProblemRecord toRecord(long epoch, boolean open, Instant since) {
+    return new ProblemRecord(
+        epoch, input, origin, table, kind, open, since, source, detail, remedy);
+  }
+
+  /** One line for people. */
+  public String describe() {
+    return "input \"%s\", %s%s: %s: %s %s"
+        .formatted(
+            input,
+            origin,
+            table == null ? "" : " (table \"" + table + "\")",
+            kind,
+            sentence(detail),
+            sentence(remedy))
+        .strip();
+  }
+
+  private static String sentence(String text) {
+    return text.isEmpty() || text.endsWith(".") || text.endsWith("?") ? text : text + ".";
+  }
+}
