@@ -1,19 +1,26 @@
 package io.catchment.jobs.flow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.monitor.Shape;
 import io.catchment.jobs.input.monitor.Sighting;
 import io.catchment.jobs.input.monitor.Version;
+import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.intake.Rejection;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.wire.RowFormat;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.state.compare.Comparison;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -39,16 +46,22 @@ final class CompareOperator extends EpochOperator<Arrival>
 
   private static final int REPORTED = 1;
 
-  private final String input;
+  private final Input input;
+  private final Map<String, Table> tables = new HashMap<>();
 
-  private CompareOperator(String input) {
+  /** The rows of the present version that are rejected, and leave no marker in the mirror. */
+  private long unusable;
+
+  private CompareOperator(Input input, List<TablePlan> tables) {
     this.input = input;
+    tables.forEach(table -> this.tables.put(table.name(), table.table()));
   }
 
   /** A monitor is one subtask, which holds every key, so its state needs no shuffle. */
-  static SingleOutputStreamOperator<Arrival> after(DataStream<Arrival> monitor, Input input) {
+  static SingleOutputStreamOperator<Arrival> after(
+      DataStream<Arrival> monitor, Input input, List<TablePlan> tables) {
     return DataStreamUtils.reinterpretAsKeyedStream(monitor, arrival -> Row.EMPTY, RowFormat.TYPE)
-        .transform("compare", Arrival.TYPE, new CompareOperator(input.name()))
+        .transform("compare", Arrival.TYPE, new CompareOperator(input, tables))
         .uid("input/" + input.name() + "/compare")
         .setParallelism(1);
   }
@@ -67,7 +80,13 @@ final class CompareOperator extends EpochOperator<Arrival>
 
   private void compare(Version version) {
     Comparison comparison = new Comparison(store(), version.shape().origin());
+    unusable = 0;
     version.forEach(row -> compare(row, version, comparison));
+    Shape shape = version.shape();
+    Table table = requireNonNull(tables.get(shape.table()));
+    ProblemReport report =
+        ProblemReport.ofRejectedRows(input, table, shape.physical(), version.channel());
+    emit(Side.SIGNALS, Signal.lacksRows(Row.of(input.name(), shape.origin()), report, unusable));
     comparison.finish(
         (member, copies) -> {
           RowReader reader = member.reader();
@@ -82,6 +101,7 @@ final class CompareOperator extends EpochOperator<Arrival>
     if (row.flaw() != null) {
       report(row, row.flaw(), version, comparison);
     } else if (row.identity() == null) {
+      unusable++;
       // The intake says what is wrong with it, and will hold nothing that could be deleted.
       if (comparison.add(Row.of(REPORTED, digest(row)))) {
         emit(version.put(row));
@@ -107,11 +127,12 @@ final class CompareOperator extends EpochOperator<Arrival>
 
   /** Rejects a row in the first version that has it, not in each. */
   private void report(Sighting row, String problem, Version version, Comparison comparison) {
+    unusable++;
     if (comparison.add(Row.of(REPORTED, digest(row)))) {
       String table = version.shape().table();
       Rejection rejection =
           new Rejection(
-              input,
+              input.name(),
               version.channel().position(row.line()),
               "table \"" + table + "\": " + problem,
               new String(row.image().bytes(), UTF_8),

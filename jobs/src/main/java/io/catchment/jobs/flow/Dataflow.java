@@ -91,7 +91,8 @@ public final class Dataflow {
             .uid(name)
             .setParallelism(parallelism);
     if (versions) {
-      arrivals = CompareOperator.after(arrivals, input);
+      arrivals = CompareOperator.after(arrivals, input, plan.tablesOf(input));
+      signals.add(arrivals.getSideOutput(Side.SIGNALS));
       rejected.add(arrivals.getSideOutput(Side.REJECTED));
     }
     SingleOutputStreamOperator<Signal> intake =
@@ -140,6 +141,7 @@ public final class Dataflow {
             fromIntakes(Side.table(table)).keyBy(RowEvent::shard, RowFormat.TYPE),
             new MirrorOperator(plan.table(table)));
     rejected.add(mirror.getSideOutput(Side.REJECTED));
+    signals.add(mirror.getSideOutput(Side.SIGNALS));
     if (plan.pipeline().inputsOf(table).stream().anyMatch(input -> input.events().isOrdered())) {
       sources.add(mirror.getSideOutput(Side.SOURCES));
     }

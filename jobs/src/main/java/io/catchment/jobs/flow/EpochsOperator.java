@@ -73,6 +73,8 @@ final class EpochsOperator extends EpochOperator<Publication>
   private transient ListState<Row> savedTotals;
   private transient ListState<Row> savedLoaded;
   private transient ListState<Row> savedProblems;
+  private transient ListState<Row> savedRejectedRows;
+  private transient RejectedRows rejectedRows;
   private transient OpenProblems problems;
   private transient StreamEncoder problemEncoder;
   private transient StreamEncoder encoder;
@@ -114,6 +116,8 @@ final class EpochsOperator extends EpochOperator<Publication>
 
     savedProblems = state.getListState(rowList("problems"));
     problems = new OpenProblems(plan, rows(savedProblems));
+    savedRejectedRows = state.getListState(rowList("rejected rows"));
+    rejectedRows = new RejectedRows(plan, rows(savedRejectedRows));
     problemEncoder = new StreamEncoder(plan, Streams.PROBLEMS);
     hold = new Hold(state, launch);
     receipts = new Receipts(state, plan);
@@ -150,6 +154,7 @@ final class EpochsOperator extends EpochOperator<Publication>
         problems.replace(signal.name(), signal.detail(), signal.problems());
         noticeStall();
       }
+      case MAY_LACK_ROWS, LACKS_MORE_ROWS, LACKS_ROWS -> rejectedRows.accept(signal);
       case COUNTED -> totals.merge(signal.name(), signal.number(), Long::sum);
       case RECOUNTED -> recounts.merge(signal.name(), signal.number(), Long::sum);
       case WARNING -> {
@@ -193,6 +198,7 @@ final class EpochsOperator extends EpochOperator<Publication>
   void drain(long epoch) throws Exception {
     receipts.confirm(outlet);
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    rejectedRows.problemsIfChanged().ifPresent(problems::replaceRejectedRows);
     announce(problems.settle(now));
     if (hold.isOn() && isLoaded()) {
       endRebuild();
@@ -272,6 +278,7 @@ final class EpochsOperator extends EpochOperator<Publication>
     savedTotals.update(
         totals.entrySet().stream().map(total -> Row.of(total.getKey(), total.getValue())).toList());
     receipts.save();
+    savedRejectedRows.update(rejectedRows.snapshot());
     savedProblems.update(problems.snapshot());
     savedLoaded.update(loaded.stream().map(input -> Row.of(input)).toList());
   }

@@ -145,6 +145,11 @@ final class IntakeOperator extends EpochOperator<Signal>
   }
 
   @Override
+  public void mayLackRows(Row origin, ProblemReport report) {
+    emit(Signal.mayLackRows(origin, report));
+  }
+
+  @Override
   public void warn(String warning) {
     emit(Signal.warning(warning));
   }

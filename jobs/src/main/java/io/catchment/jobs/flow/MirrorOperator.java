@@ -14,7 +14,9 @@ import io.catchment.state.mirror.Mirror;
 import io.catchment.state.mirror.RowEvent;
 import io.catchment.state.sources.SourceTotals;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -29,6 +31,7 @@ final class MirrorOperator extends EpochOperator<Delta>
 
   private final TablePlan table;
   private final List<String> columns;
+  private final Map<Row, Long> missing = new HashMap<>();
   private transient Rules rules;
   private transient ListState<Row> savedCeilings;
   private transient Ceilings ceilings;
@@ -69,6 +72,15 @@ final class MirrorOperator extends EpochOperator<Delta>
   @Override
   void drain(long epoch) {
     mirror.flush();
+    missing.forEach(
+        (origin, more) -> emit(Side.SIGNALS, Signal.lacksMoreRows(table.name(), origin, more)));
+    missing.clear();
+  }
+
+  @Override
+  public void missing(Row shard, long rows) {
+    Row origin = Row.of((Object) shard.reader().bytes());
+    missing.merge(origin, rows, (a, b) -> a + b == 0 ? null : a + b);
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -46,6 +47,7 @@ final class OpenProblems {
   /** The outages that readers have met in this run, and that still last. */
   private final Map<Reader, List<ProblemReport>> outages = new HashMap<>();
 
+  private List<ProblemReport> rejectedRows = List.of();
   private Map<Row, Open> open = new LinkedHashMap<>();
   private Map<Row, Open> published;
   private boolean changed = true;
@@ -58,7 +60,8 @@ final class OpenProblems {
       Instant since = Instant.ofEpochMilli(fields.integer());
       ProblemReport report = ProblemReport.decode(fields.rest());
       open.put(report.identity(), new Open(part, since, report));
-      if (input(report.input()).filter(input -> partsOf(input).contains(part)).isPresent()) {
+      if (!report.is(Problem.Kind.REJECTED_ROWS)
+          && input(report.input()).filter(input -> partsOf(input).contains(part)).isPresent()) {
         reported
             .computeIfAbsent(new Reader(report.input(), part), reader -> new ArrayList<>())
             .add(report);
@@ -74,6 +77,12 @@ final class OpenProblems {
     reported.put(reader, reports);
     outages.put(
         reader, reports.stream().filter(report -> report.is(Problem.Kind.UNREACHABLE)).toList());
+    changed = true;
+  }
+
+  /** Takes all the problems that {@link RejectedRows} has. */
+  void replaceRejectedRows(List<ProblemReport> reports) {
+    rejectedRows = reports;
     changed = true;
   }
 
@@ -100,14 +109,14 @@ final class OpenProblems {
       return List.of();
     }
     Map<Row, Open> next = new LinkedHashMap<>();
-    reported.forEach(
-        (reader, reports) -> {
-          for (ProblemReport report : reports) {
-            Open before = open.get(report.identity());
-            Instant since = before == null ? now : before.since();
-            next.putIfAbsent(report.identity(), new Open(reader.part(), since, report));
-          }
-        });
+    BiConsumer<String, ProblemReport> keep =
+        (part, report) -> {
+          Open before = open.get(report.identity());
+          Instant since = before == null ? now : before.since();
+          next.putIfAbsent(report.identity(), new Open(part, since, report));
+        };
+    reported.forEach((reader, all) -> all.forEach(report -> keep.accept(reader.part(), report)));
+    rejectedRows.forEach(report -> keep.accept("", report));
     List<ProblemReport> opened =
         next.values().stream()
             .map(Open::report)

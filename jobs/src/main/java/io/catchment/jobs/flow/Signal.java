@@ -32,6 +32,15 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
     RECOUNTED,
     /** {@code rows} are all the problems of the part {@code detail} of the input {@code name}. */
     PROBLEMS,
+    /** {@code rows} are an origin, and what to report while it lacks rows. */
+    MAY_LACK_ROWS,
+    /**
+     * The mirror of the table {@code name} lacks {@code number} more rows of the origin {@code
+     * rows}.
+     */
+    LACKS_MORE_ROWS,
+    /** As {@link #MAY_LACK_ROWS}, and its version has {@code number} rows that no mirror counts. */
+    LACKS_ROWS,
     /** The user should hear {@code detail} once. */
     WARNING
   }
@@ -52,6 +61,18 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
       open.add(ProblemReport.decode(reader.row()));
     }
     return open;
+  }
+
+  static Signal mayLackRows(Row origin, ProblemReport report) {
+    return new Signal(Kind.MAY_LACK_ROWS, "", "", 0, Row.of(origin, report.encode()));
+  }
+
+  static Signal lacksMoreRows(String table, Row origin, long more) {
+    return new Signal(Kind.LACKS_MORE_ROWS, table, "", more, origin);
+  }
+
+  static Signal lacksRows(Row origin, ProblemReport report, long rows) {
+    return new Signal(Kind.LACKS_ROWS, "", "", rows, Row.of(origin, report.encode()));
   }
 
   static Signal counted(String total, long more) {

@@ -31,6 +31,9 @@ final class BagIntake extends TableIntake {
   private final List<ColumnReader> columns = decoder.columns();
   private final RowWriter writer = new RowWriter();
 
+  /** The positions of the values that the last {@link #identity} could not read. */
+  private final BitSet bad = new BitSet();
+
   BagIntake(Input input, TablePlan plan, FieldNames names, Intake.Listener listener) {
     super(input, plan, names, listener);
   }
@@ -101,7 +104,16 @@ final class BagIntake extends TableIntake {
 
   private void add(Envelope change, Origin origin) {
     requireRow(change);
-    Row row = row(change, origin);
+    Row row;
+    try {
+      row = row(change, origin);
+    } catch (BadValue e) {
+      Row key = identity(change.after);
+      if (!comparesVersions || bad.isEmpty()) {
+        markRejected(key, origin);
+      }
+      throw e;
+    }
     if (!unchanged.isEmpty()) {
       throw new BadValue(unheld());
     }
@@ -132,7 +144,7 @@ final class BagIntake extends TableIntake {
 
   /** A stored format. Columns that are not in use are not validated, so a bad value counts too. */
   private Row identity(Image image) {
-    BitSet bad = new BitSet();
+    bad.clear();
     writer.truncate(0);
     for (int position = 0; position < columns.size(); position++) {
       ColumnReader column = columns.get(position);

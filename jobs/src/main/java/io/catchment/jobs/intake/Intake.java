@@ -34,6 +34,13 @@ public final class Intake {
     void seen(Table table, String source);
 
     void warn(String warning);
+
+    /**
+     * What to report if the mirror comes to lack rows of an origin, which it knows only by the
+     * first field of its shards. Said at least once in a run, in the epoch of such an event or
+     * before.
+     */
+    default void mayLackRows(Row origin, ProblemReport report) {}
   }
 
   private final Input input;

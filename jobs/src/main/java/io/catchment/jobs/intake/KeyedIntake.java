@@ -39,6 +39,9 @@ final class KeyedIntake extends TableIntake {
       return;
     }
     Identity old = op == Op.UPDATE ? identify(change.before, origin) : null;
+    if (op == Op.UPDATE && old == null) {
+      unmark(change.before, origin);
+    }
     Row key;
     if (dropped) {
       Identity row = sourceIsInKey ? null : identify(change.after, origin);
@@ -64,8 +67,9 @@ final class KeyedIntake extends TableIntake {
       Identity named = key == null ? identify(event.key(), origin) : null;
       key = named == null ? key : named.key();
       reject(e.reason(), change, event, key != null || old == null ? key : old.key());
-      if (key != null) {
-        outflow.send(new RowEvent.Delete(origin.shardOf(key), key));
+      Row marked = key != null ? key : standInKey(change.after);
+      if (marked != null) {
+        markRejected(marked, origin);
       }
     }
     return key;
@@ -80,7 +84,7 @@ final class KeyedIntake extends TableIntake {
     }
     Identity moved = identify(event.oldKey(), origin);
     Identity earlier = moved != null ? moved : old;
-    outflow.send(
+    sendFallible(
         new RowEvent.Patch(
             shard,
             key,
@@ -88,7 +92,8 @@ final class KeyedIntake extends TableIntake {
             (BitSet) unchanged.clone(),
             earlier == null ? key : earlier.key(),
             moved != null && origin.isOneShard() && isNeeded(moved),
-            rejection(unheld(), change, event, key)));
+            rejection(unheld(), change, event, key)),
+        origin);
   }
 
   @Override
@@ -99,11 +104,13 @@ final class KeyedIntake extends TableIntake {
     }
     if (row == null) {
       reject("a delete needs its key, but " + whyNoKey(change), change, event, null);
+      unmark(change.before, origin);
       return;
     }
     Identity moved = identify(event.newKey(), origin);
     if (moved != null && origin.isOneShard() && isNeeded(moved)) {
-      outflow.send(new RowEvent.HandOver(origin.shardOf(row.key()), row.key(), moved.key()));
+      sendFallible(
+          new RowEvent.HandOver(origin.shardOf(row.key()), row.key(), moved.key()), origin);
     } else {
       remove(row, origin);
     }
@@ -113,7 +120,7 @@ final class KeyedIntake extends TableIntake {
   void refuse(String reason, Envelope change, Event event, Origin origin) {
     Identity row = identify(change.after.isPresent() ? change.after : change.before, event, origin);
     reject(reason, change, event, row == null ? null : row.key());
-    remove(row, origin);
+    remove(row, origin, /* rejected= */ change.after.isPresent());
   }
 
   @Override
@@ -124,7 +131,7 @@ final class KeyedIntake extends TableIntake {
   @Override
   void removeByKey(byte[] key, Origin origin, Role role) {
     outflow.turnTo(role);
-    remove(identify(key, origin), origin);
+    remove(identify(key, origin), origin, /* rejected= */ role == Role.CHANGE);
   }
 
   private String whyNoKey(Envelope change) {
@@ -136,6 +143,26 @@ final class KeyedIntake extends TableIntake {
           : "the event has no \"" + change.rowField(true) + "\" row";
     }
     throw new IllegalStateException("the key is readable");
+  }
+
+  /** Takes back the marker of a row that was rejected for its key. */
+  private void unmark(Image old, Origin origin) {
+    Row key = standInKey(old);
+    if (key != null) {
+      outflow.send(new RowEvent.Delete(origin.shardOf(key), key));
+    }
+  }
+
+  private @Nullable Row standInKey(Image image) {
+    return comparesVersions ? null : decoder.standInKey(image);
+  }
+
+  private void remove(@Nullable Identity row, Origin origin, boolean rejected) {
+    if (rejected && row != null && isNeeded(row)) {
+      markRejected(row.key(), origin);
+    } else {
+      remove(row, origin);
+    }
   }
 
   private void remove(@Nullable Identity row, Origin origin) {

@@ -12,6 +12,7 @@ import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -36,6 +37,8 @@ final class Origin {
   private final byte[] fingerprint;
   private final Row source;
   private final @Nullable Row[] shards;
+  private final Supplier<ProblemReport> report;
+  private boolean introduced;
 
   Origin(Input input, Table table, PhysicalTable physical, Channel channel) {
     String sourceName = table.sourceColumn() == null ? sourceName(input, physical, channel) : "";
@@ -54,6 +57,7 @@ final class Origin {
                 : folded + (byChannel ? "@" + sourceName : within(input, channel, physical)));
     this.fingerprint = Arrays.copyOf(DigestUtils.sha256(name), FINGERPRINT_BYTES);
     this.source = Row.of(sourceName);
+    this.report = () -> ProblemReport.ofRejectedRows(input, table, physical, channel);
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
   }
@@ -65,6 +69,14 @@ final class Origin {
   /** The source that the input names, as a row of one field. */
   Row source() {
     return source;
+  }
+
+  /** Must come with each event after which a row may be missing. Only the first call counts. */
+  void introduceTo(Intake.Listener listener) {
+    if (!introduced) {
+      introduced = true;
+      listener.mayLackRows(Row.of((Object) fingerprint), report.get());
+    }
   }
 
   boolean isOneShard() {

@@ -2,7 +2,11 @@ package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.avro.ProblemRecord;
+import io.catchment.jobs.input.Channel;
 import io.catchment.jobs.input.Problem;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import java.time.Instant;
@@ -21,6 +25,27 @@ public record ProblemReport(
   /** A kind as it is published. */
   public static String nameOf(Problem.Kind kind) {
     return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** For an origin that lacks rows. It has no detail until they are {@link #counted}. */
+  public static ProblemReport ofRejectedRows(
+      Input input, Table table, PhysicalTable physical, Channel channel) {
+    return new ProblemReport(
+        input.name(),
+        Origin.label(input, physical, channel),
+        table.name(),
+        nameOf(Problem.Kind.REJECTED_ROWS),
+        Origin.sourceIfNamed(input, table, physical, channel),
+        "",
+        "The stream rejected says why. Correct or delete them at the source, or change the table's declaration and run with --rebuild.");
+  }
+
+  public ProblemReport counted(long rows) {
+    String lack =
+        rows == 1
+            ? "1 row is missing because it was rejected"
+            : String.format(Locale.ROOT, "%,d rows are missing because they were rejected", rows);
+    return new ProblemReport(input, origin, table, kind, source, lack, remedy);
   }
 
   /** From a record of the stream. */

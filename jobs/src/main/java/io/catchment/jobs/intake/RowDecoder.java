@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the source, key and row of one table from the images in one input's events. */
@@ -91,6 +92,28 @@ final class RowDecoder {
     } catch (BadValue e) {
       return null;
     }
+  }
+
+  /**
+   * What stands for a key that cannot be read, so that its row can be counted as missing; null if
+   * the image lacks a part of it. No real key starts with NULL, and one as long as this leaves the
+   * mirror's ceilings alone. A stored format.
+   */
+  @Nullable Row standInKey(Image image) {
+    if (!image.isPresent()
+        || key.stream().anyMatch(column -> column.isMissing(image) || column.isUnchanged(image))) {
+      return null;
+    }
+    writer.truncate(0);
+    for (ColumnReader column : key) {
+      int start = writer.size();
+      try {
+        column.readKey(image, writer);
+      } catch (BadValue e) {
+        writer.truncate(start).nothing().bytes(image.written(column.slot()));
+      }
+    }
+    return Row.of(null, DigestUtils.sha512(writer.build().bytes()));
   }
 
   /** The columns in use. Those left out as unchanged are NULL, and their positions are set. */

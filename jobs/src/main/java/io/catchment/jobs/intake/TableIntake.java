@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival.Event;
 import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -31,6 +33,9 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
   /** The positions that the last {@link #row} left out as unchanged. */
   final BitSet unchanged = new BitSet();
 
+  /** Whether a row that cannot be identified is counted by the comparison, and never deleted. */
+  final boolean comparesVersions;
+
   private final Input input;
   private final Intake.Listener listener;
   private final Rules rules;
@@ -42,6 +47,10 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
     Consumer<String> warnings = text -> listener.warn(input.place().say(text));
     this.input = input;
     this.plan = plan;
+    this.comparesVersions =
+        input.connector() instanceof FileConnector
+            || (input.connector() instanceof JdbcConnector jdbc
+                && jdbc.detect() == JdbcConnector.Detect.POLL);
     this.table = plan.table();
     this.listener = listener;
     this.decoder = new RowDecoder(input, plan, names, warnings);
@@ -131,6 +140,17 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
       throw new BadValue(violation);
     }
     return row;
+  }
+
+  /** Tells the mirror that the input has a row at this key which the table lacks. */
+  final void markRejected(Row key, Origin origin) {
+    sendFallible(new RowEvent.Reject(origin.shardOf(key), key, table.isBag()), origin);
+  }
+
+  /** Sends an event after which the mirror may find a row missing. */
+  final void sendFallible(RowEvent event, Origin origin) {
+    origin.introduceTo(listener);
+    outflow.send(event);
   }
 
   /** Why the last {@link #row} cannot be completed. */

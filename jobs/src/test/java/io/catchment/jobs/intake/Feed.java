@@ -123,6 +123,9 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
   }
 
   @Override
+  public void missing(Row shard, long more) {}
+
+  @Override
   public void rejected(Row rejection) {
     rejected.add(Rejection.decode(rejection, 1));
   }

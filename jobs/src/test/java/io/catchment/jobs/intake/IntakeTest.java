@@ -74,6 +74,12 @@ class IntakeTest implements Intake.Listener {
     } else if (event instanceof RowEvent.Delete delete) {
       sent.add(
           "delete " + String.join(" ", delete.key().reader().texts(table.keyColumns()).values()));
+    } else if (event instanceof RowEvent.Reject reject) {
+      // A row that is rejected for its key is marked apart, and touches no row of the table.
+      if (!reject.key().reader().nextIsNull()) {
+        sent.add(
+            "reject " + String.join(" ", reject.key().reader().texts(table.keyColumns()).values()));
+      }
     } else {
       sent.add(event.getClass().getSimpleName());
     }
@@ -119,7 +125,7 @@ class IntakeTest implements Intake.Listener {
                 .singleElement()
                 .asString()
                 .contains("table \"t\"", "column \"v\"", expected.substring(10));
-            assertThat(sent).containsExactly("delete 1");
+            assertThat(sent).containsExactly("reject 1");
           } else {
             assertThat(sent).as("%s %s", given, reasons).containsExactly("put " + expected);
           }
@@ -185,7 +191,7 @@ class IntakeTest implements Intake.Listener {
     accept(put("t", "{'id':1,'shop':null,'v':1}"));
 
     assertThat(reasons).singleElement().asString().contains("source column \"shop\" is NULL");
-    assertThat(sent).containsExactly("delete 1");
+    assertThat(sent).containsExactly("reject 1");
   }
 
   @Test

@@ -139,6 +139,35 @@ class KafkaIT {
   }
 
   @Test
+  void addsTheTopicOfProblemsToAnOutputThatLacksIt() throws Exception {
+    Workspace shop = pipeline("older", "avro", "n: INT");
+    shop.once(1).succeeds();
+    try (Admin admin = kafka.admin()) {
+      admin.deleteTopics(List.of("older.problems")).all().get();
+      Workspace.eventually()
+          .until(() -> !admin.listTopics().names().get().contains("older.problems"));
+    }
+    assertThat(shop.show("problems")).isEmpty();
+    assertThat(shop.cli("status").succeeds().out()).contains("problems    none");
+
+    try (var producer = producer()) {
+      send(producer, true, List.of(record("older", 1, put("items", "{'id':1,'n':'x'}"))));
+      shop.once(2).succeeds();
+      assertThat(shop.show("problems", "kind")).containsExactly("rejected_rows");
+      send(producer, true, List.of(record("older", 1, null)));
+    }
+    shop.once(1).succeeds();
+
+    assertThat(kafka.readAvro(shop, "problems"))
+        .map(r -> r.get("open"))
+        .containsExactly(true, false);
+    assertThat(kafka.read("older.problems"))
+        .extracting(record -> new String(record.key(), UTF_8))
+        .containsOnly(
+            json("{'input':'feed','origin':'items','table':'items','kind':'rejected_rows'}"));
+  }
+
+  @Test
   void writesEveryTypeAsAvroThatAPlainConsumerReads() throws Exception {
     Workspace shop =
         pipeline(

@@ -26,6 +26,11 @@ sealed interface Entry {
   /** A row of a bag, and how often it is there. */
   record Copies(long count, Row row) implements Entry {}
 
+  /** A row that the input has and the table lacks, since it was rejected; in a bag, how often. */
+  record Rejected(long count) implements Entry {
+    static final Rejected ONCE = new Rejected(1);
+  }
+
   static Entry decode(@Nullable Row stored) {
     if (stored == null) {
       return Absent.ABSENT;
@@ -37,6 +42,7 @@ sealed interface Entry {
       case 1 -> new Parked(reader.rest());
       case 2 -> new Waiting(reader.row(), BitSet.valueOf(reader.bytes()), reader.row());
       case 3 -> new Copies(reader.integer(), reader.rest());
+      case 4 -> new Rejected(reader.integer());
       default -> throw new IllegalStateException("a mirror entry of unknown kind " + kind);
     };
   }
@@ -48,6 +54,8 @@ sealed interface Entry {
       writer.integer(1).fields(parked.row());
     } else if (this instanceof Copies copies) {
       writer.integer(3).integer(copies.count()).fields(copies.row());
+    } else if (this instanceof Rejected rejected) {
+      writer.integer(4).integer(rejected.count());
     } else {
       Waiting waiting = (Waiting) this;
       writer.integer(2).value(waiting.row()).bytes(waiting.missing().toByteArray());

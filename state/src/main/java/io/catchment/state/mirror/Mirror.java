@@ -10,6 +10,7 @@ import io.catchment.state.mirror.Entry.Absent;
 import io.catchment.state.mirror.Entry.Copies;
 import io.catchment.state.mirror.Entry.Live;
 import io.catchment.state.mirror.Entry.Parked;
+import io.catchment.state.mirror.Entry.Rejected;
 import io.catchment.state.mirror.Entry.Waiting;
 import io.catchment.state.store.Shelf;
 import io.catchment.state.store.Store;
@@ -26,6 +27,8 @@ import java.util.function.Predicate;
  * many events a key gets between two flushes, it costs one read and at most one write; a row of a
  * bag costs two reads, and one above the {@link Ceilings} none.
  *
+ * <p>A rejected row leaves a marker at its key, so it is known how many rows each origin lacks.
+ *
  * <p>While an origin is resynced, a second shelf stamps each key with the read that has met it.
  */
 public final class Mirror {
@@ -36,6 +39,9 @@ public final class Mirror {
   /** Takes what the mirror finds. */
   public interface Listener {
     void changed(Row row, long weight);
+
+    /** The shard lacks this many more rows, or fewer, because they were rejected. */
+    void missing(Row shard, long rows);
 
     /** An event needed an earlier version of its row, and none is held. */
     void unheld(Row complaint);
@@ -79,6 +85,8 @@ public final class Mirror {
       set(put.shard(), put.key(), new Live(layout.toStored(put.row())), put.row().size());
     } else if (event instanceof RowEvent.Delete delete) {
       set(delete.shard(), delete.key(), Absent.ABSENT, 0);
+    } else if (event instanceof RowEvent.Reject reject) {
+      reject(reject);
     } else if (event instanceof RowEvent.Patch patch) {
       patch(patch);
     } else if (event instanceof RowEvent.HandOver handOver) {
@@ -116,14 +124,14 @@ public final class Mirror {
         Row key = entry.getKey();
         Entry before = Entry.decode(earlier.areBelow(shard, key) ? null : rows.get(key));
         ceilings.cover(shard, key);
-        write(rows, key, before, entry.getValue());
+        write(shard, rows, key, before, entry.getValue());
       }
     }
     sequencer.flush();
     budget.reset();
   }
 
-  private void write(Shelf rows, Row key, Entry before, Entry now) {
+  private void write(Row shard, Shelf rows, Row key, Entry before, Entry now) {
     if (before.equals(now)) {
       return;
     }
@@ -132,15 +140,17 @@ public final class Mirror {
     } else {
       rows.put(key, now.encode(writer));
     }
-    emit(before, -1);
-    emit(now, 1);
+    emit(shard, before, -1);
+    emit(shard, now, 1);
   }
 
-  private void emit(Entry entry, long weight) {
+  private void emit(Row shard, Entry entry, long weight) {
     if (entry instanceof Live live) {
       listener.changed(layout.toUsed(live.row()), weight);
     } else if (entry instanceof Copies copies) {
       listener.changed(layout.toUsed(copies.row()), weight * copies.count());
+    } else if (entry instanceof Rejected rejected) {
+      listener.missing(shard, weight * rejected.count());
     }
   }
 
@@ -167,8 +177,20 @@ public final class Mirror {
     set(add.shard(), add.key(), new Copies(held + 1, layout.toStored(add.row())), add.row().size());
   }
 
+  private void reject(RowEvent.Reject reject) {
+    Entry held = reject.copy() ? get(reject.shard(), reject.key()) : Absent.ABSENT;
+    if (!(held instanceof Copies)) {
+      long earlier = held instanceof Rejected rejected ? rejected.count() : 0;
+      set(reject.shard(), reject.key(), new Rejected(earlier + 1), 0);
+    }
+  }
+
   private void remove(RowEvent.Remove remove) {
-    if (get(remove.shard(), remove.key()) instanceof Copies held) {
+    Entry entry = get(remove.shard(), remove.key());
+    if (entry instanceof Rejected held) {
+      Entry rest = held.count() == 1 ? Absent.ABSENT : new Rejected(held.count() - 1);
+      set(remove.shard(), remove.key(), rest, 0);
+    } else if (entry instanceof Copies held) {
       Entry rest = held.count() == 1 ? Absent.ABSENT : new Copies(held.count() - 1, held.row());
       set(remove.shard(), remove.key(), rest, held.row().size());
     } else if (remove.complaint() != null) {
@@ -180,7 +202,8 @@ public final class Mirror {
     Row row = layout.toStored(patch.row());
     BitSet unchanged = layout.toStored(patch.unchanged());
     Entry earlier = get(patch.shard(), patch.handedOver() ? patch.key() : patch.earlierKey());
-    if (earlier.equals(Absent.ABSENT) && get(patch.shard(), patch.key()) instanceof Live moved) {
+    boolean none = earlier.equals(Absent.ABSENT) || earlier instanceof Rejected;
+    if (none && get(patch.shard(), patch.key()) instanceof Live moved) {
       earlier = moved; // the change of key is a repeat
     }
     Entry now;
@@ -195,23 +218,24 @@ public final class Mirror {
           unchanged.isEmpty()
               ? admit(filled, patch.complaint())
               : new Waiting(filled, unchanged, patch.complaint());
-    } else if (patch.handedOver()) {
+    } else if (patch.handedOver() && !(earlier instanceof Rejected)) {
       now = new Waiting(row, unchanged, patch.complaint());
     } else {
       listener.unheld(patch.complaint());
-      now = Absent.ABSENT;
+      now = Rejected.ONCE;
     }
     int size = now instanceof Live live ? live.row().size() : row.size();
     set(patch.shard(), patch.key(), now, size);
   }
 
   private Entry admit(Row row, Row complaint) {
-    return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : Absent.ABSENT;
+    return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : Rejected.ONCE;
   }
 
   private void handOver(Row shard, Row key, Row newKey) {
     Entry target = get(shard, newKey);
-    if (get(shard, key) instanceof Live leaving) {
+    Entry source = get(shard, key);
+    if (source instanceof Live leaving) {
       Row row = leaving.row();
       if (target instanceof Waiting waiting) {
         set(
@@ -219,19 +243,23 @@ public final class Mirror {
             newKey,
             admit(fill(waiting.row(), waiting.missing(), row), waiting.complaint()),
             row.size());
-      } else if (!(target instanceof Live)) {
+      } else if (!(target instanceof Live || target instanceof Rejected)) {
         set(shard, newKey, new Parked(row), row.size());
       }
     } else if (target instanceof Waiting waiting) {
       listener.unheld(waiting.complaint());
-      set(shard, newKey, Absent.ABSENT, 0);
+      set(shard, newKey, Rejected.ONCE, 0);
+    } else if (source instanceof Rejected && target.equals(Absent.ABSENT)) {
+      set(shard, newKey, Rejected.ONCE, 0);
     }
     set(shard, key, Absent.ABSENT, 0);
   }
 
   private void reread(RowEvent.Keyed event, Row stamp) {
     Shelf stamps = store.shelf(event.shard(), STAMPS);
-    if (event instanceof RowEvent.Add && !stamp.equals(stamps.get(event.key()))) {
+    boolean addsUp =
+        event instanceof RowEvent.Add || (event instanceof RowEvent.Reject row && row.copy());
+    if (addsUp && !stamp.equals(stamps.get(event.key()))) {
       set(event.shard(), event.key(), Absent.ABSENT, 0);
     }
     stamps.put(event.key(), stamp);
@@ -247,7 +275,7 @@ public final class Mirror {
   private void truncate(Row shard) {
     pending.remove(shard);
     Shelf rows = store.shelf(shard, ROWS);
-    rows.forEach(stored -> emit(Entry.decode(stored.getValue()), -1));
+    rows.forEach(stored -> emit(shard, Entry.decode(stored.getValue()), -1));
     rows.clear();
   }
 
@@ -259,7 +287,7 @@ public final class Mirror {
     boolean anyLeaving = false;
     for (Map.Entry<Row, Row> stored : rows) {
       if (!spared.test(stored.getKey())) {
-        emit(Entry.decode(stored.getValue()), -1);
+        emit(shard, Entry.decode(stored.getValue()), -1);
         leaving.put(stored.getKey(), Row.NULL);
         anyLeaving = true;
       }

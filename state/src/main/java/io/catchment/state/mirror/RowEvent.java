@@ -42,6 +42,14 @@ public sealed interface RowEvent {
   /** The row is gone. */
   record Delete(Row shard, Row key) implements Keyed {}
 
+  /**
+   * The input has a row here that the table cannot take. Any earlier version is gone, and the row
+   * counts as missing until another event says what is at its key.
+   *
+   * @param copy whether it is one more copy in a bag
+   */
+  record Reject(Row shard, Row key, boolean copy) implements Keyed {}
+
   /** The row is gone from this key, and another event brings it to {@code newKey}. */
   record HandOver(Row shard, Row key, Row newKey) implements Keyed {}
 

@@ -13,9 +13,11 @@ import io.catchment.state.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +34,12 @@ class MirrorTest implements Mirror.Listener {
   private final Ceilings ceilings = Ceilings.ofNothing();
   private final Map<Row, Long> table = new HashMap<>();
   private final List<Row> complaints = new ArrayList<>();
+  private long missing;
+
+  @Override
+  public void missing(Row shard, long rows) {
+    missing += rows;
+  }
 
   @Override
   public void changed(Row row, long weight) {
@@ -61,6 +69,7 @@ class MirrorTest implements Mirror.Listener {
         keepNote(SHARD, 1, "forbidden", 1, false));
 
     assertThat(table).isEmpty();
+    assertThat(missing).isOne();
   }
 
   private void apply(List<String> used, RowEvent... events) {
@@ -92,6 +101,10 @@ class MirrorTest implements Mirror.Listener {
     mirror.accept(new Put(Row.of("another shard"), Row.of(1), neighbour));
     for (long read = 0; read < 20; read++) {
       Map<Row, Long> expected = new HashMap<>(Map.of(neighbour, 1L));
+      int[] rejected = random.ints(random.nextInt(4), 8, 11).toArray();
+      for (int key : rejected) {
+        mirror.accept(new RowEvent.Reread(new RowEvent.Reject(SHARD, Row.of(key), bag), read));
+      }
       for (int key : random.ints(random.nextInt(12), 0, 8).toArray()) {
         Row row = Row.of("n" + key, bag ? "" : "read " + read / 2);
         expected.merge(row, 1L, bag ? Long::sum : Math::max);
@@ -104,6 +117,8 @@ class MirrorTest implements Mirror.Listener {
         mirror.accept(new RowEvent.Sweep(SHARD, read));
         mirror.flush();
         assertThat(table).isEqualTo(expected);
+        assertThat(missing)
+            .isEqualTo(bag ? rejected.length : IntStream.of(rejected).distinct().count());
       }
     }
   }
@@ -119,6 +134,7 @@ class MirrorTest implements Mirror.Listener {
     var mirror =
         new Mirror(store, ceilings, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(2000), this);
     Map<List<Integer>, List<String>> model = new HashMap<>();
+    Set<List<Integer>> lacking = new HashSet<>();
     int unheld = 0;
     for (int step = 1; step <= 300; step++) {
       int origin = random.nextInt(2);
@@ -126,9 +142,15 @@ class MirrorTest implements Mirror.Listener {
       Row shard = Row.of(origin);
       String name = "n" + random.nextInt(3);
       int choice = random.nextInt(30);
+      lacking.remove(List.of(origin, key));
       if (choice == 0) {
+        lacking.removeIf(address -> address.get(0) == origin);
         mirror.accept(new Truncate(shard));
         model.keySet().removeIf(address -> address.get(0) == origin);
+      } else if (choice < 3) {
+        mirror.accept(new RowEvent.Reject(shard, Row.of(key), false));
+        model.remove(List.of(origin, key));
+        lacking.add(List.of(origin, key));
       } else if (choice < 8) {
         mirror.accept(new Delete(shard, Row.of(key)));
         model.remove(List.of(origin, key));
@@ -140,7 +162,10 @@ class MirrorTest implements Mirror.Listener {
         model.compute(
             List.of(origin, key),
             (address, old) -> earlier == null ? null : List.of(name, earlier.get(1)));
-        unheld += earlier == null ? 1 : 0;
+        if (earlier == null) {
+          unheld++;
+          lacking.add(List.of(origin, key));
+        }
       } else {
         mirror.accept(new Put(shard, Row.of(key), Row.of(name, "note" + step % 4)));
         model.put(List.of(origin, key), List.of(name, "note" + step % 4));
@@ -155,6 +180,7 @@ class MirrorTest implements Mirror.Listener {
                         Collectors.groupingBy(
                             row -> Row.of(row.toArray()), Collectors.counting())));
         assertThat(complaints).hasSize(unheld);
+        assertThat(missing).as("seed %d, step %d", seed, step).isEqualTo(lacking.size());
       }
     }
   }
@@ -183,6 +209,22 @@ class MirrorTest implements Mirror.Listener {
     apply(COLUMNS, keepNote(SHARD, 2, "tea", 1, true), new HandOver(SHARD, Row.of(1), Row.of(2)));
 
     assertThat(complaints).containsExactly(Row.of(2));
+    assertThat(missing).isOne();
+    apply(COLUMNS, new Delete(SHARD, Row.of(2)));
+    assertThat(missing).isZero();
+    assertThat(store.isEmpty()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRejectedRowIsStillMissingUnderItsNewKey(boolean deleteFirst) {
+    RowEvent delete = new HandOver(SHARD, Row.of(1), Row.of(2));
+    RowEvent insert = keepNote(SHARD, 2, "tea", 1, true);
+    apply(COLUMNS, new RowEvent.Reject(SHARD, Row.of(1), false));
+    apply(COLUMNS, deleteFirst ? delete : insert, deleteFirst ? insert : delete);
+
+    assertThat(missing).isOne();
+    apply(COLUMNS, new Delete(SHARD, Row.of(2)));
     assertThat(store.isEmpty()).isTrue();
   }
 
