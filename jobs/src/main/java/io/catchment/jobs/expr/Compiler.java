@@ -3,6 +3,7 @@ package io.catchment.jobs.expr;
 import static java.util.stream.Collectors.toSet;
 
 import io.catchment.jobs.expr.function.FunctionTable;
+import io.catchment.jobs.expr.function.ImplicitFunctions;
 import io.catchment.jobs.expr.function.Invocation;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
@@ -39,10 +40,22 @@ final class Compiler {
     Evaluator[] args = expr.args().stream().map(Compiler::compile).toArray(Evaluator[]::new);
     if (expr instanceof Expr.Member member) {
       return member(member, args);
+    } else if (expr instanceof Expr.Apply call && call.name().equals(ImplicitFunctions.OR_NULL)) {
+      return orNull(args[0]);
     }
     return expr instanceof Expr.Apply function
         ? function(function, args)
         : call((Expr.Call) expr, args);
+  }
+
+  private static Evaluator orNull(Evaluator value) {
+    return row -> {
+      try {
+        return value.evaluate(row);
+      } catch (BadValue e) {
+        return null;
+      }
+    };
   }
 
   private static Evaluator call(Expr.Call call, Evaluator[] args) {

@@ -37,7 +37,7 @@ final class Upgrade {
     Pipeline pipeline = plan.pipeline();
     this.plan = plan;
     this.now = now;
-    this.sql = new SqlReader(pipeline.tables(), pipeline.views());
+    this.sql = new SqlReader(pipeline);
     this.parts = new TreeMap<>(saved.parts());
     if (!saved.isCurrent()) {
       pipeline.tables().forEach(this::table);

@@ -1,5 +1,6 @@
 package io.catchment.jobs.plan;
 
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,8 @@ final class Cargo {
   Expr add(Expr value) {
     if (value instanceof Expr.Literal constant && (!padded || constant.value() == null)) {
       return value;
+    } else if (!WholeNumbers.packed(value).equals(value)) {
+      return value.mapArgs(this::add); // it travels as an integer
     }
     if (!fields.contains(value)) {
       fields.add(value);

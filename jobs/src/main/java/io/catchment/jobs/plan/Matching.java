@@ -67,12 +67,22 @@ final class Matching {
             (int) key.stream().filter(equality -> equality.op() == Op.EQUALS).count(),
             left.give(
                 Stream.concat(
-                        key.stream().map(equality -> onLeft(equality.left())),
+                        key.stream()
+                            .map(
+                                equality ->
+                                    onLeft(
+                                        Equality.guarded(
+                                            equality.left(), others, field -> field < width))),
                         leftCargo.fields().stream())
                     .toList()),
             right.give(
                 Stream.concat(
-                        key.stream().map(equality -> onRight(equality.right())),
+                        key.stream()
+                            .map(
+                                equality ->
+                                    onRight(
+                                        Equality.guarded(
+                                            equality.right(), others, field -> field >= width))),
                         rightCargo.fields().stream())
                     .toList()),
             others.stream()

@@ -34,10 +34,10 @@ public final class Narrowing {
 
   /** Reads a condition over the view's published columns. */
   public static Expr condition(Pipeline pipeline, ViewPlan view, Sql sql) {
-    TypedQuery query = new SqlReader(pipeline.tables(), pipeline.views()).query(view.view());
+    TypedQuery query = new SqlReader(pipeline).query(view.view());
     Map<String, SqlType> types = new HashMap<>();
     for (int i = 0; i < view.columns().size(); i++) {
-      SqlType type = query.outputs().get(i).type();
+      SqlType type = query.outputs().get(i).forReaders().type();
       if (type.stored().equals(view.columns().get(i).type())) {
         types.put(view.columns().get(i).name(), type);
       }
@@ -74,7 +74,7 @@ public final class Narrowing {
 
   /** Whether the view's levels count groups that its conditions hide, as HAVING does. */
   public static boolean hidesGroups(Pipeline pipeline, View view) {
-    Query query = new SqlReader(pipeline.tables(), pipeline.views()).query(view).query();
+    Query query = new SqlReader(pipeline).query(view).query();
     return hidesGroups(query, false, (outer, mention) -> outer.conditions().isEmpty());
   }
 

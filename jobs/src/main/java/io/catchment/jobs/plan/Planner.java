@@ -1,10 +1,7 @@
 package io.catchment.jobs.plan;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.sql.Query;
-import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -32,7 +29,7 @@ public final class Planner {
 
   private Planner(Pipeline pipeline) {
     this.pipeline = pipeline;
-    this.sql = new SqlReader(pipeline.tables(), pipeline.views());
+    this.sql = new SqlReader(pipeline);
     this.scans = new Scans(pipeline);
     this.promises = new Promises(pipeline, sql);
   }
@@ -43,17 +40,7 @@ public final class Planner {
 
   /** A view that is not the pipeline's, and those of the pipeline that it reads. */
   public static List<View> withViewsRead(View view, Pipeline pipeline) {
-    Set<String> read =
-        new SqlReader(pipeline.tables(), pipeline.views())
-            .query(view)
-            .query()
-            .relations()
-            .flatMap(
-                relation ->
-                    relation instanceof Relation.OfView other
-                        ? Stream.of(other.name())
-                        : Stream.of())
-            .collect(toSet());
+    Set<String> read = SqlReader.viewsReadBy(view, pipeline);
     return Stream.concat(
             Stream.of(view), pipeline.views().stream().filter(other -> read.contains(other.name())))
         .toList();

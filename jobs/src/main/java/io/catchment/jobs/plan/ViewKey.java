@@ -3,6 +3,7 @@ package io.catchment.jobs.plan;
 import io.catchment.jobs.expr.function.ImplicitFunctions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Aggregate;
@@ -56,6 +57,7 @@ final class ViewKey {
   /** Looks past the subqueries in HAVING and in the select list. */
   private static Optional<List<Integer>> grouping(Query query) {
     Query.Mention first = query.mentions().get(0);
+    List<Expr> shown = query.outputs().stream().map(WholeNumbers::packed).toList();
     Optional<List<Integer>> key = Optional.empty();
     if (first.relation() instanceof Relation.Grouped groups) {
       key =
@@ -70,9 +72,7 @@ final class ViewKey {
     return key.filter(fields -> query.isAlone(first))
         .map(
             fields ->
-                fields.stream()
-                    .map(field -> query.outputs().indexOf(first.fields().get(field)))
-                    .toList())
+                fields.stream().map(field -> shown.indexOf(first.fields().get(field))).toList())
         .filter(places -> !places.contains(-1));
   }
 }

@@ -85,6 +85,11 @@ final class ViewPlanner {
       } catch (Mistake mistake) {
         refused.put(name, mistake);
         throw mistake;
+      } catch (StackOverflowError e) {
+        Mistake mistake =
+            view.place().mistake("its queries are nested too deeply. Split the view.");
+        refused.put(name, mistake);
+        throw mistake;
       }
       planned.put(name, known);
     }
@@ -121,9 +126,7 @@ final class ViewPlanner {
                       + "."));
     }
     Stages stages = new Stages(view.name());
-    // Other views read a number as it was before it was rounded to be published.
-    List<Expr> unrounded =
-        readByOthers.contains(view.name()) ? exact.query().outputs() : query.outputs();
+    var columns = new SharedColumns(exact, readByOthers.contains(view.name()));
     Traced both =
         stages.share(
             new Upkeep(
@@ -133,11 +136,17 @@ final class ViewPlanner {
                     levels,
                     view.defer(),
                     table -> List.of())
-                .planWith(query, unrounded));
-    int width = unrounded.size();
-    var rows = new Traced(both.step(), both.columns().subList(0, width), both.traces());
+                .planWith(
+                    new Query(query.mentions(), query.conditions(), columns.own(), query.names()),
+                    columns.handed()));
+    var rows = new Traced(both.step(), columns.forConsumers(both.columns()), both.traces());
+    Expr isPublished = columns.isPublished(both.columns());
     List<ViewPlan.Derivations> derivations =
-        Contributors.of(rows, true, stages).derivations(levels);
+        Contributors.of(
+                isPublished.equals(Expr.Literal.TRUE) ? rows : rows.where(isPublished),
+                true,
+                stages)
+            .derivations(levels);
 
     List<Expr> outputs = new ArrayList<>(rows.columns());
     if (view.lineage()) {
@@ -156,6 +165,6 @@ final class ViewPlanner {
             derivations,
             levels.mentions(),
             levels.network()),
-        new Traced(both.step(), both.columns().subList(width, 2 * width), both.traces()));
+        new Traced(both.step(), columns.forReaders(both.columns()), both.traces()));
   }
 }

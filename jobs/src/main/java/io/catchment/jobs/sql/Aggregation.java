@@ -8,9 +8,11 @@ import io.catchment.jobs.sql.syntax.Expression.FunctionCall;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.jobs.sql.typing.Calls;
 import io.catchment.jobs.sql.typing.Coercion;
+import io.catchment.jobs.sql.typing.CommonTypes;
 import io.catchment.jobs.sql.typing.Comparisons;
 import io.catchment.jobs.sql.typing.PublishedTypes;
 import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.plan.Aggregate;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
@@ -40,12 +42,14 @@ final class Aggregation {
               .split(","));
 
   private final List<Typed> keys;
+  private final CommonTypes types;
   private final List<Expr> arguments = new ArrayList<>();
   private final List<Aggregate> aggregates = new ArrayList<>();
 
   /** The keys, like all arguments, read the columns of the input. */
-  Aggregation(List<Typed> keys) {
-    this.keys = keys.stream().map(Typed::compact).toList();
+  Aggregation(List<Typed> keys, CommonTypes types) {
+    this.keys = List.copyOf(keys);
+    this.types = types;
   }
 
   static boolean isAggregate(Expression expression) {
@@ -53,20 +57,27 @@ final class Aggregation {
         && (NAMES.contains(call.name()) || LACKING.contains(call.name()));
   }
 
-  static TypedQuery distinct(TypedQuery input) {
-    List<Expr> outputs = input.query().outputs();
-    List<Integer> firsts = outputs.stream().map(outputs::indexOf).toList();
+  /** Columns share a key if they have the same value and their types compare it alike. */
+  static TypedQuery distinct(TypedQuery input, CommonTypes types) {
+    List<List<Expr>> meanings =
+        input.outputs().stream()
+            .map(output -> List.of(output.expr(), Comparisons.identity(output.resolved())))
+            .toList();
+    List<Integer> firsts = meanings.stream().map(meanings::indexOf).toList();
     List<Integer> different = firsts.stream().distinct().toList();
-    var groups = new Aggregation(different.stream().map(input.columns()::get).toList());
+    List<Typed> columns = input.columns();
+    var groups = new Aggregation(different.stream().map(columns::get).toList(), types);
     List<Typed> keys = groups.keys();
-    return groups
-        .give(input.query(), firsts.stream().map(different::indexOf).map(keys::get).toList())
-        .named(input.query().names());
+    List<Typed> outputs =
+        IntStream.range(0, columns.size())
+            .mapToObj(i -> columns.get(i).with(keys.get(different.indexOf(firsts.get(i))).expr()))
+            .toList();
+    return groups.give(input.query(), outputs).named(input.query().names());
   }
 
   /** One row, with the value in the only row of a query; NULL if there is none. */
   static Query onlyValue(Query input) {
-    var all = new Aggregation(List.of());
+    var all = new Aggregation(List.of(), new CommonTypes(false));
     Expr value = all.extreme(Aggregate.Function.MIN, Expr.Ref.to(input.columns(), 0).get(0));
     Expr several =
         Expr.test(Op.LESS, Expr.Literal.of(1), all.add(Aggregate.count(Aggregate.ROWS, false)));
@@ -88,13 +99,19 @@ final class Aggregation {
     return IntStream.range(0, keys.size())
         .mapToObj(
             i -> {
-              Typed key = keys.get(i);
-              return key.with(
+              Typed key = types.pack(keys.get(i));
+              return WholeNumbers.unpack(
+                  keys.get(i),
                   Comparisons.identity(key).equals(key.expr())
                       ? new Expr.Ref(i, key.expr().type())
                       : extreme(Aggregate.Function.MIN, shown.apply(key.expr())));
             })
         .toList();
+  }
+
+  /** A value that is the same in all rows of a group. */
+  Typed constant(Typed value) {
+    return value.with(extreme(Aggregate.Function.MIN, value.expr()));
   }
 
   Expr count(Expr argument, boolean distinct) {
@@ -105,7 +122,9 @@ final class Aggregation {
   TypedQuery give(Query input, List<Typed> outputs) {
     Query rows =
         input.select(
-            Stream.concat(keys.stream().map(Comparisons::identity), arguments.stream()).toList());
+            Stream.concat(
+                    keys.stream().map(types::pack).map(Comparisons::identity), arguments.stream())
+                .toList());
     var groups =
         new Grouped(
             rows,
@@ -118,14 +137,21 @@ final class Aggregation {
   /** Gives the result of an aggregate, whose operands the analyzer reads over the input. */
   Typed add(FunctionCall call, ExpressionAnalyzer analyzer, Analysis analysis) {
     try {
-      List<Typed> operands = operands(call, analyzer);
+      analyzer.checkOwnAggregate(call);
+      Expression written = call.filter();
+      // Mentions are numbered as they are written, so a filter that has any is read last.
+      Expr guard =
+          written == null || written.contains(Expression::isSubquery)
+              ? Expr.Literal.TRUE
+              : analyzer.condition(written, "FILTER", false);
+      List<Typed> operands = analyzer.onlyIf(guard, () -> operands(call, analyzer));
       Typed result =
           add(
               call,
               operands,
-              call.filter() == null
-                  ? Expr.Literal.TRUE
-                  : analyzer.condition(call.filter(), "FILTER", false));
+              written != null && written.contains(Expression::isSubquery)
+                  ? analyzer.condition(written, "FILTER", false)
+                  : guard);
       analysis.see(call, operands, result);
       return result;
     } catch (InvalidSql e) {
@@ -157,17 +183,15 @@ final class Aggregation {
     if (operands.isEmpty() && call.filter() == null) {
       return Typed.of(add(Aggregate.count(Aggregate.ROWS, false)));
     }
-    Typed given =
-        switch (operands.size()) {
-          case 0 -> Typed.of(Expr.Literal.TRUE);
-          case 1 -> operands.get(0).resolved().compact();
-          default -> Typed.of(Comparisons.identity(operands));
-        };
-    if (given.expr().readsOnly(field -> field < 0)) {
-      throw InvalidSql.unsupported(
-          call.name().toUpperCase(ROOT) + " in a subquery, of columns from outside it alone,",
-          "Work it out in the outer query.");
+    Typed operand;
+    if (operands.isEmpty()) {
+      operand = Typed.of(Expr.Literal.TRUE);
+    } else if (call.name().equals("count") && call.arguments().get(0).is(Expression.Form.ROW)) {
+      operand = Typed.of(Comparisons.identity(operands));
+    } else {
+      operand = operands.get(0).resolved();
     }
+    Typed given = stored(call.name(), operand);
     Typed value =
         call.filter() == null
             ? given
@@ -177,10 +201,8 @@ final class Aggregation {
       case "count" ->
           Typed.of(
               count(call.distinct() ? Comparisons.identity(value) : value.expr(), call.distinct()));
-      case "min" ->
-          Comparisons.unranked(extreme(Aggregate.Function.MIN, Comparisons.ranked(value)), value);
-      case "max" ->
-          Comparisons.unranked(extreme(Aggregate.Function.MAX, Comparisons.ranked(value)), value);
+      case "min" -> extreme(Aggregate.Function.MIN, value, operand);
+      case "max" -> extreme(Aggregate.Function.MAX, value, operand);
       case "sum" -> sum(value, call.distinct());
       case "avg" -> average(value, call.distinct());
       default ->
@@ -189,6 +211,22 @@ final class Aggregation {
                   call.name().equals("bool_or") ? Aggregate.Function.MAX : Aggregate.Function.MIN,
                   Coercion.condition(value, call.name())));
     };
+  }
+
+  /** The operand as an aggregate takes it. Packed numbers cannot be added, but integers can. */
+  private Typed stored(String aggregate, Typed operand) {
+    Typed packed = types.pack(operand);
+    if (!aggregate.equals("sum") && !aggregate.equals("avg")) {
+      return packed;
+    } else if (operand.is(Family.TIME)) {
+      return Coercion.implicit(operand, SqlType.INTERVAL);
+    }
+    return packed.equals(operand) ? operand : operand.with(operand.publish());
+  }
+
+  private Typed extreme(Aggregate.Function function, Typed stored, Typed operand) {
+    Typed found = Comparisons.unranked(extreme(function, Comparisons.ranked(stored)), stored);
+    return WholeNumbers.include(operand) ? WholeNumbers.unpack(operand, found.expr()) : found;
   }
 
   private Expr extreme(Aggregate.Function function, Expr argument) {
@@ -201,7 +239,8 @@ final class Aggregation {
     }
     Expr argument = summand(value, distinct);
     ColumnType stored = value.is(Family.INTEGER) ? ColumnType.BIGINT : roomFor(argument.type());
-    Typed sum = PublishedTypes.sum(sum(argument, distinct, stored), value);
+    Typed sum =
+        PublishedTypes.sum(withScale(sum(argument, distinct, stored), value, distinct), value);
     return value.is(Family.REAL) ? Coercion.explicit(sum, SqlType.REAL) : sum;
   }
 
@@ -211,7 +250,7 @@ final class Aggregation {
       return Calls.operator("/", List.of(sum, Typed.of(count(value.expr(), false))));
     }
     Expr argument = summand(value, distinct);
-    Expr sum = sum(argument, distinct, roomFor(argument.type()));
+    Expr sum = withScale(sum(argument, distinct, roomFor(argument.type())), value, distinct);
     ColumnType stored = sum.type().isExact() ? ColumnType.NUMERIC : ColumnType.DOUBLE;
     return PublishedTypes.average(
         new Expr.Call(Op.DIVIDE, List.of(sum, count(argument, distinct)), stored), value);
@@ -227,6 +266,16 @@ final class Aggregation {
       return Coercion.implicit(value, SqlType.DOUBLE).stored();
     }
     return distinct ? Comparisons.identity(value) : value.expr();
+  }
+
+  /** Distinct numerics are summed by their sort keys, which lack the trailing zeros. */
+  private Expr withScale(Expr sum, Typed values, boolean distinct) {
+    if (!distinct || sum.type().kind() != ColumnType.Kind.NUMERIC) {
+      return sum;
+    }
+    Expr most = extreme(Aggregate.Function.MAX, Calls.function("scale", List.of(values)).expr());
+    Expr scale = Expr.choose(Expr.isNotNull(most), most, Expr.Literal.of(0L, most.type()));
+    return Calls.function("round", List.of(Typed.of(sum), Typed.of(scale))).expr();
   }
 
   /** How the sum of such values is stored. */

@@ -3,7 +3,9 @@ package io.catchment.jobs.sql;
 import io.catchment.jobs.sql.syntax.Expression;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.jobs.sql.typing.CommonTypes;
+import io.catchment.jobs.sql.typing.PublishedTypes;
 import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.SqlType.Family;
@@ -15,6 +17,7 @@ import java.util.List;
  */
 final class Analysis {
   private static final int MAX_MENTIONS = 64;
+  private static final int MAX_NESTINGS = 64;
   private static final int MAX_QUERIES = 5000;
 
   /** Is shown each expression with its operands, before constants are worked out. */
@@ -35,6 +38,7 @@ final class Analysis {
   private final List<Mentioned> mentioned = new ArrayList<>();
   private final List<Open> open = new ArrayList<>();
   private int queries;
+  private int nestings;
   private boolean printsWidths;
 
   /** For {@code keepsWidths}, see {@link CommonTypes}. */
@@ -57,7 +61,11 @@ final class Analysis {
         written instanceof Expression.FunctionCall
             || written.is(Expression.Form.LIKE)
             || written.is(Expression.Form.ILIKE)
-            || (written instanceof Expression.OperatorCall call && call.symbol().contains("~"));
+            || (written instanceof Expression.OperatorCall call && call.symbol().contains("~"))
+            || (written instanceof Expression.Quantified any && any.symbol().contains("~"));
+    if (WholeNumbers.include(result) && PublishedTypes.hasDecimals(result.expr())) {
+      commonTypes.noteMixedWidths();
+    }
     printsWidths |=
         operands.stream()
             .anyMatch(
@@ -73,6 +81,17 @@ final class Analysis {
       throw InvalidSql.unsupported(
           "A query that has more than " + MAX_QUERIES + " parts once each WITH is spelt out",
           "Split the view.");
+    }
+  }
+
+  /** Counts what adds a step on top of all steps so far, whether or not it mentions a table. */
+  void countNesting() {
+    if (++nestings > MAX_NESTINGS) {
+      throw InvalidSql.unsupported(
+          "A query that has more than "
+              + MAX_NESTINGS
+              + " subqueries in expressions and set operations other than UNION ALL",
+          "Split the view, or list constant rows in VALUES.");
     }
   }
 
@@ -96,10 +115,15 @@ final class Analysis {
   /** Gives what forgets the mentions from now on, for a part that is then read again. */
   Runnable checkpoint() {
     int size = mentioned.size();
-    return () -> mentioned.subList(size, mentioned.size()).clear();
+    int counted = nestings;
+    return () -> {
+      mentioned.subList(size, mentioned.size()).clear();
+      nestings = counted;
+    };
   }
 
   void enterSubquery(Scope outer) {
+    countNesting();
     open.add(new Open(outer, new ArrayList<>()));
   }
 

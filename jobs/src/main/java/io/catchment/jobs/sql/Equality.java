@@ -1,9 +1,11 @@
 package io.catchment.jobs.sql;
 
 import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.expr.function.ImplicitFunctions;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
@@ -35,5 +37,22 @@ public record Equality(Op op, Expr left, Expr right) {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * One side's key, but NULL for the rows that the join's conditions on that side alone rule out.
+   * Those rows match nothing, so the key must not fail for them.
+   */
+  public static Expr guarded(Expr key, List<Expr> conditions, IntPredicate isOnSide) {
+    List<Expr> ruledOut =
+        conditions.stream()
+            .filter(condition -> key.canFail() && condition.readsOnly(isOnSide))
+            .map(
+                condition ->
+                    ImplicitFunctions.orNull(Expr.test(Op.NOT, Expr.test(Op.IS_TRUE, condition))))
+            .toList();
+    return ruledOut.isEmpty()
+        ? key
+        : Expr.choose(Expr.connect(Op.OR, ruledOut), Expr.Literal.of(null, key.type()), key);
   }
 }

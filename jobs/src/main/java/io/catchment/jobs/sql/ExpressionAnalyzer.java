@@ -25,6 +25,7 @@ import io.catchment.schemas.types.SqlType.Family;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Resolves the names and types of an expression, and gives it in the terms of the plan. */
 final class ExpressionAnalyzer {
@@ -33,6 +34,9 @@ final class ExpressionAnalyzer {
 
   /** The operands so far of the expression that is being read. */
   private List<Typed> operands = new ArrayList<>();
+
+  /** All TRUE for the rows for which the expression that is being read is worked out. */
+  private final List<Expr> guards = new ArrayList<>();
 
   ExpressionAnalyzer(Scope scope) {
     this.scope = scope;
@@ -60,7 +64,46 @@ final class ExpressionAnalyzer {
     return expressions.stream().map(this::analyze).toList();
   }
 
+  /** Reads what is worked out only where the condition is TRUE. */
+  <T> T onlyIf(Expr condition, Supplier<T> reader) {
+    int size = guards.size();
+    if (!condition.equals(Expr.Literal.TRUE)) {
+      guards.add(Expr.test(Op.IS_TRUE, condition));
+    }
+    try {
+      return reader.get();
+    } finally {
+      guards.subList(size, guards.size()).clear();
+    }
+  }
+
+  /** Gives what reads the subquery's answer. */
+  Expr join(Subquery subquery) {
+    return scope.join(subquery.guardedBy(guards));
+  }
+
+  /** PostgreSQL gives an aggregate of outer columns alone to the query that has them. */
+  void checkOwnAggregate(FunctionCall call) {
+    if (call.contains(scope::isOuterColumn)
+        && !call.contains(
+            part ->
+                part.isSubquery()
+                    || (part instanceof Expression.ColumnName && !scope.isOuterColumn(part)))) {
+      throw InvalidSql.unsupported(
+          call.name().toUpperCase(ROOT) + " in a subquery, of columns from outside it alone,",
+          "Work it out in the outer query.");
+    }
+  }
+
+  /**
+   * What is read from now on, to the end of this construct, is skipped where the condition is TRUE.
+   */
+  private void unless(Expr condition) {
+    guards.add(Expr.test(Op.NOT, Expr.test(Op.IS_TRUE, condition)));
+  }
+
   private Typed analyze(Expression expression, boolean onlyIfTrue) {
+    int guarded = guards.size();
     List<Typed> siblings = operands;
     operands = new ArrayList<>();
     try {
@@ -79,6 +122,7 @@ final class ExpressionAnalyzer {
           .at(expression.line());
     } finally {
       operands = siblings;
+      guards.subList(guarded, guards.size()).clear();
     }
   }
 
@@ -108,7 +152,9 @@ final class ExpressionAnalyzer {
     } else if (expression instanceof Expression.Quantified quantified) {
       return Typed.of(new Quantifiers(this, scope).quantified(quantified, onlyIfTrue));
     }
-    throw new InvalidSql("* stands only by itself in a select list, or in count(*).");
+    throw ((Expression.Star) expression).table() == null
+        ? new InvalidSql("* stands only by itself in a select list, or in count(*).")
+        : Scope.wholeRow();
   }
 
   /** The values of a row such as {@code (a, b)}, or the one value of any other expression. */
@@ -118,6 +164,10 @@ final class ExpressionAnalyzer {
 
   private Typed operator(OperatorCall call) {
     List<Expression> given = call.operands();
+    if (given.stream().anyMatch(operand -> operand.is(Form.ROW) && operand.operands().size() > 1)
+        && given.stream().anyMatch(Expression.Subselect.class::isInstance)) {
+      throw InvalidSql.unsupported("Comparing several columns with a subquery, other than by IN,");
+    }
     return given.size() == 2 && Comparisons.isComparison(call.symbol())
         ? Typed.of(Comparisons.compareRows(call.symbol(), row(given.get(0)), row(given.get(1))))
         : Calls.operator(call.symbol(), analyze(given));
@@ -126,6 +176,7 @@ final class ExpressionAnalyzer {
   private Typed function(FunctionCall call) {
     String name = call.name().toUpperCase(ROOT);
     if (Aggregation.isAggregate(call)) {
+      checkOwnAggregate(call);
       throw new InvalidSql("the aggregate %s is illegal in %s.".formatted(name, scope.clause));
     } else if (name.equals("ROLLUP") || name.equals("CUBE")) {
       throw InvalidSql.unsupported(name);
@@ -163,8 +214,8 @@ final class ExpressionAnalyzer {
     String keyword = construct.form().name().replace('_', ' ');
     var choices = new Choices(analysis.commonTypes);
     return switch (construct.form()) {
-      case AND -> Typed.of(Conditions.all(conditions(parts, keyword, onlyIfTrue)));
-      case OR -> Typed.of(Conditions.any(conditions(parts, keyword, onlyIfTrue)));
+      case AND -> Typed.of(Conditions.all(conditions(construct, onlyIfTrue)));
+      case OR -> Typed.of(Conditions.any(conditions(construct, onlyIfTrue)));
       case NOT -> Typed.of(Conditions.not(condition(parts.get(0), keyword, false)));
       case IS_TRUE -> Typed.of(Expr.test(Op.IS_TRUE, condition(parts.get(0), "IS", false)));
       case IS_NULL ->
@@ -174,7 +225,7 @@ final class ExpressionAnalyzer {
       case NOT_DISTINCT -> Typed.of(Comparisons.notDistinct(row(parts.get(0)), row(parts.get(1))));
       case IN -> in(parts.get(0), parts.subList(1, parts.size()));
       case LIKE, ILIKE -> like(analyze(parts), construct.form() == Form.ILIKE);
-      case CASE -> choices.choose(analyze(parts));
+      case CASE -> choices.choose(branches(parts));
       case COALESCE -> coalesce(parts, choices);
       case NULLIF -> nullIf(parts.get(0), parts.get(1));
       case GREATEST -> choices.extreme(Op.GREATEST, analyze(parts));
@@ -194,6 +245,7 @@ final class ExpressionAnalyzer {
       Typed value = analyze(part);
       tested.add(value);
       given.add(tested.size() < parts.size() ? again(part, value) : value);
+      unless(Expr.isNotNull(value.expr()));
     }
     return choices.coalesce(tested, given);
   }
@@ -211,8 +263,29 @@ final class ExpressionAnalyzer {
     return operand.contains(Expression::isSubquery) ? analyze(operand) : first;
   }
 
-  private List<Expr> conditions(List<Expression> parts, String keyword, boolean onlyIfTrue) {
-    return parts.stream().map(part -> condition(part, keyword, onlyIfTrue)).toList();
+  private List<Expr> conditions(Construct connective, boolean onlyIfTrue) {
+    List<Expr> conditions = new ArrayList<>();
+    for (Expression part : connective.operands()) {
+      Expr condition = condition(part, connective.form().name(), onlyIfTrue);
+      conditions.add(condition);
+      unless(connective.form() == Form.OR ? condition : Expr.test(Op.NOT, condition));
+    }
+    return conditions;
+  }
+
+  /** The parts of a CASE. */
+  private List<Typed> branches(List<Expression> parts) {
+    List<Typed> read = new ArrayList<>();
+    for (int when = 0; when + 1 < parts.size(); when += 2) {
+      Typed tested = analyze(parts.get(when));
+      Expr condition = Coercion.condition(tested, "WHEN");
+      Expression result = parts.get(when + 1);
+      read.add(tested);
+      read.add(onlyIf(condition, () -> analyze(result)));
+      unless(condition);
+    }
+    read.add(analyze(parts.get(parts.size() - 1)));
+    return read;
   }
 
   private static Typed all(List<Expr> conditions) {

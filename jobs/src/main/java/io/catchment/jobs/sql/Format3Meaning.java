@@ -10,6 +10,7 @@ import io.catchment.jobs.sql.syntax.Expression.FunctionCall;
 import io.catchment.jobs.sql.syntax.Expression.OperatorCall;
 import io.catchment.jobs.sql.syntax.Format3Grammar;
 import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
@@ -57,7 +58,13 @@ public final class Format3Meaning {
   /** For people: the first construct of a view's query whose meaning has changed. */
   public static Optional<String> changeIn(Sql query, SqlReader reader) {
     var meaning = new Format3Meaning();
-    reader.query(query, meaning::see).outputs().forEach(meaning::seePublished);
+    TypedQuery rows = reader.query(query, meaning::see);
+    rows.forReaders().outputs().forEach(meaning::seePublished);
+    meaning.note(
+        rows.query()
+            .relations()
+            .anyMatch(r -> r instanceof Relation.Matched join && join.guardsKey()),
+        "a condition that guards the key of a join or subquery");
     return Format3Grammar.misread(query.text(), true).or(meaning.changes.stream()::findFirst);
   }
 
@@ -245,9 +252,13 @@ public final class Format3Meaning {
                     text -> !UUID.matcher(text).matches() || !text.equals(text.toLowerCase(ROOT))));
   }
 
-  /** The key of a whole number, such as a year, is equal where the number was. */
+  /**
+   * The key of a whole number, such as a year, is equal where the number was, and so is the number
+   * once it is unpacked. A call of LOWER that the query does not write is that of LIKE on a citext.
+   */
   private static boolean isNewlyTyped(Expr part) {
     return part instanceof Expr.Apply call
+        && WholeNumbers.packed(part).equals(part)
         && (ImplicitFunctions.includes(call.name())
             ? !(call.name().equals(ImplicitFunctions.KEY) && call.types().get(0).isNumber())
             : call.name().equals("lower"));

@@ -129,14 +129,27 @@ final class FromClause {
     if (table.isPresent()) {
       return renamed(table(table.get(), mention, environment), alias);
     }
-    TypedQuery view = catalog.view(name);
+    TypedQuery view = catalog.view(name).forReaders();
+    Optional<Sql> evenedOut = catalog.ifEvenedOut(name);
+    if (evenedOut.isPresent()) {
+      environment.analysis().commonTypes.noteMixedWidths();
+      // What a view stores must not depend on its readers, so this one works the rows out again.
+      if (environment.analysis().commonTypes.keepsWidths()) {
+        return renamed(
+            derived(
+                QueryAnalyzer.analyze(
+                    SqlSyntax.query(evenedOut.get().text()),
+                    new Environment(environment.analysis()))),
+            alias);
+      }
+    }
     Query rows = environment.analysis().mention(mention, new Relation.OfView(name, view.query()));
     return renamed(
         new Rows(rows, Namespace.of(new Range("", name, derived(view).names().bare(), List.of()))),
         alias);
   }
 
-  private static Rows derived(TypedQuery rows) {
+  static Rows derived(TypedQuery rows) {
     List<Typed> values = rows.columns();
     List<NamedValue> columns =
         IntStream.range(0, values.size())

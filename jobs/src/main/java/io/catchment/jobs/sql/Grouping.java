@@ -1,26 +1,33 @@
 package io.catchment.jobs.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.sql.Namespace.NamedValue;
 import io.catchment.jobs.sql.syntax.Expression;
 import io.catchment.jobs.sql.syntax.Expression.FunctionCall;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.jobs.sql.syntax.QueryExpression;
 import io.catchment.jobs.sql.syntax.QueryExpression.Select;
+import io.catchment.jobs.sql.typing.Choices;
 import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * What the expressions of a SELECT mean after its GROUP BY: each is made of keys and aggregates.
  *
  * <p>Where the keys include a table's own, its other columns may be read too. They become further
- * keys, so two shards' rows with the same id and different names stay apart.
+ * keys, so two shards' rows with the same id and different names stay apart. Only where a table has
+ * one origin are they the same throughout a group, and need not be keys.
  */
 final class Grouping {
   private final Select select;
@@ -33,6 +40,7 @@ final class Grouping {
   private final IdentityHashMap<Expression, Integer> places = new IdentityHashMap<>();
   private final Set<NamedValue> dependents;
   private final RowsWithSubqueries input;
+  private final Map<NamedValue, Integer> constants = new HashMap<>();
   private List<Typed> results = List.of();
   private boolean hasComputedKey;
 
@@ -85,13 +93,36 @@ final class Grouping {
     Optional<Typed> key = keyLike(column.read());
     if (key.isPresent()) {
       return key.get();
-    } else if (!isDetermined(column)) {
+    } else if (constants.containsKey(column)) {
+      return results.get(constants.get(column));
+    } else if (determining(column).findAny().isEmpty()) {
+      return merged(column);
+    }
+    dependents.add(column);
+    return column.value().with(Expr.Literal.of(null, column.value().expr().type()));
+  }
+
+  /** The column that USING makes of two is grouped if those that it shows are. */
+  private Typed merged(NamedValue column) {
+    List<NamedValue> all =
+        names.ranges().stream().flatMap(range -> range.columns().stream()).toList();
+    Map<Integer, NamedValue> parts = new HashMap<>();
+    for (NamedValue part : all) {
+      if (part.value().expr() instanceof Expr.Ref field) {
+        parts.put(field.index(), part);
+      }
+    }
+    Expr value = Choices.simplified(column.value().expr());
+    if (all.contains(column) || !parts.keySet().containsAll(value.refs())) {
       throw new InvalidSql(
           "the column \"%s\" is not in the GROUP BY. Add it to GROUP BY, or put it in an aggregate."
               .formatted(column.name()));
     }
-    dependents.add(column);
-    return column.value().with(Expr.Literal.of(null, column.value().expr().type()));
+    return column
+        .value()
+        .with(
+            value.substitute(
+                field -> field.readAs(valueOf(requireNonNull(parts.get(field.index()))).expr())));
   }
 
   private TypedQuery select(SelectList items) {
@@ -103,13 +134,29 @@ final class Grouping {
         places.put(key.value(), place);
       }
     }
-    dependents.forEach(column -> addKey(column.value()));
-    var groups = new Aggregation(keys);
+    Analysis analysis = ungrouped.environment.analysis();
+    List<NamedValue> unique =
+        dependents.stream()
+            .filter(
+                column ->
+                    determining(column)
+                        .anyMatch(
+                            range ->
+                                range.table() != null
+                                    && analysis.catalog.isKeyUnique(range.table())))
+            .toList();
+    dependents.stream()
+        .filter(column -> !unique.contains(column))
+        .forEach(column -> addKey(column.value()));
+    var groups = new Aggregation(keys, analysis.commonTypes);
     List<Typed> values = new ArrayList<>(groups.keys());
+    for (NamedValue column : unique) {
+      constants.put(column, values.size());
+      values.add(groups.constant(column.value()));
+    }
     for (FunctionCall call : aggregates(select).toList()) {
       places.put(call, values.size());
-      values.add(
-          groups.add(call, new ExpressionAnalyzer(ungrouped), ungrouped.environment.analysis()));
+      values.add(groups.add(call, new ExpressionAnalyzer(ungrouped), analysis));
     }
     TypedQuery grouped = groups.give(input.query(), values);
     results = grouped.columns();
@@ -123,7 +170,7 @@ final class Grouping {
     List<Typed> selected = items.analyze(scope);
     TypedQuery answer = items.select(output, selected);
     return select.distinct() && !selected.containsAll(results.subList(0, keys.size()))
-        ? Aggregation.distinct(answer)
+        ? Aggregation.distinct(answer, analysis.commonTypes)
         : answer;
   }
 
@@ -135,18 +182,34 @@ final class Grouping {
   }
 
   private Optional<Typed> keyLike(Typed value) {
-    int place = value.expr() instanceof Expr.Literal ? -1 : keys.indexOf(value);
-    return place < 0 ? Optional.empty() : Optional.of(results.get(place));
+    int place = value.expr() instanceof Expr.Literal ? -1 : placeOf(value);
+    return place < 0 ? Optional.empty() : Optional.of(value.with(results.get(place).expr()));
   }
 
-  private boolean isDetermined(NamedValue column) {
+  /** The place of the key that has this value; -1 if none has. */
+  private int placeOf(Typed value) {
+    if (keys.contains(value)) {
+      return keys.indexOf(value);
+    }
+    Expr sought = Choices.simplified(value.expr());
+    return IntStream.range(0, keys.size())
+        .filter(
+            i ->
+                keys.get(i).type().equals(value.type())
+                    && Choices.simplified(keys.get(i).expr()).equals(sought))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** The tables that have the column, and whose key the rows are grouped by. */
+  private Stream<Namespace.Range> determining(NamedValue column) {
     return names.ranges().stream()
-        .anyMatch(
+        .filter(
             range ->
                 range.columns().contains(column)
                     && !range.key().isEmpty()
                     && range.key().stream()
-                        .allMatch(place -> keys.contains(range.columns().get(place).value())));
+                        .allMatch(place -> placeOf(range.columns().get(place).value()) >= 0));
   }
 
   private static Stream<FunctionCall> aggregates(Select select) {

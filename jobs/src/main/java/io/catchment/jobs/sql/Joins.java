@@ -93,9 +93,11 @@ final class Joins {
   private Typed merge(Typed left, Typed right) {
     List<Typed> both = join.kind() == JoinKind.RIGHT ? List.of(right, left) : List.of(left, right);
     CommonTypes types = environment.analysis().commonTypes;
-    return join.kind() == JoinKind.INNER
-        ? types.unify(both, "USING").get(0)
-        : new Choices(types).coalesce(both, both);
+    return switch (join.kind()) {
+      case INNER -> types.unify(both, "USING").get(0);
+      case LEFT, RIGHT -> new Choices(types).first(both.get(0), both.get(1));
+      case FULL -> new Choices(types).coalesce(both, both);
+    };
   }
 
   private Query inner(Rows pairs, List<Expr> equalities) {
@@ -138,8 +140,16 @@ final class Joins {
           "Move it to WHERE, or into one side.");
     }
     int side = read.isEmpty() ? 0 : read.get(0);
+    List<Expr> guards =
+        subquery.guards().stream()
+            .filter(
+                guard -> guard.readsOnly(field -> field < 0 || places.get(field).side() == side))
+            .toList();
     var answer =
-        (Expr.Ref) sides.get(side).join(subquery.renumber(field -> places.get(field).column()));
+        (Expr.Ref)
+            sides
+                .get(side)
+                .join(subquery.guardedBy(guards).renumber(field -> places.get(field).column()));
     places.add(new Place(side, answer.index()));
     return new Expr.Ref(places.size() - 1, answer.type());
   }

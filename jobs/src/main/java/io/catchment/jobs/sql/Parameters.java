@@ -11,6 +11,7 @@ import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,20 +44,26 @@ final class Parameters {
   }
 
   static boolean areIn(Relation relation) {
-    if (relation instanceof Arguments arguments) {
-      return areIn(arguments.query());
-    }
-    return relation.parts().stream().anyMatch(Parameters::areIn)
-        || (relation instanceof Grouped groups && groups.seeds() != null && areIn(groups.seeds()))
-        || (relation instanceof Matched matched
-            && Stream.concat(matched.conditions().stream(), matched.comparisons().stream())
-                .anyMatch(Parameters::areIn));
+    return someIn(relation, Parameters::areIn);
   }
 
-  private static boolean areIn(Query query) {
-    return Stream.concat(query.conditions().stream(), query.outputs().stream())
-            .anyMatch(Parameters::areIn)
-        || query.mentions().stream().anyMatch(mention -> areIn(mention.relation()));
+  /** Whether the test holds for one of the query's expressions, at any depth. */
+  static boolean someIn(Query query, Predicate<Expr> test) {
+    return Stream.concat(query.conditions().stream(), query.outputs().stream()).anyMatch(test)
+        || query.mentions().stream().anyMatch(mention -> someIn(mention.relation(), test));
+  }
+
+  private static boolean someIn(Relation relation, Predicate<Expr> test) {
+    if (relation instanceof Arguments arguments) {
+      return someIn(arguments.query(), test);
+    }
+    return relation.parts().stream().anyMatch(part -> someIn(part, test))
+        || (relation instanceof Grouped groups
+            && groups.seeds() != null
+            && someIn(groups.seeds(), test))
+        || (relation instanceof Matched matched
+            && Stream.concat(matched.conditions().stream(), matched.comparisons().stream())
+                .anyMatch(test));
   }
 
   /** That two lists of arguments are the same, NULLs too. */
@@ -120,7 +127,7 @@ final class Parameters {
           "A FULL JOIN that reads a column of the query around its subquery",
           "Move that condition to the subquery's WHERE.");
     }
-    boolean both = areIn(matched.right());
+    boolean both = someIn(matched.right(), Parameters::areIn);
     Query left = supply(matched.left());
     Query right = both ? supply(matched.right()) : matched.right();
     List<Expr> leftFields = Expr.Ref.to(left.columns(), 0);

@@ -30,12 +30,12 @@ record Quantifiers(ExpressionAnalyzer analyzer, Scope scope) {
         .rows()
         .columns()
         .get(0)
-        .with(scope.join(Subquery.scalar(inner.rows().query(), inner.arguments())));
+        .with(analyzer.join(Subquery.scalar(inner.rows().query(), inner.arguments())));
   }
 
   Expr exists(QueryExpression query) {
     Inner inner = inner(query);
-    return scope.join(Subquery.some(inner.rows().query(), inner.arguments(), List.of(), true));
+    return analyzer.join(Subquery.some(inner.rows().query(), inner.arguments(), List.of(), true));
   }
 
   Expr quantified(Quantified written, boolean onlyIfTrue) {
@@ -63,7 +63,7 @@ record Quantifiers(ExpressionAnalyzer analyzer, Scope scope) {
                         values.get(i),
                         columns.get(i).with(Subquery.column(i, columns.get(i).expr().type()))))
             .toList();
-    return scope.join(
+    return analyzer.join(
         Subquery.some(inner.rows().query(), inner.arguments(), comparisons, onlyIfTrue));
   }
 

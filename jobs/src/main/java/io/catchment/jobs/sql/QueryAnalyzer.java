@@ -4,11 +4,15 @@ import io.catchment.jobs.sql.syntax.Expression;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.jobs.sql.syntax.QueryExpression;
 import io.catchment.jobs.sql.syntax.QueryExpression.Select;
+import io.catchment.jobs.sql.syntax.QueryExpression.SetOperation;
+import io.catchment.jobs.sql.syntax.QueryExpression.SetOperator;
 import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -17,32 +21,85 @@ import java.util.stream.IntStream;
  * Resolves the names and types of a query, clause by clause, and gives it as relational algebra.
  */
 final class QueryAnalyzer {
+  /**
+   * A longer chain of UNIONs drops its duplicates once. Stored state has a step for each of fewer.
+   */
+  private static final int MOST_NESTED_UNIONS = 32;
+
   private QueryAnalyzer() {}
 
   static TypedQuery analyze(QueryExpression query, Environment environment) {
+    return analyze(query, List.of(), environment);
+  }
+
+  /** Without a LIMIT, the order of a subquery's rows cannot be seen, so it is only checked. */
+  private static TypedQuery analyze(
+      QueryExpression query, List<Expression> order, Environment environment) {
     try {
       environment.analysis().countQuery();
       if (query instanceof Select select) {
-        return select(select, environment);
+        return select(select, order, environment);
       } else if (query instanceof QueryExpression.With with) {
-        return analyze(with.body(), environment.with(with));
-      } else if (query instanceof QueryExpression.SetOperation operation) {
-        return SetOperations.of(
-            operation,
-            analyze(operation.left(), environment),
-            analyze(operation.right(), environment),
-            environment.analysis().commonTypes);
-      } else if (query instanceof QueryExpression.ValueRows values) {
-        return values(values.rows(), environment);
+        return analyze(with.body(), order, environment.with(with));
+      } else if (query instanceof QueryExpression.Ordered ordered) {
+        return analyze(ordered.query(), ordered.keys(), environment);
       }
-      // Without a LIMIT, the order of a subquery's rows cannot be seen.
-      return analyze(((QueryExpression.Ordered) query).query(), environment);
+      TypedQuery rows =
+          query instanceof SetOperation operation
+              ? setOperations(operation, environment)
+              : values(((QueryExpression.ValueRows) query).rows(), environment);
+      Scope columns =
+          new RowsWithSubqueries(rows.query())
+              .scope(environment, FromClause.derived(rows).names(), "ORDER BY", null);
+      order.forEach(columns::checkNames);
+      return rows;
     } catch (InvalidSql e) {
       throw e.at(query.line());
     }
   }
 
-  private static TypedQuery select(Select select, Environment environment) {
+  private static TypedQuery setOperations(SetOperation last, Environment environment) {
+    Deque<SetOperation> chain = new ArrayDeque<>(List.of(last));
+    while (chain.getFirst().left() instanceof SetOperation earlier) {
+      chain.addFirst(earlier);
+    }
+    Analysis analysis = environment.analysis();
+    TypedQuery rows = analyze(chain.getFirst().left(), environment);
+    boolean hasDuplicates = false;
+    for (SetOperation operation : chain) {
+      TypedQuery right = analyze(operation.right(), environment);
+      boolean defers =
+          chain.size() > MOST_NESTED_UNIONS
+              && operation.operator() == SetOperator.UNION
+              && !operation.all();
+      try {
+        if (hasDuplicates
+            && !(defers && SetOperations.keepsTypes(rows, right, analysis.commonTypes))) {
+          rows = distinct(rows, analysis);
+        }
+        SetOperation done =
+            defers
+                ? new SetOperation(
+                    operation.line(), SetOperator.UNION, true, operation.left(), operation.right())
+                : operation;
+        if (done.operator() != SetOperator.UNION || !done.all()) {
+          analysis.countNesting();
+        }
+        rows = SetOperations.of(done, rows, right, analysis.commonTypes);
+      } catch (InvalidSql e) {
+        throw e.at(operation.line());
+      }
+      hasDuplicates = defers;
+    }
+    return hasDuplicates ? distinct(rows, analysis) : rows;
+  }
+
+  private static TypedQuery distinct(TypedQuery union, Analysis analysis) {
+    analysis.countNesting();
+    return Aggregation.distinct(union, analysis.commonTypes);
+  }
+
+  private static TypedQuery select(Select select, List<Expression> order, Environment environment) {
     FromClause.Rows from = FromClause.analyze(select.from(), environment);
     Query rows = from.query();
     if (select.where() != null) {
@@ -53,11 +110,15 @@ final class QueryAnalyzer {
     var input = new RowsWithSubqueries(rows);
     Scope scope = input.scope(environment, from.names(), "SELECT", null);
     var items = new SelectList(select.items(), scope);
-    if (Grouping.isNeededFor(select)) {
+    order.stream().filter(key -> !items.hasName(key)).forEach(scope::checkNames);
+    if (Grouping.isNeededFor(select)
+        || order.stream().anyMatch(key -> key.contains(Aggregation::isAggregate))) {
       return Grouping.select(select, items, rows, from.names(), environment);
     }
     TypedQuery selected = items.select(input, items.analyze(scope));
-    return select.distinct() ? Aggregation.distinct(selected) : selected;
+    return select.distinct()
+        ? Aggregation.distinct(selected, environment.analysis().commonTypes)
+        : selected;
   }
 
   private static TypedQuery values(List<List<Expression>> written, Environment environment) {

@@ -132,6 +132,22 @@ public sealed interface Relation {
           ::contains;
     }
 
+    /**
+     * Whether a key of the join is {@link Equality#guarded}, for rows that are kept without a
+     * match.
+     */
+    boolean guardsKey() {
+      IntPredicate isLeft = field -> field < leftWidth();
+      return Stream.concat(conditions.stream(), comparisons.stream())
+          .flatMap(condition -> Equality.between(condition, isLeft).stream())
+          .anyMatch(
+              key ->
+                  !Equality.guarded(key.left(), conditions, isLeft).equals(key.left())
+                      || (kind == Kind.FULL
+                          && !Equality.guarded(key.right(), conditions, isLeft.negate())
+                              .equals(key.right())));
+    }
+
     public int leftWidth() {
       return left.outputs().size();
     }

@@ -34,7 +34,8 @@ final class RowsWithSubqueries {
   /** Gives what reads the subquery's answer. */
   Expr join(Subquery subquery) {
     boolean readsAnswers =
-        subquery.arguments().stream().anyMatch(a -> !a.refs().tailSet(width).isEmpty());
+        Stream.concat(subquery.arguments().stream(), subquery.guards().stream())
+            .anyMatch(a -> !a.refs().tailSet(width).isEmpty());
     query = subquery.joinTo(query, readsAnswers ? query : base);
     int last = query.outputs().size() - 1;
     return new Expr.Ref(last, query.outputs().get(last).type());
@@ -49,7 +50,7 @@ final class RowsWithSubqueries {
     var analyzer = new ExpressionAnalyzer(scope);
     List<Expression> nested = new ArrayList<>();
     List<Expr> correlated = new ArrayList<>();
-    for (Expression part : conjuncts(condition).toList()) {
+    for (Expression part : conjuncts(condition, scope).toList()) {
       if (part.contains(Expression::isSubquery)) {
         nested.add(part);
         continue;
@@ -71,9 +72,10 @@ final class RowsWithSubqueries {
     query = query.where(Conditions.conjuncts(condition));
   }
 
-  private static Stream<Expression> conjuncts(Expression condition) {
-    return condition.is(Form.AND)
-        ? condition.operands().stream().flatMap(RowsWithSubqueries::conjuncts)
+  /** An AND that the rows are grouped by is one value. */
+  private static Stream<Expression> conjuncts(Expression condition, Scope scope) {
+    return condition.is(Form.AND) && scope.ofGroup(condition).isEmpty()
+        ? condition.operands().stream().flatMap(part -> conjuncts(part, scope))
         : Stream.of(condition);
   }
 }

@@ -53,14 +53,39 @@ final class Scope {
   }
 
   Typed column(ColumnName name) {
+    Scope owner = owner(name);
+    Typed value = owner.read(owner.names.find(name).orElseThrow());
+    return owner.equals(this) ? value : environment.analysis().parameter(owner, value);
+  }
+
+  boolean isOuterColumn(Expression expression) {
+    return expression instanceof ColumnName name && !owner(name).equals(this);
+  }
+
+  /** Refuses the unknown columns in an expression that is not worked out. */
+  void checkNames(Expression expression) {
+    if (expression instanceof ColumnName name) {
+      owner(name);
+    }
+    expression.operands().forEach(this::checkNames);
+  }
+
+  static InvalidSql wholeRow() {
+    return InvalidSql.unsupported(
+        "A table's whole row as a value", "List its columns, or count its key.");
+  }
+
+  private Scope owner(ColumnName name) {
     List<Namespace.Range> searched = new ArrayList<>();
     for (Scope scope = this; scope != null; scope = scope.environment.outer()) {
-      Optional<NamedValue> found = scope.names.find(name);
-      if (found.isPresent()) {
-        Typed value = scope.read(found.get());
-        return scope.equals(this) ? value : environment.analysis().parameter(scope, value);
+      if (scope.names.find(name).isPresent()) {
+        return scope;
       }
       searched.addAll(scope.names.ranges());
+    }
+    if (name.table() == null
+        && searched.stream().anyMatch(range -> Namespace.same(range.alias(), name.name()))) {
+      throw wholeRow();
     }
     throw name.table() == null
         ? Namespace.noColumn(name.name(), searched)
@@ -71,9 +96,18 @@ final class Scope {
     return groups == null ? column.read() : groups.valueOf(column);
   }
 
+  /** Whether the star is that of a table further out. */
+  boolean isOuter(Expression.Star star) {
+    return star.table() != null && names.range(star.table()).isEmpty();
+  }
+
   /** The columns that {@code *} stands for. */
   List<NamedValue> expand(Expression.Star star) {
     String alias = star.table();
+    Scope outer = environment.outer();
+    if (outer != null && isOuter(star)) {
+      return outer.expand(star);
+    }
     if (alias == null && names.ranges().isEmpty()) {
       throw new InvalidSql("* needs a FROM.").at(star.line());
     }

@@ -9,6 +9,7 @@ import io.catchment.jobs.sql.typing.Typed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,27 @@ final class SelectList {
   /** The constructs that give a column their name. */
   private static final Set<Form> NAMING =
       Set.of(Form.COALESCE, Form.NULLIF, Form.GREATEST, Form.LEAST, Form.ARRAY);
+
+  /** What PostgreSQL calls the types that SQL has keywords for. */
+  private static final Map<String, String> TYPE_NAMES =
+      Map.ofEntries(
+          Map.entry("smallint", "int2"),
+          Map.entry("int", "int4"),
+          Map.entry("integer", "int4"),
+          Map.entry("bigint", "int8"),
+          Map.entry("real", "float4"),
+          Map.entry("float", "float8"),
+          Map.entry("double precision", "float8"),
+          Map.entry("dec", "numeric"),
+          Map.entry("decimal", "numeric"),
+          Map.entry("boolean", "bool"),
+          Map.entry("char", "bpchar"),
+          Map.entry("character", "bpchar"),
+          Map.entry("char varying", "varchar"),
+          Map.entry("character varying", "varchar"),
+          Map.entry("time without time zone", "time"),
+          Map.entry("timestamp without time zone", "timestamp"),
+          Map.entry("timestamp with time zone", "timestamptz"));
 
   /**
    * One column.
@@ -41,7 +63,15 @@ final class SelectList {
   SelectList(List<QueryExpression.Item> written, Scope scope) {
     for (QueryExpression.Item item : written) {
       if (item.value() instanceof Expression.Star star) {
-        scope.expand(star).forEach(column -> items.add(new Item(column.name(), star, column)));
+        for (NamedValue column : scope.expand(star)) {
+          items.add(
+              scope.isOuter(star)
+                  ? new Item(
+                      column.name(),
+                      new Expression.ColumnName(star.line(), star.table(), column.name()),
+                      null)
+                  : new Item(column.name(), star, column));
+        }
       } else {
         String name = item.alias() != null ? item.alias() : nameOf(item.value(), scope.names);
         items.add(new Item(name, item.value(), null));
@@ -51,6 +81,13 @@ final class SelectList {
 
   List<Typed> analyze(Scope scope) {
     return items.stream().map(item -> item.analyze(scope)).toList();
+  }
+
+  /** Whether the expression is just the name of one of the columns. */
+  boolean hasName(Expression expression) {
+    return expression instanceof Expression.ColumnName column
+        && column.table() == null
+        && items.stream().anyMatch(item -> Namespace.same(item.name(), column.name()));
   }
 
   /** Takes what {@link #analyze} gave. */
@@ -90,9 +127,16 @@ final class SelectList {
     } else if (value instanceof Expression.Construct construct
         && NAMING.contains(construct.form())) {
       return construct.form().name().toLowerCase(Locale.ROOT);
-    } else if (value instanceof Expression.Cast
-        || value instanceof Expression.Collate
-        || value.is(Form.SUBSCRIPT)) {
+    } else if (value instanceof Expression.Cast cast) {
+      Expression inner = cast.value();
+      while (inner instanceof Expression.Cast || inner instanceof Expression.Collate) {
+        inner = inner.operands().get(0);
+      }
+      String name = nameOf(inner, names);
+      return !inner.isSubquery() && (name.equals(NAMELESS) || inner.is(Form.CASE))
+          ? TYPE_NAMES.getOrDefault(cast.type().name(), cast.type().name())
+          : name;
+    } else if (value instanceof Expression.Collate || value.is(Form.SUBSCRIPT)) {
       return nameOf(value.operands().get(0), names);
     } else if (value instanceof Expression.Subselect inner
         && inner.query() instanceof QueryExpression.Select select

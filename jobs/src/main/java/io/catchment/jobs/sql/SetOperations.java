@@ -5,6 +5,7 @@ import io.catchment.jobs.sql.syntax.QueryExpression.SetOperation;
 import io.catchment.jobs.sql.syntax.QueryExpression.SetOperator;
 import io.catchment.jobs.sql.typing.CommonTypes;
 import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.jobs.sql.typing.WholeNumbers;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
 import io.catchment.schemas.types.ColumnType;
@@ -23,14 +24,36 @@ final class SetOperations {
   static TypedQuery of(
       SetOperation operation, TypedQuery left, TypedQuery right, CommonTypes types) {
     List<TypedQuery> alike = unify(List.of(left, right), operation.operator().name(), types);
-    List<String> names = left.query().names();
-    if (operation.operator() != SetOperator.UNION) {
-      return compare(operation, alike.get(0), alike.get(1)).named(names);
-    }
-    TypedQuery all =
-        TypedQuery.of(unite(alike.stream().map(TypedQuery::query).toList()), alike.get(0).outputs())
-            .named(names);
-    return operation.all() ? all : Aggregation.distinct(all);
+    List<TypedQuery> packed =
+        alike.stream()
+            .map(side -> side.withOutputs(side.outputs().stream().map(types::pack).toList()))
+            .toList();
+    TypedQuery rows =
+        operation.operator() == SetOperator.UNION
+            ? union(packed, operation.all(), types)
+            : compare(operation, packed.get(0), packed.get(1), types);
+    List<Typed> like = alike.get(0).outputs();
+    return rows.withOutputs(
+            IntStream.range(0, like.size())
+                .mapToObj(i -> WholeNumbers.unpack(like.get(i), rows.outputs().get(i).expr()))
+                .toList())
+        .named(left.query().names());
+  }
+
+  private static TypedQuery union(List<TypedQuery> sides, boolean all, CommonTypes types) {
+    TypedQuery rows =
+        TypedQuery.of(
+            unite(sides.stream().map(TypedQuery::query).toList()), sides.get(0).outputs());
+    return all ? rows : Aggregation.distinct(rows, types);
+  }
+
+  /**
+   * Whether the left rows keep their types beside the right ones, and so which of them are equal.
+   */
+  static boolean keepsTypes(TypedQuery left, TypedQuery right, CommonTypes types) {
+    List<Typed> common = unify(List.of(left, right), "UNION", types).get(0).outputs();
+    return IntStream.range(0, common.size())
+        .allMatch(i -> left.outputs().get(i).is(common.get(i).type().family()));
   }
 
   /** The queries, with the same type in each column. */
@@ -45,7 +68,7 @@ final class SetOperations {
             .mapToObj(
                 i ->
                     types.unify(
-                        branches.stream().map(branch -> branch.outputs().get(i).compact()).toList(),
+                        branches.stream().map(branch -> branch.outputs().get(i)).toList(),
                         construct))
             .toList();
     return IntStream.range(0, branches.size())
@@ -75,7 +98,8 @@ final class SetOperations {
         && branch.outputs().equals(Expr.Ref.to(united.columns(), 0));
   }
 
-  private static TypedQuery compare(SetOperation operation, TypedQuery left, TypedQuery right) {
+  private static TypedQuery compare(
+      SetOperation operation, TypedQuery left, TypedQuery right, CommonTypes types) {
     Expr no = Expr.Literal.of(null, ColumnType.BOOLEAN);
     Query both =
         unite(
@@ -87,7 +111,8 @@ final class SetOperations {
         new Aggregation(
             IntStream.range(0, left.outputs().size())
                 .mapToObj(i -> left.outputs().get(i).with(fields.get(2 + i)))
-                .toList());
+                .toList(),
+            types);
     Expr onLeft = rows.count(fields.get(0), false);
     Expr onRight = rows.count(fields.get(1), false);
     if (!operation.all()) {

@@ -6,8 +6,12 @@ import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.jobs.sql.syntax.QueryExpression;
 import io.catchment.jobs.sql.syntax.SqlSyntax;
 import io.catchment.jobs.sql.typing.Typed;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.pipeline.View;
@@ -17,10 +21,12 @@ import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +44,18 @@ public final class SqlReader {
   private final Map<String, Mistake> refused = new HashMap<>();
   private final List<String> reading = new ArrayList<>();
 
+  /** The queries whose rows may lack trailing zeros or spaces when another view reads them. */
+  private final Set<Sql> evenedOut = new HashSet<>();
+
+  private final Set<String> withOneOrigin = new HashSet<>();
+
+  public SqlReader(Pipeline pipeline) {
+    this(pipeline.tables(), pipeline.views());
+    tables.keySet().stream()
+        .filter(table -> hasOneOrigin(pipeline, table))
+        .forEach(withOneOrigin::add);
+  }
+
   public SqlReader(List<Table> tables, List<View> views) {
     this.types = new CastTargets(tables);
     tables.forEach(table -> this.tables.put(table.name(), table));
@@ -46,7 +64,7 @@ public final class SqlReader {
         .forEach(view -> this.views.put(view.name(), view));
   }
 
-  /** A view's query as other views read it. Only its NUMERIC columns are not as published. */
+  /** A view's query, with each column as it is before it is published or handed to other views. */
   public TypedQuery query(View view) {
     String name = view.name();
     if (!view.equals(views.get(name))) {
@@ -66,6 +84,13 @@ public final class SqlReader {
       throw refused.get(name);
     }
     return requireNonNull(read.get(name));
+  }
+
+  /** The names of the views that one reads, also through others. */
+  public static Set<String> viewsReadBy(View view, Pipeline pipeline) {
+    var reader = new SqlReader(pipeline);
+    reader.query(view.sql(), Analysis.Observer.NONE);
+    return Set.copyOf(reader.read.keySet());
   }
 
   /** An expression over the {@link Table#readable} columns of one table, as it is published. */
@@ -98,7 +123,12 @@ public final class SqlReader {
           }
           TypedQuery rows = QueryAnalyzer.analyze(written, environment);
           checkNames(rows.query().names());
-          return rows.withOutputs(rows.outputs().stream().map(SqlReader::forReaders).toList());
+          List<Typed> outputs = rows.outputs().stream().map(Typed::resolved).toList();
+          if (environment.analysis().commonTypes.hasMixedWidths()
+              || outputs.stream().anyMatch(SqlReader::changesScale)) {
+            evenedOut.add(sql);
+          }
+          return rows.withOutputs(outputs);
         });
   }
 
@@ -134,6 +164,16 @@ public final class SqlReader {
     return Optional.ofNullable(tables.get(declaredName));
   }
 
+  /** Whether no two rows of the table can have one key, as those of two shards can. */
+  boolean isKeyUnique(String declaredName) {
+    return withOneOrigin.contains(declaredName);
+  }
+
+  /** The SQL of a view that has been read, if its rows may lack trailing zeros or spaces. */
+  Optional<Sql> ifEvenedOut(String declaredName) {
+    return Optional.of(requireNonNull(views.get(declaredName)).sql()).filter(evenedOut::contains);
+  }
+
   /** A view that the one being read mentions. */
   TypedQuery view(String declaredName) {
     if (reading.contains(declaredName)) {
@@ -162,15 +202,34 @@ public final class SqlReader {
     } catch (BadValue e) {
       throw sql.place().mistake("a constant expression fails: " + e.reason() + ".");
     } catch (StackOverflowError e) {
-      throw sql.place().mistake("the SQL chains too many operators. Simplify it.");
+      throw sql.place()
+          .mistake(
+              "the SQL chains too many operators. Put groups of them in parentheses, or write a list with IN (...) or LIKE ANY (ARRAY[...]).");
     }
   }
 
-  private static Typed forReaders(Typed output) {
-    Typed column = output.resolved().compact();
-    return column.expr().type().kind() == ColumnType.Kind.NUMERIC
-        ? column
-        : column.with(column.publish());
+  private static boolean changesScale(Typed column) {
+    ColumnType handed = column.forReaders().expr().type();
+    return handed.kind() != ColumnType.Kind.NUMERIC
+        && column.is(SqlType.Family.NUMERIC)
+        && handed.scale() != column.expr().type().scale();
+  }
+
+  /**
+   * Only PostgreSQL's inputs can say so: one server, and a name with its schema and no wildcard.
+   */
+  private static boolean hasOneOrigin(Pipeline pipeline, String table) {
+    List<Input> inputs = pipeline.inputsOf(table);
+    if (inputs.size() != 1
+        || !(inputs.get(0).connector() instanceof PostgresConnector postgres)
+        || postgres.hosts().size() != 1) {
+      return false;
+    }
+    Glob physical = inputs.get(0).feed(table).orElseThrow().physical();
+    String[] parts = physical.text().split("\\.", -1);
+    return physical.isPlain()
+        && (parts.length == 3
+            || (parts.length == 2 && !Namespace.same(parts[0], postgres.database())));
   }
 
   private static void checkNames(List<String> names) {

@@ -23,15 +23,17 @@ final class SubqueryJoin {
   private final Query inner;
   private final List<Expr> arguments;
   private final Query candidates;
+  private final List<Expr> guard;
 
   /**
    * The arguments, one for each parameter, read the columns of {@code base}, which the outer query
-   * has first too.
+   * has first too. So does the guard, without which a row finds nothing.
    */
-  SubqueryJoin(Query inner, List<Expr> arguments, Query base) {
+  SubqueryJoin(Query inner, List<Expr> arguments, Expr guard, Query base) {
+    this.guard = guard.equals(Expr.Literal.TRUE) ? List.of() : List.of(guard);
     this.inner = inner;
     this.arguments = arguments;
-    this.candidates = base.select(arguments);
+    this.candidates = base.where(this.guard).select(arguments);
   }
 
   /** Whether the comparisons, one for each column, hold for some row. With none, that is EXISTS. */
@@ -46,10 +48,10 @@ final class SubqueryJoin {
                 Matched.Kind.EXISTS,
                 outer,
                 right.rows(),
-                Stream.concat(right.conditions().stream(), comparisons.stream()).toList(),
+                Stream.concat(conditions(right).stream(), comparisons.stream()).toList(),
                 List.of())
             : new Matched(
-                Matched.Kind.EXISTS, outer, right.rows(), right.conditions(), comparisons));
+                Matched.Kind.EXISTS, outer, right.rows(), conditions(right), comparisons));
   }
 
   /** The value of the one row, or NULL. */
@@ -63,10 +65,14 @@ final class SubqueryJoin {
     }
     Opened right = byGroups(total, outer).orElseGet(() -> open(total, outer));
     return QueryBuilder.of(
-            new Matched(Matched.Kind.SCALAR, outer, right.rows(), right.conditions(), List.of()))
+            new Matched(Matched.Kind.SCALAR, outer, right.rows(), conditions(right), List.of()))
         .select(
             Stream.concat(Expr.Ref.to(outer.columns(), 0).stream(), right.outputs().stream())
                 .toList());
+  }
+
+  private List<Expr> conditions(Opened right) {
+    return Stream.concat(guard.stream(), right.conditions().stream()).toList();
   }
 
   /**

@@ -39,6 +39,11 @@ public record TypedQuery(Query query, List<Typed> outputs) {
         .query;
   }
 
+  /** The query as other views see it. */
+  public TypedQuery forReaders() {
+    return withOutputs(outputs.stream().map(Typed::forReaders).toList());
+  }
+
   TypedQuery withOutputs(List<Typed> others) {
     return new TypedQuery(
         new Query(

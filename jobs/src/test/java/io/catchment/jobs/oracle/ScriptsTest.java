@@ -22,7 +22,7 @@ class ScriptsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"failures.script", "keys.script", "levels.script"})
+  @ValueSource(strings = {"failures.script", "guards.script", "keys.script", "levels.script"})
   void runs(String name) throws Exception {
     List<List<String>> paragraphs = CaseFile.paragraphs(ScriptsTest.class, name);
     List<String> views =

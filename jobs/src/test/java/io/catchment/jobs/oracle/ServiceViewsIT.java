@@ -45,7 +45,8 @@ class ServiceViewsIT {
             """
             name: service
             tables: {teams: {source: id}, people: {source: team}, leases: {source: team}}
-            inputs: {db: {type: postgres, host: '%s:%d', database: service, user: %s, password: %s}}
+            inputs: {db: {type: postgres, host: '%s:%d', database: service, user: %s, password: %s,
+                          tables: {teams: public.teams, people: people, leases: leases}}}
             views:
             """
                     .formatted(

@@ -17,6 +17,7 @@ import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ValueText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -140,6 +141,38 @@ class SqlTest {
         .hasMessageContaining("terms once");
     assertThatThrownBy(() -> evaluate("(".repeat(60) + "ok" + " BETWEEN ok AND ok)".repeat(60)))
         .hasMessageContaining("BETWEEN or CASE");
+  }
+
+  @Test
+  void takesALongUnionAndRefusesALongExcept() {
+    List<String> rows = IntStream.range(0, 400).mapToObj(i -> "SELECT " + i + " AS n").toList();
+    assertThat(plan(String.join(" UNION ", rows)).columns()).hasSize(1);
+    assertThatThrownBy(() -> plan(String.join(" EXCEPT ", rows)))
+        .hasMessageContaining("more than 64 subqueries");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          127.0.0.1              | public.u | SELECT id, upper(shop) AS s, count(*) AS c FROM u GROUP BY id | [0]
+          127.0.0.1              | public.u | SELECT id, count(*) AS c FROM u GROUP BY id HAVING n > 1      | [0]
+          127.0.0.1              | u        | SELECT id, shop, count(*) AS c FROM u GROUP BY id             | [0, 1]
+          127.0.0.1              | shard*.u | SELECT id, upper(shop) AS s, count(*) AS c FROM u GROUP BY id | []
+          [127.0.0.1, 127.0.0.2] | public.u | SELECT id, shop, count(*) AS c FROM u GROUP BY id             | [0, 1]
+          127.0.0.1              | u        | SELECT 1e3 * n AS y, count(*) AS c FROM u GROUP BY 1          | [0]
+          """)
+  void keysAViewByItsGroupsWhereThatIsUnique(String host, String table, String sql, String key) {
+    String pipeline =
+        """
+        name: sql
+        inputs: {db: {type: postgres, host: %s, database: shop, user: me, password: secret, tables: {u: "%s"}}}
+        tables: {u: {columns: {id: INT, shop: STRING, n: INT}, key: [id], source: shop}}
+        views: {v: {sql: "%s"}}
+        """
+            .formatted(host, table, sql);
+    assertThat(new Workspace(folder, pipeline).plan().views().get(0).key()).hasToString(key);
   }
 
   @Test

@@ -14,11 +14,13 @@ import io.catchment.jobs.expr.array.SqlArray;
 import io.catchment.jobs.expr.collation.Collation;
 import io.catchment.jobs.expr.number.NumberText;
 import io.catchment.jobs.expr.time.Interval;
+import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Numeric;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -48,6 +50,12 @@ public final class ImplicitFunctions {
   public static final String INTERVAL_OF_PARTS = "interval of parts";
   public static final String ARRAY_ORDER = "array order";
   public static final String ANY_ELEMENT = "any element";
+  public static final String PACK = "as integer";
+  public static final String UNPACK_NUMERIC = "numeric from integer";
+  public static final String UNPACK_DOUBLE = "float8 from integer";
+
+  /** Its argument, or NULL where that fails. It is no entry of the table, since it catches. */
+  public static final String OR_NULL = "or null";
 
   /** The bits by which {@link #ANY_ELEMENT} is told which outcomes of a comparison count. */
   public static final int LESS = 1;
@@ -55,6 +63,8 @@ public final class ImplicitFunctions {
   public static final int EQUAL = 2;
   public static final int GREATER = 4;
 
+  private static final long PACKED_NAN = Long.MAX_VALUE;
+  private static final long PACKED_INFINITY = Long.MAX_VALUE - 1;
   private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
 
   private static final Param<Object> AS_STORED = Param.stored(SqlType.UNKNOWN, Object.class);
@@ -68,7 +78,18 @@ public final class ImplicitFunctions {
     return name.contains(" ");
   }
 
+  /** The value, or NULL for the rows where it fails. */
+  public static Expr orNull(Expr value) {
+    SqlType type = SqlType.of(value.type());
+    return value.canFail()
+        ? new Expr.Apply(OR_NULL, OR_NULL, List.of(value), List.of(type), type, true)
+        : value;
+  }
+
   static void define(FunctionTable table) {
+    table.add(PACK, ANY, BIGINT, number -> pack(valueOf(number)));
+    table.add(UNPACK_NUMERIC, BIGINT, NUMERIC, ImplicitFunctions::unpack).total();
+    table.add(UNPACK_DOUBLE, BIGINT, DOUBLE, packed -> unpack(packed).doubleValue()).total();
     table.add(PRINT, ANY, TEXT, Datum::text);
     table.add(PARSE, TEXT, PARSED, text -> text);
     table.add(UNPAD, TEXT, TEXT, text -> StringUtils.stripEnd(text, " ")).total();
@@ -114,6 +135,34 @@ public final class ImplicitFunctions {
         BIGINT,
         TimeFunctions.INTERVAL,
         ImplicitFunctions::interval);
+  }
+
+  /** The ends of the range stand for what is not finite, in SQL's order. Groups store these. */
+  private static long pack(Object whole) {
+    Numeric number =
+        whole instanceof Double floating
+            ? Double.isFinite(floating)
+                ? Numeric.of(new BigDecimal(floating))
+                : new Numeric(null, floating)
+            : Numeric.ofExact(whole);
+    if (!number.isFinite()) {
+      double special = number.doubleValue();
+      return Double.isNaN(special) ? PACKED_NAN : special > 0 ? PACKED_INFINITY : Long.MIN_VALUE;
+    }
+    BigInteger digits = number.decimal().setScale(0, RoundingMode.HALF_UP).toBigInteger();
+    if (digits.bitLength() >= Long.SIZE || !unpack(digits.longValue()).isFinite()) {
+      throw new BadValue("overflow: the result is out of range for BIGINT");
+    }
+    return digits.longValue();
+  }
+
+  private static Numeric unpack(long packed) {
+    if (packed == PACKED_NAN) {
+      return new Numeric(null, Double.NaN);
+    }
+    return packed == PACKED_INFINITY || packed == Long.MIN_VALUE
+        ? new Numeric(null, packed * Double.POSITIVE_INFINITY)
+        : Numeric.of(BigDecimal.valueOf(packed));
   }
 
   private static Interval interval(long months, long days, long micros) {

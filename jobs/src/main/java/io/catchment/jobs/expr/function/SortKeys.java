@@ -17,6 +17,7 @@ import io.catchment.schemas.types.SqlType.Family;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * state, and so are a stored format.
  */
 public final class SortKeys {
+  /** The length of a CHAR whose values are stored with their own padding. */
+  public static final int OWN_PADDING = -1;
+
   /** Added to an enum's rank or an interval's span, it gives all of them the same length. */
   private static final BigInteger OFFSET = BigInteger.valueOf(3).shiftLeft(100);
 
@@ -35,14 +39,15 @@ public final class SortKeys {
 
   /** Whether equal values may be stored differently. */
   public static boolean areNeededForEquality(SqlType type) {
-    return switch (type.family()) {
-      case NUMERIC -> type.stored().kind() == ColumnType.Kind.NUMERIC;
-      case CITEXT, INTERVAL, JSONB, ARRAY -> true;
-      case ENUM -> false;
-      default ->
-          !type.collation().isEmpty()
-              && !Collation.named(type.collation()).map(Collation::isCodePoint).orElse(false);
-    };
+    return type.length() == OWN_PADDING
+        || switch (type.family()) {
+          case NUMERIC -> type.stored().kind() == ColumnType.Kind.NUMERIC;
+          case CITEXT, INTERVAL, JSONB, ARRAY -> true;
+          case ENUM -> false;
+          default ->
+              !type.collation().isEmpty()
+                  && !Collation.named(type.collation()).map(Collation::isCodePoint).orElse(false);
+        };
   }
 
   /** Whether the stored values have another order than SQL's. */
@@ -61,7 +66,7 @@ public final class SortKeys {
       case NUMERIC, INTERVAL -> SqlType.NUMERIC;
       case CITEXT, JSONB -> SqlType.TEXT;
       case ENUM -> SqlType.INTEGER;
-      default -> SqlType.BYTEA;
+      default -> type.length() == OWN_PADDING ? SqlType.TEXT : SqlType.BYTEA;
     };
   }
 
@@ -73,7 +78,10 @@ public final class SortKeys {
       case JSONB -> JsonText.identity((String) value);
       case ENUM -> rank((String) value, type);
       case ARRAY -> identity(SqlArray.read((String) value, type).elements()).bytes();
-      default -> Collation.named(type.collation()).orElseThrow().key((String) value);
+      default ->
+          type.length() == OWN_PADDING
+              ? StringUtils.stripEnd((String) value, " ")
+              : Collation.named(type.collation()).orElseThrow().key((String) value);
     };
   }
 

@@ -21,6 +21,8 @@ final class Literals {
   /** A string may go on in new quotes on a later line, with comments between. */
   private static final Pattern PIECE = Pattern.compile("--[^\\r\\n]*+|'((?:[^']++|'')*+)'");
 
+  private static final Pattern ESCAPED_PIECE =
+      Pattern.compile("--[^\\r\\n]*+|'((?:[^'\\\\]++|\\\\.|'')*+)'", Pattern.DOTALL);
   private static final Pattern BACKSLASH_ESCAPE =
       Pattern.compile("''|\\\\(?:([0-7]{1,3})|x(\\p{XDigit}{1,2})|(.))|[^'\\\\]++", Pattern.DOTALL);
 
@@ -52,7 +54,7 @@ final class Literals {
       return checked(
           switch (constant.uescape() == null ? prefix : "uescape") {
             case "", "n" -> plain(written);
-            case "e" -> escaped(written.substring("e'".length(), written.length() - 1));
+            case "e" -> escaped(written);
             case "u&" -> UNICODE_ESCAPE.matcher(plain(written)).replaceAll(Literals::unicode);
             default ->
                 throw InvalidSql.unsupported(
@@ -83,8 +85,19 @@ final class Literals {
   }
 
   /** Octal and hexadecimal escapes give bytes, which together must be UTF-8. */
-  private static String escaped(String content) throws CharacterCodingException {
+  private static String escaped(String written) throws CharacterCodingException {
     var bytes = new ByteArrayOutputStream();
+    Matcher piece = ESCAPED_PIECE.matcher(written);
+    while (piece.find()) {
+      if (piece.group(1) != null) {
+        unescape(piece.group(1), bytes);
+      }
+    }
+    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
+  }
+
+  private static void unescape(String content, ByteArrayOutputStream bytes)
+      throws CharacterCodingException {
     Matcher part = BACKSLASH_ESCAPE.matcher(withoutUnicodeEscapes(content));
     while (part.find()) {
       if (part.group(1) != null) {
@@ -97,7 +110,6 @@ final class Literals {
         bytes.writeBytes(text.getBytes(UTF_8));
       }
     }
-    return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
   }
 
   /** These come first, since two of them may make one character. */

@@ -6,10 +6,15 @@ import org.antlr.v4.runtime.Token;
 import org.pgcodekeeper.core.parsers.antlr.pg.generated.SQLLexer;
 
 /**
- * The grammar's lexer, with two tokens read as PostgreSQL reads them: in {@code E'...'} a backslash
- * escapes a quote, and comments nest at no cost.
+ * The grammar's lexer, with some tokens read as PostgreSQL reads them: in {@code E'...'} a
+ * backslash escapes a quote, comments nest at no cost, and a comment ends an operator.
  */
 final class PostgresLexer extends SQLLexer {
+  private static final String OPERATOR_CHARACTERS = "+-*/<>=~!@#%^&|`?";
+
+  /** PostgreSQL's limit. */
+  private static final int LONGEST_OPERATOR = 63;
+
   PostgresLexer(String sql) {
     super(CharStreams.fromString(sql));
     removeErrorListeners();
@@ -26,7 +31,28 @@ final class PostgresLexer extends SQLLexer {
       readEscapeString();
       return emit();
     }
-    return super.nextToken();
+    String operator = _mode == DEFAULT_MODE ? operatorBeforeComment() : "";
+    if (operator.isEmpty()) {
+      return super.nextToken();
+    }
+    Token first = new PostgresLexer(operator).nextToken();
+    begin(first.getType(), first.getChannel());
+    advance(first.getStopIndex() + 1, "an operator");
+    return emit();
+  }
+
+  /** The characters of operators from here to a comment; none if no comment follows them. */
+  private String operatorBeforeComment() {
+    var operator = new StringBuilder();
+    for (int at = 1;
+        at <= LONGEST_OPERATOR && OPERATOR_CHARACTERS.indexOf(_input.LA(at)) >= 0;
+        at++) {
+      if (isAt(at, '/', '*') || isAt(at, '-', '-')) {
+        return operator.toString();
+      }
+      operator.appendCodePoint(_input.LA(at));
+    }
+    return "";
   }
 
   private void readComment() {
@@ -39,7 +65,29 @@ final class PostgresLexer extends SQLLexer {
   }
 
   private void readEscapeString() {
-    advance(2, "a string");
+    for (int opening = "e'".length(); opening > 0; opening = toNextPiece()) {
+      advance(opening, "a string");
+      readPiece();
+    }
+  }
+
+  /** A string goes on in new quotes on a later line. Gives the characters up to there, or 0. */
+  private int toNextPiece() {
+    boolean laterLine = false;
+    boolean inComment = false;
+    for (int at = 1; _input.LA(at) != IntStream.EOF; at++) {
+      int next = _input.LA(at);
+      boolean endsLine = next == '\n' || next == '\r';
+      laterLine |= endsLine;
+      inComment = !endsLine && (inComment || isAt(at, '-', '-'));
+      if (!inComment && !Character.isWhitespace(next)) {
+        return laterLine && next == '\'' ? at : 0;
+      }
+    }
+    return 0;
+  }
+
+  private void readPiece() {
     while (_input.LA(1) != '\'' || isAt('\'', '\'')) {
       advance(_input.LA(1) == '\\' || _input.LA(1) == '\'' ? 2 : 1, "a string");
     }
@@ -56,7 +104,11 @@ final class PostgresLexer extends SQLLexer {
   }
 
   private boolean isAt(char first, char second) {
-    return _input.LA(1) == first && _input.LA(2) == second;
+    return isAt(1, first, second);
+  }
+
+  private boolean isAt(int at, char first, char second) {
+    return _input.LA(at) == first && _input.LA(at + 1) == second;
   }
 
   private void advance(int characters, String what) {

@@ -46,5 +46,6 @@ public sealed interface QueryExpression {
       implements QueryExpression {}
 
   /** A query with an ORDER BY. */
-  record Ordered(int line, QueryExpression query) implements QueryExpression {}
+  record Ordered(int line, QueryExpression query, List<Expression> keys)
+      implements QueryExpression {}
 }

@@ -60,7 +60,13 @@ final class QueryTrees {
         throw unsupported(
             clause, clause.FOR() != null ? "FOR UPDATE or SHARE" : "LIMIT, OFFSET or FETCH");
       }
-      query = new QueryExpression.Ordered(line(clause), query);
+      query =
+          new QueryExpression.Ordered(
+              line(clause),
+              query,
+              clause.orderby_clause().sort_specifier().stream()
+                  .map(key -> expression(key.vex()))
+                  .toList());
     }
     return query;
   }

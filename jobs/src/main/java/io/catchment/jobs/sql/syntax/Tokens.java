@@ -39,6 +39,7 @@ final class Tokens {
           SQLLexer.NORMALIZE,
           SQLLexer.PRIMARY,
           SQLLexer.REFERENCES,
+          SQLLexer.SYSTEM_USER,
           SQLLexer.USER,
           SQLLexer.VERBOSE);
 
@@ -77,6 +78,7 @@ final class Tokens {
     boolean isFromItem;
     boolean isQuery;
     boolean inFrom;
+    boolean isUsing;
   }
 
   private Tokens() {}
@@ -109,6 +111,9 @@ final class Tokens {
     for (int i = 0; i < given.size(); i++) {
       Token token = given.get(i);
       checkNumber(given, i);
+      if (qualifiesGroupBy(given, i)) {
+        continue;
+      }
       tokens.add(NAMES.contains(token.getType()) ? asName(token) : token);
       int before = typeAt(given, i - 1);
       int after = typeAt(given, i + 1);
@@ -121,11 +126,21 @@ final class Tokens {
       } else if (token.getType() != SQLLexer.RIGHT_PAREN
           && token.getType() != SQLLexer.RIGHT_BRACKET) {
         follow(levels.getFirst(), before, token.getType());
+      } else if (levels.getFirst().isUsing && after == SQLLexer.AS) {
+        throw InvalidSql.unsupported("An alias after USING (...)", "Name its columns without one.")
+            .at(token.getLine());
       } else if (levels.size() > 1 && needsAlias(levels.pop(), levels.getFirst(), after)) {
         tokens.add(new CommonToken(SQLLexer.Identifier, ""));
       }
     }
     return tokens;
+  }
+
+  /** GROUP BY DISTINCT and GROUP BY ALL differ only for grouping sets. The grammar has neither. */
+  private static boolean qualifiesGroupBy(List<Token> tokens, int at) {
+    return (typeAt(tokens, at) == SQLLexer.DISTINCT || typeAt(tokens, at) == SQLLexer.ALL)
+        && typeAt(tokens, at - 1) == SQLLexer.BY
+        && typeAt(tokens, at - 2) == SQLLexer.GROUP;
   }
 
   private static Level open(Deque<Level> levels, int before, Token token) {
@@ -140,6 +155,7 @@ final class Tokens {
             && Set.of(SQLLexer.FROM, SQLLexer.JOIN, SQLLexer.COMMA, SQLLexer.LEFT_PAREN)
                 .contains(before);
     level.inFrom = level.isFromItem;
+    level.isUsing = before == SQLLexer.USING;
     return level;
   }
 

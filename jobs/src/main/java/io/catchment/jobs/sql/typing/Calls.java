@@ -154,8 +154,22 @@ public final class Calls {
               Collations.carry(
                   types(arguments), CommonTypes.finest(function.result().type(), types));
         };
+    checkPadding(result, arguments);
     return Typed.of(
         new Expr.Apply(function.name(), function.signature(), args, types, result, total), result);
+  }
+
+  /** An array has one length for all its CHARs, so it cannot keep the padding of each. */
+  private static void checkPadding(SqlType result, List<Typed> arguments) {
+    if (result.is(Family.ARRAY)
+        && result.elementType().is(Family.CHAR)
+        && result.elementType().length() <= 0
+        && types(arguments).stream()
+            .map(type -> type.is(Family.ARRAY) ? type.elementType() : type)
+            .anyMatch(type -> type.is(Family.CHAR) && type.length() != 0)) {
+      throw InvalidSql.unsupported(
+          "An array of CHARs of different lengths", "Cast them to text, or to one CHAR(n).");
+    }
   }
 
   private static Typed coerce(Typed value, Param<?> parameter, SqlType element) {

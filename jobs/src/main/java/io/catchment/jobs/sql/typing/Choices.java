@@ -37,6 +37,23 @@ public record Choices(CommonTypes types) {
     return args.size() == 1 ? last : choice(args, last);
   }
 
+  /**
+   * The first value, with the type that it has in common with the second. The second is never
+   * given, but it is named, since the fields that a join stores are those that are read of it, and
+   * stored state has both.
+   */
+  public Typed first(Typed value, Typed other) {
+    List<Typed> both = types.unify(List.of(value, other), "USING");
+    return choice(List.of(Expr.Literal.TRUE, both.get(0).expr(), both.get(1).expr()), both.get(0));
+  }
+
+  /** The same value, without what {@link #first} names in vain. */
+  public static Expr simplified(Expr expr) {
+    return expr.is(Op.CASE) && expr.args().get(0).equals(Expr.Literal.TRUE)
+        ? simplified(expr.args().get(1))
+        : expr.mapArgs(Choices::simplified);
+  }
+
   /** The result has the type that the first value has as an operand of the comparison. */
   public static Typed nullIf(Typed tested, Typed other, Typed value) {
     Expr equal = Comparisons.compare("=", tested, other);
@@ -46,7 +63,7 @@ public record Choices(CommonTypes types) {
   }
 
   public Typed extreme(Op op, List<Typed> values) {
-    List<Typed> alike = types.unify(values, op.name()).stream().map(Typed::unpadded).toList();
+    List<Typed> alike = types.unify(values, op.name());
     // Of equal values that are spelt differently, the first wins.
     List<Expr> ranked =
         IntStream.range(0, alike.size())

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.expr.function.ImplicitFunctions;
+import io.catchment.jobs.expr.function.SortKeys;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.ColumnType;
@@ -23,14 +24,26 @@ import java.util.stream.Stream;
  * has {@link #hasMixedWidths mixed} some and also prints such values.
  */
 public final class CommonTypes {
-  /** A CHAR whose values are stored with their own padding. */
-  static final int OWN_PADDING = -1;
 
   private final boolean keepsWidths;
   private boolean mixedWidths;
 
   public CommonTypes(boolean keepsWidths) {
     this.keepsWidths = keepsWidths;
+  }
+
+  public boolean keepsWidths() {
+    return keepsWidths;
+  }
+
+  /** Notes a value that has trailing zeros or spaces only if the query {@link #keepsWidths}. */
+  public void noteMixedWidths() {
+    mixedWidths = true;
+  }
+
+  /** The value as groups and unions store it: {@link WholeNumbers packed}, if no zeros can show. */
+  public Typed pack(Typed value) {
+    return keepsWidths && value.is(Family.NUMERIC) ? value : WholeNumbers.pack(value);
   }
 
   public boolean hasMixedWidths() {
@@ -96,7 +109,7 @@ public final class CommonTypes {
         text.is(Family.CHAR)
             ? Calls.implicit(ImplicitFunctions.PRINT, SqlType.TEXT, true, text)
             : text;
-    return Typed.of(padded.expr(), SqlType.CHAR.withLength(OWN_PADDING));
+    return Typed.of(padded.expr(), SqlType.CHAR.withLength(SortKeys.OWN_PADDING));
   }
 
   private static Typed coerce(Typed value, SqlType type) {

@@ -154,6 +154,15 @@ public final class PublishedTypes {
         Typed.cast(type, result.expr()), SqlType.of(type), published, number.nominal());
   }
 
+  /** Whether it is an EXTRACT that PostgreSQL gives decimals, even if the time has none. */
+  public static boolean hasDecimals(Expr expr) {
+    return expr instanceof Expr.Apply call
+        && call.name().equals("extract")
+        && !call.types().get(1).is(Family.DATE)
+        && call.args().get(0) instanceof Expr.Literal unit
+        && decimalsOf(String.valueOf(unit.value()), ColumnType.MICROS, false) > 0;
+  }
+
   private static Typed field(Typed unit, Typed time, Typed result) {
     ColumnType from = time.expr().type();
     int digits =
@@ -161,31 +170,7 @@ public final class PublishedTypes {
     if (!(unit.constant() instanceof String name)) {
       return result;
     }
-    int decimals =
-        switch (name.toLowerCase(Locale.ROOT)) {
-          case "epoch", "second", "seconds", "sec", "secs", "s" -> digits;
-          case "millisecond",
-              "milliseconds",
-              "msec",
-              "msecs",
-              "msecond",
-              "mseconds",
-              "millisecon",
-              "ms" ->
-              digits - 3;
-          case "microsecond",
-              "microseconds",
-              "usec",
-              "usecs",
-              "usecond",
-              "useconds",
-              "microsecon",
-              "us" ->
-              digits - 6;
-          case "julian", "j", "jd" ->
-              from.kind() == Kind.DATE ? 0 : ColumnType.NUMERIC.published().scale();
-          default -> 0;
-        };
+    int decimals = decimalsOf(name, digits, from.kind() == Kind.DATE);
     ColumnType fractional =
         result.is(Family.NUMERIC)
             ? decimal(SECONDS_DIGITS, Math.max(digits, decimals))
@@ -195,6 +180,33 @@ public final class PublishedTypes {
         result.type(),
         ColumnType.BIGINT,
         decimals > 0 ? fractional : ColumnType.BIGINT);
+  }
+
+  /** Takes the digits that the time has after the second. */
+  private static int decimalsOf(String unit, int digits, boolean ofDate) {
+    return switch (unit.toLowerCase(Locale.ROOT)) {
+      case "epoch", "second", "seconds", "sec", "secs", "s" -> digits;
+      case "millisecond",
+          "milliseconds",
+          "msec",
+          "msecs",
+          "msecond",
+          "mseconds",
+          "millisecon",
+          "ms" ->
+          digits - 3;
+      case "microsecond",
+          "microseconds",
+          "usec",
+          "usecs",
+          "usecond",
+          "useconds",
+          "microsecon",
+          "us" ->
+          digits - 6;
+      case "julian", "j", "jd" -> ofDate ? 0 : ColumnType.NUMERIC.published().scale();
+      default -> 0;
+    };
   }
 
   private static Typed truncated(Typed time, Typed result) {

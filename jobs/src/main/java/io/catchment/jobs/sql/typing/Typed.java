@@ -3,6 +3,7 @@ package io.catchment.jobs.sql.typing;
 import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.expr.Evaluator;
 import io.catchment.jobs.expr.function.ImplicitFunctions;
+import io.catchment.jobs.expr.function.SortKeys;
 import io.catchment.jobs.sql.syntax.InvalidSql;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Op;
@@ -73,17 +74,23 @@ public record Typed(Expr expr, SqlType type, ColumnType published, ColumnType no
 
   /** A CHAR without the padding that it may have kept. */
   Typed unpadded() {
-    return type.length() == CommonTypes.OWN_PADDING
+    return type.length() == SortKeys.OWN_PADDING
         ? Calls.implicit(ImplicitFunctions.UNPAD, SqlType.CHAR, true, this)
         : this;
   }
 
-  /** Stored as an integer if it is known to be one, as the year of a date is. */
-  public Typed compact() {
+  /**
+   * A view's column as other views read it: as it is published, unless that would round it or fail
+   * for a value that is not finite. It may lose trailing zeros and spaces.
+   */
+  public Typed forReaders() {
     Kind kind = expr.type().kind();
-    return published.isInteger() && (kind == Kind.NUMERIC || kind == Kind.DOUBLE)
-        ? with(publish())
-        : unpadded();
+    if (kind == Kind.NUMERIC || WholeNumbers.include(this)) {
+      return this;
+    } else if (is(Family.NUMERIC) && published.kind() == Kind.DOUBLE) {
+      return with(cast(ColumnType.NUMERIC, expr)).as(SqlType.NUMERIC);
+    }
+    return unpadded().with(publish());
   }
 
   /** The expression as a view's column. A quotient is rounded once, to the published scale. */
