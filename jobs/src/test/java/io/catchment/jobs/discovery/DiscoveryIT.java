@@ -48,8 +48,10 @@ class DiscoveryIT {
     work.cli("schema", "v", "--state", work.path("none").toString())
         .refuses("\"late\" has type money");
 
-    sql("ALTER TABLE a_b ALTER id TYPE bigint");
-    work.once(1).refuses("column \"id\"", "INT cannot hold");
+    sql("ALTER TABLE a_b ALTER id TYPE bigint", "INSERT INTO a_b VALUES (3), (5000000000)");
+    work.once(1).succeeds();
+    assertThat(work.show("v")).containsExactly("1,x,", "2,y,2026-03-01", "3,,");
+    assertThat(work.show("rejected", "reason")).singleElement().asString().contains("\"id\"");
 
     work.write(".catchment/" + database + "/columns.json", "{\"format\": 1");
     work.cli("check").refuses("columns.json is damaged");

@@ -128,6 +128,25 @@ public final class PostgresServer implements AutoCloseable {
         .untilAsserted(this::serve);
   }
 
+  /** Copies the disk of a server that was killed. */
+  public void save() throws IOException {
+    copy("data", "saved");
+  }
+
+  /** Gives a server that was killed the disk that was saved. */
+  public void restore() throws IOException {
+    Files.move(folder.resolve("data"), Files.createTempDirectory(folder, "lost").resolve("data"));
+    copy("saved", "data");
+  }
+
+  /** Not in Java, which would not keep the files' owner. */
+  private void copy(String from, String to) throws IOException {
+    Process copy = new ProcessBuilder("cp", "-a", from, to).directory(folder.toFile()).start();
+    if (copy.onExit().join().exitValue() != 0) {
+      throw new IOException("cannot copy " + folder.resolve(from));
+    }
+  }
+
   @Override
   public void close() {
     Runtime.getRuntime().removeShutdownHook(onExit);

@@ -269,7 +269,9 @@ public final class Mirror {
   private void sweep(Row shard, Row stamp) {
     Shelf stamps = store.shelf(shard, STAMPS);
     removeAllBut(shard, key -> stamp.equals(stamps.get(key)));
-    stamps.clear();
+    if (stamps.iterator().hasNext()) { // most shards of a small origin are empty
+      stamps.clear();
+    }
   }
 
   private void truncate(Row shard) {

@@ -3,9 +3,14 @@ package io.catchment.jobs.input.postgres;
 import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceRecords;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
-/** What is emitted with no checkpoint in between: rows of a snapshot, or whole transactions. */
-record Batch(Events events, Progress progress) {
+/**
+ * What is emitted with no checkpoint in between: rows of a snapshot, or whole transactions.
+ *
+ * @param progress null if the split stays where it is
+ */
+record Batch(Events events, @Nullable Progress progress) {
   static Batch unwrap(SourceRecords records) {
     return (Batch) records.iterator().next().value();
   }

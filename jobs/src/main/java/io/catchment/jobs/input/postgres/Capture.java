@@ -7,26 +7,40 @@ import io.catchment.schemas.types.ColumnType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What is read of one {@link Part} of a table. A row of it is an array of texts, one for each
  * field.
  *
+ * @param relation the table to select from
+ * @param oid of the table that holds the rows, under which the log and the publication list them
+ * @param file in which that table has its rows
+ * @param signature changes with all that can change the rows, or lose a change, and is not in the
+ *     log. While it stays the same, rows that were read and the log add up to the table.
  * @param order the places in {@code fields} of a unique index's columns; none for a bag
  */
-record Capture(Relation relation, Part part, List<Field> fields, List<Integer> order) {
+record Capture(
+    Part part,
+    Relation relation,
+    long oid,
+    long file,
+    String signature,
+    List<Field> fields,
+    List<Integer> order) {
+  private static final int SIGNATURE_DIGITS = 16;
+
   /** Stands for a large value that an update left alone, and the log therefore leaves out. */
   static final String UNCHANGED = "\0unchanged"; // no text in PostgreSQL holds a NUL
 
   /**
-   * @param number the column's in its table, which no later column gets
    * @param declared the column's type in each declared table that it feeds
    * @param key whether it tells rows apart in one of them, as every column of a bag does
    */
-  record Field(String name, int number, SqlType type, List<ColumnType> declared, boolean key) {
-    Field withType(SqlType other) {
-      return new Field(name, number, other, declared, key);
+  record Field(String name, Form form, List<ColumnType> declared, boolean key) {
+    Field withForm(Form other) {
+      return new Field(name, other, declared, key);
     }
   }
 
@@ -35,7 +49,17 @@ record Capture(Relation relation, Part part, List<Field> fields, List<Integer> o
   }
 
   Capture withFields(List<Field> others) {
-    return new Capture(relation, part, others, order);
+    return new Capture(part, relation, oid, file, signature, others, order);
+  }
+
+  /** With a signature that also covers this. */
+  Capture signed(String more) {
+    String digest = DigestUtils.sha256Hex(signature + " " + more).substring(0, SIGNATURE_DIGITS);
+    return new Capture(part, relation, oid, file, digest, fields, order);
+  }
+
+  boolean isPartition() {
+    return oid != relation.oid();
   }
 
   /**
@@ -46,11 +70,19 @@ record Capture(Relation relation, Part part, List<Field> fields, List<Integer> o
    *     partitions
    */
   String from(String bounds) {
-    return part.isPartition()
+    return isPartition()
         ? "(SELECT %s FROM %s WHERE tableoid = %d AND %s) AS \"partition\""
-            .formatted(columns(), relation.sql(), part.partition(), bounds)
+            .formatted(columns(), relation.sql(), oid, bounds)
         // The log gives the changes of inheriting tables under their own names.
         : "ONLY " + relation.sql();
+  }
+
+  /** What {@link #from} takes. It may wait for a lock. */
+  String bounds(Session session) throws SQLException {
+    return isPartition()
+        ? session.text(
+            "SELECT coalesce(pg_get_partition_constraintdef(?::oid), 'true')", Long.toString(oid))
+        : "true";
   }
 
   /** Selects all rows. */

@@ -1,182 +1,222 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.util.stream.Collectors.toMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** What the system tables say about the user's tables. */
-record Catalog(Session session) {
+/**
+ * What the system tables say about the user's tables, at one moment. It takes a few queries for any
+ * number of tables, and none of them waits for a lock.
+ */
+final class Catalog {
   /**
-   * @param fullIdentity whether the log holds the whole old row of an update or delete
-   * @param keys the unique indexes that tell all rows apart at every moment
-   * @param partitions those that hold rows, at any depth
+   * @param partition whether it is one, as opposed to a table that inherits or has no parent
+   * @param identity PostgreSQL's letter for the replica identity
+   * @param file changes whenever the table is rewritten
    */
-  record Definition(
-      boolean partitioned,
-      boolean logged,
-      boolean fullIdentity,
-      List<Attribute> attributes,
-      List<UniqueIndex> keys,
-      List<Partition> partitions) {}
-
-  record Attribute(
-      String name, int number, long type, int modifier, String typeName, boolean generated) {}
-
-  record Partition(
+  record Table(
       Relation relation,
-      Part part,
+      boolean partitioned,
+      boolean partition,
+      boolean foreign,
       boolean logged,
-      boolean fullIdentity,
-      boolean defaultIdentity) {}
+      char identity,
+      long file,
+      Access access) {
+
+    /** Whether the log holds the whole old row of an update or delete. */
+    boolean fullIdentity() {
+      return identity == 'f';
+    }
+
+    boolean defaultIdentity() {
+      return identity == 'd';
+    }
+  }
+
+  /** What the user may do with a table. */
+  record Access(boolean usesSchema, boolean seesAllRows, boolean owns, boolean selectsOid) {}
 
   /**
+   * @param version the transaction that last altered it
+   */
+  record Attribute(
+      String name, long type, String typeName, boolean generated, boolean granted, long version) {}
+
+  /**
+   * One that tells all rows apart at every moment.
+   *
    * @param identity whether the log names an old row by these columns
    */
   record UniqueIndex(List<String> columns, boolean identity) {}
 
-  List<Relation> relations() throws SQLException {
+  /**
+   * @param version the transaction that attached it, which tells one stay from the next
+   */
+  record Link(long parent, long child, long version) {}
+
+  private final Map<Long, Table> tables = new LinkedHashMap<>();
+  private final Map<Long, List<Link>> byParent;
+  private final Map<Long, List<Link>> byChild;
+  private final Map<Long, List<Attribute>> attributes;
+  private final Map<Long, List<UniqueIndex>> keys;
+  private final Types types;
+
+  private Catalog(Session session, Predicate<Relation> wanted) throws SQLException {
+    readTables(session).forEach(table -> tables.put(table.relation().oid(), table));
+    List<Link> links =
+        session.list(
+            "SELECT inhparent, inhrelid, xmin FROM pg_inherits ORDER BY 1, 2",
+            row -> new Link(row.getLong(1), row.getLong(2), row.getLong(3)));
+    links.removeIf(link -> !tables.containsKey(link.child())); // indexes, and temporary tables
+    byParent = links.stream().collect(groupingBy(Link::parent));
+    byChild = links.stream().collect(groupingBy(Link::child));
+    String oids =
+        tables.values().stream()
+            .filter(table -> wanted.test(table.relation()))
+            .flatMap(table -> Stream.concat(Stream.of(table), descendants(table).stream()))
+            .map(table -> Long.toString(table.relation().oid()))
+            .collect(joining(",", "{", "}"));
+    attributes = readAttributes(session, oids);
+    keys = readKeys(session, oids);
+    types = Types.read(session);
+  }
+
+  /** Knows the columns and keys only of the wanted tables and their descendants. */
+  static Catalog read(Session session, Predicate<Relation> wanted) throws SQLException {
+    session.begin();
+    var catalog = new Catalog(session, wanted);
+    session.end();
+    return catalog;
+  }
+
+  /** Changes with any DDL that matters here, and costs far less than to {@link #read}. */
+  static String digest(Session session) throws SQLException {
+    String lasting = "pg_class c ON c.relkind IN ('r', 'p', 'f') AND c.relpersistence <> 't'";
+    Stream<String> rows =
+        Stream.of(
+            "pg_class x WHERE relkind IN ('r', 'p', 'f') AND relpersistence <> 't'",
+            "pg_attribute x JOIN " + lasting + " AND c.oid = attrelid WHERE attnum > 0",
+            "pg_index x JOIN " + lasting + " AND c.oid = indrelid",
+            "pg_namespace x",
+            "pg_inherits x",
+            "pg_enum x",
+            "pg_publication x",
+            "pg_publication_rel x");
+    return session.text(
+        Stream.concat(rows, Stream.of("pg_publication_namespace x").filter(x -> session.since(15)))
+            .map(from -> "(SELECT (count(*), sum(x.xmin::text::bigint)) FROM " + from + ")")
+            .collect(joining(", ", "SELECT concat(", ")")));
+  }
+
+  Collection<Table> tables() {
+    return tables.values();
+  }
+
+  Table table(long oid) {
+    return requireNonNull(tables.get(oid));
+  }
+
+  List<Attribute> attributes(Table table) {
+    return attributes.getOrDefault(table.relation().oid(), List.of());
+  }
+
+  List<UniqueIndex> keys(Table table) {
+    return keys.getOrDefault(table.relation().oid(), List.of());
+  }
+
+  Types types() {
+    return types;
+  }
+
+  /** Its partitions, or the tables that inherit from it, at any depth. */
+  List<Table> descendants(Table table) {
+    return byParent.getOrDefault(table.relation().oid(), List.of()).stream()
+        .map(link -> table(link.child()))
+        .flatMap(child -> Stream.concat(Stream.of(child), descendants(child).stream()))
+        .distinct()
+        .toList();
+  }
+
+  /** The links from a table up to its ancestors, the nearest first. */
+  List<Link> ancestry(long oid) {
+    return byChild.getOrDefault(oid, List.of()).stream()
+        .flatMap(link -> Stream.concat(Stream.of(link), ancestry(link.parent()).stream()))
+        .toList();
+  }
+
+  private static List<Table> readTables(Session session) throws SQLException {
     return session.list(
         """
-        SELECT c.oid, n.nspname, c.relname
-        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-        WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
+        SELECT c.oid, nspname, relname, relkind = 'p', relispartition, relkind = 'f',
+          relpersistence = 'p', relreplident, relfilenode,
+          has_schema_privilege(n.oid, 'USAGE'), NOT row_security_active(c.oid),
+          pg_has_role(relowner, 'USAGE'), has_column_privilege(c.oid, 'tableoid', 'SELECT')
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE relkind IN ('r', 'p', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
         ORDER BY 2, 3
         """,
-        row -> new Relation(row.getLong(1), row.getString(2), row.getString(3)));
+        row ->
+            new Table(
+                new Relation(row.getLong(1), row.getString(2), row.getString(3)),
+                row.getBoolean(4),
+                row.getBoolean(5),
+                row.getBoolean(6),
+                row.getBoolean(7),
+                row.getString(8).charAt(0),
+                row.getLong(9),
+                new Access(
+                    row.getBoolean(10),
+                    row.getBoolean(11),
+                    row.getBoolean(12),
+                    row.getBoolean(13))));
   }
 
-  /** For each partition's oid, that of the table which it is a partition of. */
-  Map<Long, Long> parents() throws SQLException {
-    return session
-        .list(
-            """
-            SELECT inhrelid, inhparent FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid
-            WHERE c.relispartition
-            """,
-            row -> Map.entry(row.getLong(1), row.getLong(2)))
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
-
-  Definition define(Relation relation) throws SQLException {
-    String oid = Long.toString(relation.oid());
-    List<Attribute> attributes = attributes(oid);
-    List<UniqueIndex> keys = keys(oid);
-    List<Partition> partitions = partitions(relation);
-    return session
-        .list(
-            """
-            SELECT relkind = 'p', relpersistence = 'p', relreplident = 'f'
-            FROM pg_class WHERE oid = ?
-            """,
-            row ->
-                new Definition(
-                    row.getBoolean(1),
-                    row.getBoolean(2),
-                    row.getBoolean(3),
-                    attributes,
-                    keys,
-                    partitions),
-            oid)
-        .stream()
-        .findFirst()
-        .orElseThrow(() -> new SQLException("table " + relation + " has just been dropped"));
-  }
-
-  /** A domain stands for the type that it restricts. */
-  SqlType type(long oid, int modifier) throws SQLException {
-    var type = new SqlType(oid, modifier);
-    if (type.form() != Form.OTHER) {
-      return type;
-    }
-    List<SqlType> base =
-        session.list(
-            "SELECT typbasetype, typtypmod FROM pg_type WHERE oid = ? AND typtype = 'd'",
-            row -> new SqlType(row.getLong(1), row.getInt(2)),
-            Long.toString(oid));
-    return base.isEmpty() ? type : type(base.get(0).oid(), base.get(0).modifier());
-  }
-
-  /** A condition that the part's rows meet. Unlike the other queries, it may wait for a lock. */
-  String bounds(Part part) throws SQLException {
-    return part.isPartition()
-        ? session.text(
-            "SELECT coalesce(pg_get_partition_constraintdef(?::oid), 'true')",
-            Long.toString(part.partition()))
-        : "true";
-  }
-
-  /** Waits for those who are writing to the part. A commit is in the log before it is visible. */
-  void awaitWriters(Part part) throws SQLException {
-    String writers =
-        "SELECT virtualtransaction FROM pg_locks WHERE relation = ? AND mode = 'RowExclusiveLock'";
-    String oid = Long.toString(part.oid());
-    List<String> waiting = session.list(writers, row -> row.getString(1), oid);
-    while (!waiting.isEmpty()) {
-      Session.pause();
-      waiting.retainAll(session.list(writers, row -> row.getString(1), oid));
-    }
-  }
-
-  private List<Attribute> attributes(String oid) throws SQLException {
-    return session.list(
+  private static Map<Long, List<Attribute>> readAttributes(Session session, String oids)
+      throws SQLException {
+    return session.byOid(
         """
-        SELECT attname, attnum, atttypid, atttypmod, format_type(atttypid, atttypmod),
-          attgenerated <> ''
-        FROM pg_attribute WHERE attrelid = ? AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+        SELECT attrelid, attname, atttypid, format_type(atttypid, atttypmod), attgenerated <> '',
+          has_column_privilege(attrelid, attnum, 'SELECT'), xmin
+        FROM pg_attribute
+        WHERE attrelid IN (SELECT unnest(?::oid[])) AND attnum > 0 AND NOT attisdropped
+        ORDER BY attnum
         """,
         row ->
             new Attribute(
-                row.getString(1),
-                row.getInt(2),
+                row.getString(2),
                 row.getLong(3),
-                row.getInt(4),
-                row.getString(5),
-                row.getBoolean(6)),
-        oid);
-  }
-
-  /** The transactions that attached a partition and its ancestors tell one stay from the next. */
-  private List<Partition> partitions(Relation table) throws SQLException {
-    return session.list(
-        """
-        WITH RECURSIVE below(oid, attachment) AS (
-          SELECT oid, 0::bigint FROM pg_class WHERE oid = ? AND relkind = 'p'
-          UNION ALL
-          SELECT inhrelid, attachment + i.xmin::text::bigint
-          FROM below JOIN pg_inherits i ON inhparent = below.oid)
-        SELECT c.oid, nspname, relname, attachment, relkind = 'r' AND relpersistence = 'p',
-          relreplident = 'f', relreplident = 'd'
-        FROM below JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace
-        WHERE relkind <> 'p' ORDER BY 1
-        """,
-        row ->
-            new Partition(
-                new Relation(row.getLong(1), row.getString(2), row.getString(3)),
-                new Part(table.oid(), row.getLong(1), row.getLong(4)),
+                row.getString(4),
                 row.getBoolean(5),
                 row.getBoolean(6),
-                row.getBoolean(7)),
-        Long.toString(table.oid()));
+                row.getLong(7)),
+        oids);
   }
 
-  private List<UniqueIndex> keys(String oid) throws SQLException {
-    return session.list(
+  private static Map<Long, List<UniqueIndex>> readKeys(Session session, String oids)
+      throws SQLException {
+    return session.byOid(
         """
-        SELECT array_agg(a.attname::text ORDER BY k.place),
+        SELECT i.indrelid, array_agg(a.attname::text ORDER BY k.place),
           bool_or(c.relreplident = 'd' AND i.indisprimary OR c.relreplident = 'i' AND i.indisreplident)
         FROM pg_index i
           JOIN pg_class c ON c.oid = i.indrelid
           CROSS JOIN unnest(i.indkey::int2[]) WITH ORDINALITY k(attnum, place)
           JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = k.attnum
-        WHERE c.oid = ? AND i.indisunique AND i.indimmediate AND i.indisvalid
-          AND i.indpred IS NULL AND i.indexprs IS NULL AND k.place <= i.indnkeyatts
-        GROUP BY i.indexrelid HAVING bool_and(a.attnotnull)
-        ORDER BY 2 DESC, i.indexrelid
+        WHERE c.oid IN (SELECT unnest(?::oid[])) AND i.indisunique AND i.indimmediate
+          AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL AND k.place <= i.indnkeyatts
+        GROUP BY i.indrelid, i.indexrelid HAVING bool_and(a.attnotnull)
+        ORDER BY 3 DESC, i.indexrelid
         """,
-        row -> new UniqueIndex(List.of((String[]) row.getArray(1).getArray()), row.getBoolean(2)),
-        oid);
+        row -> new UniqueIndex(List.of((String[]) row.getArray(2).getArray()), row.getBoolean(3)),
+        oids);
   }
 }

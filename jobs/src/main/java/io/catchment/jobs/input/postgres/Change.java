@@ -7,6 +7,7 @@ import io.debezium.data.Envelope.FieldName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -50,17 +51,17 @@ record Change(
     }
   }
 
-  /** From Debezium's event for a {@link TextTable}. */
-  static Change of(Capture table, Struct event) {
+  /**
+   * From Debezium's event for a {@link TextTable}.
+   *
+   * @param columns for each field, the column of that table that holds it
+   */
+  static Change of(Capture table, List<String> columns, Struct event) {
     return new Change(
         table,
         Op.of(event.getString(FieldName.OPERATION)),
-        TextTable.row(table, event.getStruct(FieldName.BEFORE)),
-        TextTable.row(table, event.getStruct(FieldName.AFTER)));
-  }
-
-  static Change truncate(Capture table) {
-    return new Change(table, Op.TRUNCATE, null, null);
+        TextTable.row(columns, event.getStruct(FieldName.BEFORE)),
+        TextTable.row(columns, event.getStruct(FieldName.AFTER)));
   }
 
   /** The change that takes the row away from where it was before this one. */
@@ -75,8 +76,8 @@ record Change(
       json.writeStringField("op", op.code);
       json.writeObjectFieldStart("source");
       json.writeStringField("db", stamp.database());
-      json.writeStringField("schema", table.relation().schema());
-      json.writeStringField("table", table.relation().name());
+      json.writeStringField("schema", table.part().schema());
+      json.writeStringField("table", table.part().table());
       if (stamp.lsn() != 0) {
         json.writeNumberField("ts_ms", stamp.commitMillis());
       }
@@ -111,7 +112,7 @@ record Change(
       } else if (text.equals(Capture.UNCHANGED)) {
         json.writeString(UNAVAILABLE);
       } else {
-        field.type().form().write(text, json);
+        field.form().write(text, json);
       }
     }
     json.writeEndObject();

@@ -36,7 +36,7 @@ final class Dialect extends PostgresDialect {
   public void notifyCheckpointComplete(long checkpointId, @Nullable Offset offset) {
     LogTail tail = log;
     if (tail != null && offset != null) {
-      tail.confirm(Position.of(offset));
+      tail.confirm(Position.lsnOf(offset));
     }
   }
 

@@ -3,56 +3,78 @@ package io.catchment.jobs.input.postgres;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Bundle;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Spool;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes that wait to be emitted together, each on the channel of its server and partition.
+ * What waits to be emitted together, in order: changes, each on the channel of its server and part,
+ * and remarks between them.
  */
 final class Events implements AutoCloseable {
   /** Leaves room for what an event of the log has beyond one of the snapshot. */
   private static final int MOST_ROW_BYTES = Arrival.MAX_EVENT_BYTES - 1024;
 
-  /** In the bundle, says that the events after it are of the partition given as its offset. */
-  private static final byte[] TURN = {};
+  /**
+   * In the spool, with the offset {@link #REMARK}, stands for the next remark. With another, it
+   * says that the events after it are of that {@link Part#child}.
+   */
+  private static final byte[] MARK = {};
 
+  private static final long REMARK = -1;
+
+  private final Selection selection;
   private final String database;
-  private final String channel;
-  private final Bundle bundle;
-  private long partition;
+  private final Spool spool = new Spool();
+  private final Spool.Stretch records = spool.begin();
+  private final List<Arrival> remarks = new ArrayList<>();
+  private long child;
 
   Events(Selection selection) {
+    this.selection = selection;
     database = selection.server().database();
-    channel = selection.channel();
-    bundle = new Bundle(new Channel(Channel.Kind.LOG, channel, 0));
   }
 
   void addFromSnapshot(Change change) {
     add(change, Change.Stamp.snapshot(database));
   }
 
-  void add(Change change, long lsn, long commitMillis) {
-    add(change, new Change.Stamp(database, lsn, commitMillis));
-  }
-
-  private void add(Change change, Change.Stamp stamp) {
-    if (partition != change.table().part().partition()) {
-      partition = change.table().part().partition();
-      bundle.add(partition, TURN);
-    }
+  void add(Change change, Change.Stamp stamp) {
+    turnTo(change.table().part().child());
     byte[] event = change.json(stamp);
     if (event.length <= MOST_ROW_BYTES) {
-      bundle.add(stamp.lsn(), event);
+      records.add(stamp.lsn(), event);
     } else if (change.table().hasKey()) {
       // As with any row that is rejected, its earlier version must not stay.
-      bundle.add(stamp.lsn(), change.asDelete().json(stamp));
+      records.add(stamp.lsn(), change.asDelete().json(stamp));
       reject(change, event.length, stamp);
     } else {
       addToBag(Change.Op.DELETE, change.before(), change, stamp);
       addToBag(Change.Op.INSERT, change.after(), change, stamp);
+    }
+  }
+
+  void addAll(Events others) {
+    others.emitTo(
+        arrival -> {
+          if (arrival instanceof Arrival.Event event) {
+            turnTo(Integer.toUnsignedLong(event.channel().partition()));
+            records.add(event.offset(), requireNonNull(event.value()));
+          } else {
+            remark(arrival);
+          }
+        });
+  }
+
+  private void turnTo(long next) {
+    if (child != next) {
+      child = next;
+      records.add(child, MARK);
     }
   }
 
@@ -65,7 +87,7 @@ final class Events implements AutoCloseable {
     var entering = new Change(whole.table(), Change.Op.INSERT, null, row);
     int bytes = entering.json(Change.Stamp.snapshot(database)).length;
     if (bytes <= MOST_ROW_BYTES) {
-      bundle.add(
+      records.add(
           stamp.lsn(), (op == Change.Op.INSERT ? entering : entering.asDelete()).json(stamp));
     } else if (op == Change.Op.INSERT) {
       reject(whole, bytes, stamp);
@@ -73,45 +95,49 @@ final class Events implements AutoCloseable {
   }
 
   private void reject(Change change, int bytes, Change.Stamp stamp) {
-    bundle.addUnreadable(
-        stamp.lsn(),
-        "a row of %s takes %d bytes, and the most is %d"
-            .formatted(change.table().relation(), bytes, MOST_ROW_BYTES));
+    remark(
+        new Arrival.Unreadable(
+            selection.channel(0),
+            stamp.lsn(),
+            "a row of %s takes %d bytes, and the most is %d"
+                .formatted(change.table().relation(), bytes, MOST_ROW_BYTES)));
   }
 
-  /** Adds something that is emitted after all the changes. */
+  /** One end of a part's resync. */
+  void resync(Part part, boolean ends) {
+    remark(new Arrival.Resync(selection.channel(part.child()), selection.physical(part), ends));
+  }
+
   void remark(Arrival remark) {
-    bundle.remark(remark);
+    records.add(REMARK, MARK);
+    remarks.add(remark);
   }
 
   long bytes() {
-    return bundle.bytes();
+    return spool.bytes();
   }
 
   boolean isEmpty() {
-    return bundle.isEmpty();
+    return bytes() == 0 && remarks.isEmpty();
   }
 
-  void emitTo(Consumer<Arrival> output) throws IOException {
-    bundle.emitTo(
-        new Consumer<>() {
-          private Channel current = new Channel(Channel.Kind.LOG, channel, 0);
-
-          @Override
-          public void accept(Arrival arrival) {
-            if (!(arrival instanceof Arrival.Event event)) {
-              output.accept(arrival);
-            } else if (requireNonNull(event.value()).length == 0) {
-              current = new Channel(Channel.Kind.LOG, channel, (int) event.offset());
-            } else {
-              output.accept(new Arrival.Event(current, event.offset(), event.value()));
-            }
+  void emitTo(Consumer<Arrival> output) {
+    Iterator<Arrival> remarked = remarks.iterator();
+    Channel[] current = {selection.channel(0)};
+    records.forEach(
+        (record, offset) -> {
+          if (record.length > 0) {
+            output.accept(new Arrival.Event(current[0], offset, record));
+          } else if (offset == REMARK) {
+            output.accept(remarked.next());
+          } else {
+            current[0] = selection.channel(offset);
           }
         });
   }
 
   @Override
   public void close() throws IOException {
-    bundle.close();
+    spool.close();
   }
 }

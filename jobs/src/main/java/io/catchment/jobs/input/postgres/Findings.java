@@ -1,11 +1,10 @@
 package io.catchment.jobs.input.postgres;
 
 import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.Place;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 
 /** Gathers what several checks find, so that the user hears of it all at once. */
 final class Findings {
@@ -13,32 +12,40 @@ final class Findings {
     void run() throws SQLException;
   }
 
-  private final Place place;
-  private final Set<String> problems = new LinkedHashSet<>();
+  private final Selection selection;
+  private final Set<String> reasons = new LinkedHashSet<>();
 
-  Findings(Place place) {
-    this.place = place;
+  Findings(Selection selection) {
+    this.selection = selection;
   }
 
   void note(Check check) throws SQLException {
     try {
       check.run();
     } catch (Mistake mistake) {
-      problems.add(StringUtils.substringAfter(mistake.getMessage(), place.say("")));
+      add(selection.reason(mistake));
     }
   }
 
+  void add(String reason) {
+    reasons.add(reason);
+  }
+
+  List<String> reasons() {
+    return List.copyOf(reasons);
+  }
+
   void throwIfAny() {
-    if (problems.size() == 1) {
-      throw place.mistake(problems.iterator().next());
+    if (reasons.size() == 1) {
+      throw selection.place().mistake(reasons.iterator().next());
     }
-    if (problems.size() > 1) {
-      var all = new StringBuilder(problems.size() + " things stand in the way.");
+    if (reasons.size() > 1) {
+      var all = new StringBuilder(reasons.size() + " things stand in the way.");
       int number = 0;
-      for (String problem : problems) {
-        all.append(" (").append(++number).append(") ").append(problem);
+      for (String reason : reasons) {
+        all.append(" (").append(++number).append(") ").append(reason);
       }
-      throw place.mistake(all.toString());
+      throw selection.place().mistake(all.toString());
     }
   }
 }

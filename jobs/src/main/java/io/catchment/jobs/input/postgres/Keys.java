@@ -2,15 +2,13 @@ package io.catchment.jobs.input.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.catchment.jobs.input.postgres.Catalog.Definition;
-import io.catchment.jobs.input.postgres.Catalog.Partition;
 import io.catchment.jobs.input.postgres.Catalog.UniqueIndex;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.TablePlan;
 import java.util.List;
 
 /** Whether the log tells a table's rows apart as a declared table needs it to. */
-record Keys(Selection selection, Relation relation, Definition definition) {
+record Keys(Selection selection, Member member, List<UniqueIndex> indexes) {
   /**
    * Throws unless the key is unique, and is in every old row of the log.
    *
@@ -18,7 +16,8 @@ record Keys(Selection selection, Relation relation, Definition definition) {
    * @return those of a unique index within it; none for a bag
    */
   List<String> check(List<String> key, TablePlan table) {
-    if (definition.partitioned() && definition.keys().stream().noneMatch(UniqueIndex::identity)) {
+    Relation relation = member.relation();
+    if (member.table().partitioned() && indexes.stream().noneMatch(UniqueIndex::identity)) {
       // Once it is published, a new partition with no replica identity would refuse all updates.
       throw selection.mistake(
           "table %s is partitioned, and has no primary key for new partitions to inherit. Give it"
@@ -28,21 +27,19 @@ record Keys(Selection selection, Relation relation, Definition definition) {
     List<String> unique = key.isEmpty() ? key : uniqueWithin(key, table).columns();
     boolean inIdentity =
         !key.isEmpty()
-            && definition.keys().stream()
-                .anyMatch(k -> k.identity() && k.columns().containsAll(key));
-    if (!definition.partitioned() && !definition.fullIdentity() && !inIdentity) {
-      throw lacksIdentity(key, relation, table);
-    }
-    for (Partition partition : definition.partitions()) {
-      if (!partition.fullIdentity() && !(partition.defaultIdentity() && inIdentity)) {
-        throw lacksIdentity(key, partition.relation(), table);
+            && indexes.stream().anyMatch(k -> k.identity() && k.columns().containsAll(key));
+    for (Catalog.Table holder : member.holders()) {
+      boolean ownIndexes = holder.equals(member.table()) || holder.defaultIdentity();
+      if (!holder.fullIdentity() && !(ownIndexes && inIdentity)) {
+        throw lacksIdentity(key, holder.relation(), table);
       }
     }
     return unique;
   }
 
   private UniqueIndex uniqueWithin(List<String> key, TablePlan table) {
-    for (UniqueIndex unique : definition.keys()) {
+    Relation relation = member.relation();
+    for (UniqueIndex unique : indexes) {
       if (key.containsAll(unique.columns())) {
         return unique;
       }
@@ -53,10 +50,10 @@ record Keys(Selection selection, Relation relation, Definition definition) {
         key,
         table.name(),
         relation,
-        definition.keys().isEmpty()
+        indexes.isEmpty()
             ? "Run: ALTER TABLE %s ADD PRIMARY KEY (%s);"
                 .formatted(relation.sql(), key.stream().map(Session::quote).collect(joining(", ")))
-            : "Declare the key " + definition.keys().get(0).columns() + ".");
+            : "Declare the key " + indexes.get(0).columns() + ".");
   }
 
   private Mistake lacksIdentity(List<String> key, Relation logged, TablePlan table) {

@@ -2,8 +2,8 @@ package io.catchment.jobs.input.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.input.postgres.Progress.Position;
 import io.debezium.DebeziumException;
+import io.debezium.connector.postgresql.SourceInfo;
 import io.debezium.jdbc.JdbcConnection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -44,13 +44,11 @@ final class LogStream implements AutoCloseable {
   private volatile boolean started;
   private boolean closed;
 
-  LogStream(Selection selection, Session session, Watch watch, List<Capture> tables, Position start)
-      throws InterruptedException {
+  LogStream(Selection selection, Session session, long start) throws InterruptedException {
     slot = new Slot(selection, session);
-    this.start = start.lsn();
+    this.start = start;
     context = new FetchContext(selection.server(), session, new TextConnection(session));
-    decoder =
-        new LogDecoder(context, selection, new Catalog(session), watch, tables, this::prepare);
+    decoder = new LogDecoder(context, this::prepare);
     try {
       // Flink CDC has no setting for the decoder, nor for the options of the driver's stream.
       FieldUtils.writeField(context.getReplicationConnection(), "messageDecoder", decoder, true);
@@ -62,7 +60,7 @@ final class LogStream implements AutoCloseable {
         new PostgresStreamFetchTask(
             new StreamSplit(
                 StreamSplit.STREAM_SPLIT_ID,
-                start.offset(),
+                offset(start),
                 PostgresOffset.NO_STOPPING_OFFSET,
                 List.of(),
                 Map.of(),
@@ -81,7 +79,7 @@ final class LogStream implements AutoCloseable {
 
   private ChainedLogicalStreamBuilder prepare(ChainedLogicalStreamBuilder stream) {
     try {
-      slot.checkReaches(start); // Debezium makes a new slot if it finds none
+      slot.checkNotPast(start); // Debezium makes a new slot if it finds none
       ((JdbcConnection) context.getReplicationConnection()).execute(Session.SETTINGS, PATIENCE);
     } catch (SQLException e) {
       throw new DebeziumException(e);
@@ -104,20 +102,23 @@ final class LogStream implements AutoCloseable {
     records.remove();
   }
 
-  Capture table(String name) {
-    return decoder.table(name);
-  }
-
-  /** Whether the log has described a table that is not captured, since this was last asked. */
-  boolean metStranger() {
-    return decoder.metStranger();
+  LogDecoder decoder() {
+    return decoder;
   }
 
   /** Lets the server discard the log before this position. May be called from any thread. */
-  synchronized void confirm(Position position) {
-    if (!closed) {
-      task.commitCurrentOffset(position.offset());
+  synchronized void confirm(long position) {
+    try {
+      if (!closed) {
+        task.commitCurrentOffset(offset(position));
+      }
+    } catch (ConnectException e) {
+      LOG.debug("The connection is lost, which the reader will find too", e);
     }
+  }
+
+  private static PostgresOffset offset(long position) {
+    return PostgresOffset.of(Map.of(SourceInfo.LSN_KEY, position));
   }
 
   private void fetch() throws InterruptedException {

@@ -2,158 +2,168 @@ package io.catchment.jobs.input.postgres;
 
 import static io.debezium.connector.postgresql.PostgresOffsetContext.LAST_COMMIT_LSN_KEY;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.input.postgres.Progress.Position;
 import io.debezium.connector.postgresql.SourceInfo;
 import io.debezium.data.Envelope.FieldName;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the log in batches of whole transactions. Its position moves only from one commit to the
- * next, so the server alone decides what to send again after a restore.
+ * Reads the log in batches of whole transactions, and resyncs parts between them. Its position
+ * moves only from one commit to the next, so the server alone decides what to send again after a
+ * restore.
  *
- * <p>Parts that have come or gone since that position are filled or emptied first, as they are now.
- * Nothing is then handed over until the log has reached the present too, so that every batch still
- * ends in a state that the database has had.
+ * <p>The catalog is looked at before a batch is handed over. So a batch with no problem ends in a
+ * state that the database has had, though the log shows no DDL.
  */
 final class LogTail implements Reading {
-  private static final int BATCH_BYTES = 256 << 10;
   private static final Duration BATCH_TIME = Duration.ofMillis(50);
-  private static final Duration WATCH_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration IDLE_LOOK = Duration.ofSeconds(2);
+  private static final Duration IDLE_MARK = Duration.ofSeconds(5);
 
   private final Selection selection;
   private final Session session;
   private final Watch watch;
+  private final Slot slot;
+  private final Holdings holdings;
   private final LogStream stream;
-  private final Set<Part> parts;
-  private final boolean partsChanged;
+  private final Position start;
 
   /** Every commit from before this reading began lies before it. */
   private final long target;
 
+  /** For each of Debezium's names for a shape, the parts that such a change is to. */
+  private final Map<String, List<Shape.Reader>> readers = new HashMap<>();
+
+  private Watch.Inventory inventory;
+  private @Nullable Problem gap;
   private @Nullable Overlap overlap;
-  private @Nullable Refill refill;
   private boolean inTransaction;
   private Events events;
   private long position;
-  private Position handedOver;
+  private long commitTime;
+  private volatile long handedOver;
+  private List<Problem> problems = List.of();
   private boolean caughtUp;
-  private boolean outdated;
-  private long nextWatch = System.nanoTime();
+  private Deadline nextLook = Deadline.PASSED;
+  private Deadline nextMark = Deadline.PASSED;
 
-  LogTail(Selection selection, Session session, List<Followed> splits, Position start)
-      throws SQLException, InterruptedException {
+  /**
+   * @param gap the problem, if the slot was made anew and the position is its start
+   */
+  LogTail(Selection selection, Session session, Watch watch, Position start, @Nullable Problem gap)
+      throws SQLException, IOException, InterruptedException {
     this.selection = selection;
     this.session = session;
+    this.watch = watch;
+    this.start = start;
+    this.gap = gap;
+    slot = new Slot(selection, session);
     events = new Events(selection);
     position = start.lsn();
-    handedOver = start;
-    new Slot(selection, session).checkReaches(position);
-    watch = new Watch(selection, session, splits);
-    List<Captured> tables = watch.tables();
-    var difference = PartChanges.since(start, splits, tables);
-    parts = difference.now();
-    partsChanged = !difference.isEmpty();
+    commitTime = start.commitTime();
+    handedOver = position;
+    inventory = watch.look();
+    holdings = new Holdings(selection, session, start.parts().toMap(), inventory);
+    holdings.reconcile(inventory, events);
+    overlap = start.phase() == Progress.Phase.SETTLED ? null : Overlap.open(selection.server());
     try {
-      overlap = start.settled() ? null : new Overlap(new Moment(selection.server()));
-      difference.gone().forEach(part -> events.addFromSnapshot(Change.truncate(part)));
-      refill = Refill.of(selection.server(), new Catalog(session), difference.come());
-      target = mark();
-      stream = new LogStream(selection, session, watch, Captured.partsOf(tables), start);
+      target = slot.mark();
+      stream = new LogStream(selection, session, position);
     } catch (SQLException | InterruptedException | RuntimeException e) {
-      closeMoments();
+      closeOverlap();
       throw e;
     }
   }
 
-  /**
-   * Commits an empty message, since Debezium learns of a position only from a commit that it is
-   * sent. That also flushes every earlier commit, and waits for no standby.
-   */
-  private long mark() throws SQLException {
-    return Long.parseLong(
-        session.text(
-            """
-            SELECT pg_logical_emit_message(true, 'catchment', '') - '0/0',
-              set_config('synchronous_commit', 'local', true)
-            """));
-  }
-
   @Override
-  public Optional<Batch> next() throws SQLException, InterruptedException {
-    if (refill != null && !refill.isRead()) {
-      refill.readSome(events::addFromSnapshot);
-      return Optional.empty();
+  public Optional<Batch> next() throws SQLException, IOException, InterruptedException {
+    if (!inTransaction) {
+      holdings.work(events);
     }
     readSome();
-    if (inTransaction) {
+    boolean due = !events.isEmpty() || position > handedOver || nextLook.hasPassed();
+    if (inTransaction || !due || !watch.mayLook()) {
       return Optional.empty();
     }
-    if (stream.metStranger() || System.nanoTime() - nextWatch >= 0) {
-      lookAround();
+    lookAround();
+    holdings.reach(position);
+    if (position >= target) {
+      closeOverlap();
     }
-    if (outdated || (partsChanged && position < target)) {
+    // A gap is told of, however soon it is closed.
+    if (position >= target && !holdings.isResyncing() && (gap == null || problems.contains(gap))) {
+      gap = null;
+      if (!caughtUp) {
+        caughtUp = true;
+        events.remark(selection.caughtUp());
+      }
+    }
+    return handOver();
+  }
+
+  private Optional<Batch> handOver() {
+    List<Problem> open =
+        gap == null
+            ? holdings.problems()
+            : Stream.concat(Stream.of(gap), holdings.problems().stream()).toList();
+    if (events.isEmpty() && position == handedOver && open.equals(problems)) {
       return Optional.empty();
     }
-    if (!caughtUp && position >= target) {
-      caughtUp = true;
-      closeMoments();
-      events.remark(selection.caughtUp());
-    }
-    if (events.isEmpty() && position == handedOver.lsn()) {
-      return Optional.empty();
-    }
-    handedOver = new Position(position, overlap == null, parts);
-    var batch = new Batch(events, handedOver);
+    var phase = overlap == null ? Progress.Phase.SETTLED : Progress.Phase.OVERLAP;
+    var batch =
+        new Batch(
+            events, new Position(position, commitTime, phase, start.boot(), holdings.signatures()));
     events = new Events(selection);
+    handedOver = position;
+    problems = open;
     return Optional.of(batch);
   }
 
-  private void lookAround() throws SQLException {
-    outdated = !PartChanges.between(parts, watch.tables()).isEmpty();
-    watch.newWarnings().forEach(warning -> events.remark(new Arrival.Warning(warning)));
-    if (caughtUp
-        && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
-      mark(); // so that the slot passes what others have written
+  private void lookAround() throws SQLException, IOException {
+    Watch.Inventory now = watch.look();
+    if (!now.equals(inventory)) {
+      inventory = now;
+      readers.clear();
+      holdings.reconcile(now, events);
     }
-    nextWatch = System.nanoTime() + WATCH_INTERVAL.toNanos();
+    nextLook = Deadline.in(IDLE_LOOK);
+    if (nextMark.hasPassed()) {
+      nextMark = Deadline.in(IDLE_MARK);
+      if (position >= target
+          && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
+        slot.mark(); // so that the slot passes what others have written
+      }
+    }
   }
 
-  /** Whether a partition has come or gone, so that another must go on from {@link #handedOver}. */
-  boolean isOutdated() {
-    return outdated;
-  }
-
-  Position handedOver() {
-    return handedOver;
-  }
-
-  /** Reads until a batch is full or due, or the server has nothing more. */
-  private void readSome() throws SQLException, InterruptedException {
-    long deadline = System.nanoTime() + BATCH_TIME.toNanos();
+  /** Reads until a batch is due, or the server has nothing more. */
+  private void readSome() throws SQLException, IOException, InterruptedException {
+    Deadline deadline = Deadline.in(BATCH_TIME);
     // Once a batch is overdue in the middle of a transaction, it ends at the very next commit.
     boolean overdue = inTransaction;
-    while (System.nanoTime() - deadline < 0) {
+    while (!deadline.hasPassed()) {
       SourceRecord record = stream.peek();
       if (record == null) {
         return;
       }
       // Each record tells where the last commit before it ended.
-      if (record.sourceOffset().get(LAST_COMMIT_LSN_KEY) instanceof Long end && end > position) {
-        position = end;
-        inTransaction = false;
-        if (overdue || events.bytes() >= BATCH_BYTES) {
-          return;
-        }
+      if (record.sourceOffset().get(LAST_COMMIT_LSN_KEY) instanceof Long end
+          && end > position
+          && passCommit(end)
+          && overdue) {
+        return;
       }
       stream.advance();
       if (SourceRecordUtils.isDataChangeRecord(record)) {
@@ -163,22 +173,62 @@ final class LogTail implements Reading {
     }
   }
 
-  private void add(Struct event) throws SQLException {
-    Struct source = event.getStruct(FieldName.SOURCE);
-    Change change = Change.of(stream.table(source.getString(SourceInfo.TABLE_NAME_KEY)), event);
-    int transaction = source.getInt64(SourceInfo.TXID_KEY).intValue();
-    if (refill != null && refill.holds(change, transaction)) {
-      return;
+  /** False for a message outside any transaction, which Debezium takes for a commit. */
+  private boolean passCommit(long end) {
+    Long time = stream.decoder().commitTime(end);
+    if (time == null) {
+      return false;
     }
-    events.add(
-        overlap == null ? change : overlap.complete(change, transaction),
-        source.getInt64(SourceInfo.LSN_KEY),
-        source.getInt64(SourceInfo.TIMESTAMP_KEY));
+    position = end;
+    commitTime = time;
+    inTransaction = false;
+    return true;
   }
 
-  /** May be called from any thread. */
-  void confirm(Position checkpointed) {
-    stream.confirm(checkpointed);
+  private void add(Struct event) throws SQLException, IOException {
+    Struct source = event.getStruct(FieldName.SOURCE);
+    int transaction = source.getInt64(SourceInfo.TXID_KEY).intValue();
+    var stamp =
+        new Change.Stamp(
+            selection.server().database(),
+            source.getInt64(SourceInfo.LSN_KEY),
+            source.getInt64(SourceInfo.TIMESTAMP_KEY));
+    String shape = source.getString(SourceInfo.TABLE_NAME_KEY);
+    for (Shape.Reader reader : readers.computeIfAbsent(shape, this::readersOf)) {
+      Events queue = holdings.queue(reader.table().part(), transaction, events);
+      if (queue == null) {
+        continue;
+      }
+      if (reader.misfit() != null) {
+        holdings.readAgain(reader.table(), reader.misfit());
+        continue;
+      }
+      Change change = Change.of(reader.table(), reader.columns(), event);
+      queue.add(overlap == null ? change : overlap.complete(change, transaction), stamp);
+    }
+  }
+
+  private List<Shape.Reader> readersOf(String name) {
+    Shape shape = stream.decoder().shape(name);
+    return inventory.readable().values().stream()
+        .filter(table -> table.oid() == shape.oid())
+        .map(table -> shape.reader(table, inventory.types()))
+        .toList();
+  }
+
+  /**
+   * May be called from any thread. A checkpoint may hold a position of an earlier reading, which
+   * means nothing to a slot that was made since.
+   */
+  void confirm(long checkpointed) {
+    if (checkpointed >= start.lsn() && checkpointed <= handedOver) {
+      stream.confirm(checkpointed);
+    }
+  }
+
+  @Override
+  public List<Problem> problems() {
+    return problems;
   }
 
   @Override
@@ -188,16 +238,16 @@ final class LogTail implements Reading {
 
   @Override
   public void close() throws SQLException, IOException {
-    stream.close();
-    closeMoments();
-    events.close();
+    try (Events unusedEvents = events;
+        Holdings unusedHoldings = holdings;
+        LogStream unusedStream = stream) {
+      closeOverlap();
+    }
   }
 
-  private void closeMoments() throws SQLException {
-    try (Overlap unusedOverlap = overlap;
-        Refill unusedRefill = refill) {
+  private void closeOverlap() throws SQLException {
+    try (Overlap unused = overlap) {
       overlap = null;
-      refill = null;
     }
   }
 }

@@ -1,43 +1,22 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One state of the database: a session that goes on seeing it, and which commits it includes. */
-final class Moment implements AutoCloseable {
+/** One state of the database, which a session goes on seeing until its transaction ends. */
+record Moment(Session session, Visibility visibility) {
+  /** As for a serialization failure, it is worth another try. */
+  static final String OVERTAKEN = "40001";
+
   private static final int FETCH_ROWS = 256;
 
-  private final Session session;
-
-  // The log has only the low 32 bits of a transaction's id, and they wrap around.
-  private final int firstUnseen;
-  private final Set<Integer> inProgress;
-
-  Moment(PostgresConnector server) throws SQLException {
-    session = Session.open(server);
-    try {
-      session.begin();
-      firstUnseen =
-          (int) Long.parseLong(session.text("SELECT pg_snapshot_xmax(pg_current_snapshot())"));
-      inProgress =
-          Set.copyOf(
-              session.list(
-                  "SELECT pg_snapshot_xip(pg_current_snapshot())", row -> (int) row.getLong(1)));
-    } catch (SQLException e) {
-      session.close();
-      throw e;
-    }
-  }
-
-  /** Answers also once it is closed. */
-  boolean includes(int transaction) {
-    return transaction - firstUnseen < 0 && !inProgress.contains(transaction);
+  static Moment begin(Session session) throws SQLException {
+    session.begin();
+    return new Moment(session, Visibility.of(session));
   }
 
   /** A cursor over all rows. Closing it closes its statement. */
@@ -45,9 +24,8 @@ final class Moment implements AutoCloseable {
     Statement statement = session.jdbc().createStatement();
     statement.setFetchSize(FETCH_ROWS);
     statement.closeOnCompletion();
-    ResultSet rows =
-        statement.executeQuery(table.select(new Catalog(session).bounds(table.part())));
-    checkNotRewritten(table);
+    ResultSet rows = statement.executeQuery(table.select(table.bounds(session)));
+    checkIsSame(table);
     return rows;
   }
 
@@ -55,25 +33,27 @@ final class Moment implements AutoCloseable {
     List<@Nullable String[]> found =
         session.list(table.lookup(), table::row, place.toArray(String[]::new));
     if (found.isEmpty()) {
-      checkNotRewritten(table);
+      checkIsSame(table);
     }
     return found.stream().findFirst();
   }
 
-  /** TRUNCATE and some forms of ALTER TABLE make a table look empty to every earlier state. */
-  private void checkNotRewritten(Capture table) throws SQLException {
+  /**
+   * For a table that has been selected from, and so is locked. TRUNCATE and ALTER TABLE make a
+   * table look empty to every earlier state, or give its columns other types. A name always means
+   * the table that has it now.
+   */
+  void checkIsSame(Capture table) throws SQLException {
     if (session.holds(
         """
-        SELECT count(*) = 0 FROM pg_class
-        WHERE oid = ? AND relfilenode = pg_relation_filenode(oid)
+        SELECT pg_relation_filenode(?::oid) IS DISTINCT FROM ?::oid OR ?::regclass <> ?::oid
         """,
-        Long.toString(table.part().oid()))) {
-      throw new SQLException("table " + table.relation() + " was rewritten while it was read");
+        Long.toString(table.oid()),
+        Long.toString(table.file()),
+        table.relation().sql(),
+        Long.toString(table.relation().oid()))) {
+      throw new SQLException(
+          "table " + table.relation() + " was rewritten while it was read", OVERTAKEN);
     }
-  }
-
-  @Override
-  public void close() throws SQLException {
-    session.close();
   }
 }

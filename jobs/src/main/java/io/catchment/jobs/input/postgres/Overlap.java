@@ -1,5 +1,6 @@
 package io.catchment.jobs.input.postgres;
 
+import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,20 @@ import org.jspecify.annotations.Nullable;
  * row true, and the updates that it has not seen can rely on that.
  */
 record Overlap(Moment later) implements AutoCloseable {
+  static Overlap open(PostgresConnector server) throws SQLException {
+    Session session = Session.open(server);
+    try {
+      return new Overlap(Moment.begin(session));
+    } catch (SQLException e) {
+      session.close();
+      throw e;
+    }
+  }
+
   /** A row that the later state lacks is deleted early: the log is about to delete or move it. */
   Change complete(Change change, int transaction) throws SQLException {
     @Nullable String[] after = change.after();
-    if (!later.includes(transaction)
+    if (!later.visibility().includes(transaction)
         || after == null
         || !Arrays.asList(after).contains(Capture.UNCHANGED)) {
       return change;
@@ -31,6 +42,6 @@ record Overlap(Moment later) implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    later.close();
+    later.session().close();
   }
 }

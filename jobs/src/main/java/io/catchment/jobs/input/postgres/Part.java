@@ -1,34 +1,38 @@
 package io.catchment.jobs.input.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+
 /**
- * Rows that the log names together, and that are one origin: a plain table, or one partition.
+ * Rows that are one origin, and so are resynced together: those of a table itself, of one of its
+ * partitions, or of one table that inherits from it. A table that takes another's name takes its
+ * part.
  *
- * @param table the oid of the table, which for a partition is the partitioned one
- * @param partition its oid; 0 for a plain table
- * @param attachment differs once a partition has been detached and attached again
+ * @param child the oid of the partition or the inheriting table; 0 for the table's own rows
  */
-record Part(long table, long partition, long attachment) {
-  static Part whole(Relation table) {
-    return new Part(table.oid(), 0, 0);
+record Part(String schema, String table, long child) {
+  static Part of(Relation table, Relation holder) {
+    return new Part(table.schema(), table.name(), holder.equals(table) ? 0 : holder.oid());
   }
 
   static Part parse(String text) {
-    String[] numbers = text.split("-", -1);
-    return new Part(
-        Long.parseLong(numbers[0]), Long.parseLong(numbers[1]), Long.parseLong(numbers[2]));
-  }
-
-  boolean isPartition() {
-    return partition != 0;
-  }
-
-  /** The oid under which the log and the publication list it. */
-  long oid() {
-    return isPartition() ? partition : table;
+    String[] fields = text.split("/", -1);
+    return new Part(unescape(fields[0]), unescape(fields[1]), Long.parseLong(fields[2]));
   }
 
   /** A stored format. */
   String text() {
-    return table + "-" + partition + "-" + attachment;
+    return escape(schema) + "/" + escape(table) + "/" + child;
+  }
+
+  /** Leaves no dot, slash, space or equals sign. */
+  static String escape(String name) {
+    return URLEncoder.encode(name, UTF_8).replace(".", "%2E");
+  }
+
+  static String unescape(String escaped) {
+    return URLDecoder.decode(escaped, UTF_8);
   }
 }

@@ -51,11 +51,11 @@ final class PostgresEnumerator extends PostgresSourceEnumerator {
    * The state of a first run. Left to split tables by itself, Flink CDC does so in a thread that
    * races with checkpoints.
    */
-  static HybridPendingSplitsState stateBefore(List<Captured> tables) {
+  static HybridPendingSplitsState stateBefore(List<Followed> snapshots) {
     List<SchemalessSnapshotSplit> splits = new ArrayList<>();
     Map<TableId, TableChange> schemas = new HashMap<>();
     RowType bound = RowType.of(VarCharType.STRING_TYPE);
-    for (Followed split : tables.stream().flatMap(t -> Followed.splitsOf(t).stream()).toList()) {
+    for (Followed split : snapshots) {
       TableId id = split.id();
       String splitId = SnapshotSplit.generateSplitId(id, 0);
       splits.add(new SchemalessSnapshotSplit(id, splitId, bound, null, null, null));

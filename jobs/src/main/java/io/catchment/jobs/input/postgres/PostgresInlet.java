@@ -2,6 +2,7 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Outage;
 import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PostgresConnector;
@@ -32,7 +33,24 @@ public final class PostgresInlet implements Inlet {
 
   @Override
   public List<String> check(boolean resuming) {
-    return servers.stream().flatMap(one -> new Preflight(one).run(resuming).stream()).toList();
+    List<String> warnings = new ArrayList<>();
+    List<String> outages = new ArrayList<>();
+    for (Selection one : servers) {
+      try {
+        warnings.addAll(new Preflight(one).run(resuming));
+      } catch (Outage outage) {
+        outages.add(String.valueOf(outage.getMessage()));
+      }
+    }
+    if (!outages.isEmpty()) {
+      throw new Outage(String.join(" ", outages));
+    }
+    return warnings;
+  }
+
+  @Override
+  public void checkUnclaimed() {
+    servers.forEach(one -> new Preflight(one).checkUnclaimed());
   }
 
   /** For an input that is no longer opened: a warning for each slot that it has left behind. */
@@ -89,9 +107,13 @@ public final class PostgresInlet implements Inlet {
 
   private static void dump(Selection selection, OutputStream changelog) throws IOException {
     var stamp = Change.Stamp.snapshot(selection.server().database());
-    try (Session session = new Preflight(selection).connect();
-        Moment moment = new Moment(selection.server())) {
-      for (Capture table : Captured.partsOf(selection.captures(new Catalog(session)))) {
+    try (Session session = new Preflight(selection).connect()) {
+      var survey = new Survey(selection, session);
+      var findings = new Findings(selection);
+      survey.report(findings);
+      findings.throwIfAny();
+      Moment moment = Moment.begin(session);
+      for (Capture table : Captured.partsOf(survey.tables())) {
         try (ResultSet rows = moment.rows(table)) {
           while (rows.next()) {
             changelog.write(new Change(table, Change.Op.READ, null, table.row(rows)).json(stamp));

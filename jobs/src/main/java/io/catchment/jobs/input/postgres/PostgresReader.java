@@ -64,8 +64,8 @@ final class PostgresReader extends PostgresSourceReader {
     }
     if (state instanceof ScanState scan) {
       scan.advance(batch.progress());
-    } else {
-      state.asStreamSplitState().setStartingOffset(((Position) batch.progress()).offset());
+    } else if (batch.progress() instanceof Position position) {
+      state.asStreamSplitState().setStartingOffset(position.offset());
     }
   }
 
@@ -78,7 +78,7 @@ final class PostgresReader extends PostgresSourceReader {
       start = split.getSplitStart();
     }
 
-    void advance(Progress progress) {
+    void advance(@Nullable Progress progress) {
       if (progress instanceof Chunk rest) {
         start = rest.bound();
       } else if (progress instanceof Position end) {

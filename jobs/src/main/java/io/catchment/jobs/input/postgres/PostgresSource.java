@@ -36,9 +36,23 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   @Override
   public PostgresSourceEnumerator createEnumerator(
       SplitEnumeratorContext<SourceSplitBase> context) {
-    List<Captured> captures = inSession(session -> selection.captures(new Catalog(session)));
-    return new PostgresEnumerator(
-        context, config(), PostgresEnumerator.stateBefore(captures), () -> openLog(captures));
+    List<Followed> snapshots;
+    try (Session session = Session.open(selection.server())) {
+      snapshots =
+          Captured.partsOf(new Survey(selection, session).tables()).stream()
+              .filter(Capture::hasKey)
+              .map(Followed::of)
+              .toList();
+    } catch (SQLException down) {
+      return enumerator(context, List.of(Followed.TOO_EARLY), () -> {});
+    }
+    return enumerator(
+        context, snapshots.isEmpty() ? List.of(Followed.NOTHING) : snapshots, this::openLog);
+  }
+
+  private PostgresEnumerator enumerator(
+      SplitEnumeratorContext<SourceSplitBase> context, List<Followed> splits, Runnable first) {
+    return new PostgresEnumerator(context, config(), PostgresEnumerator.stateBefore(splits), first);
   }
 
   @Override
@@ -64,24 +78,17 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   }
 
   /** The publication comes first: the server looks it up as of each change that it decodes. */
-  private void openLog(List<Captured> captures) {
-    inSession(
-        session -> {
-          var slot = new Slot(selection, session);
-          slot.checkFree();
-          new Publication(selection, session).publish(captures);
-          slot.recreate();
-          return slot;
-        });
-  }
-
-  private interface Work<T> {
-    T run(Session session) throws SQLException;
-  }
-
-  private <T> T inSession(Work<T> work) {
+  private void openLog() {
     try (Session session = Session.open(selection.server())) {
-      return work.run(session);
+      var slot = new Slot(selection, session);
+      slot.checkFree();
+      var survey = new Survey(selection, session);
+      var publication = new Publication(selection, session, survey.catalog());
+      List<Captured> lacking = survey.tables().stream().filter(publication::lacks).toList();
+      if (!publication.exists() || !lacking.isEmpty()) {
+        publication.add(lacking);
+      }
+      slot.recreate();
     } catch (Mistake e) {
       throw new Halt(String.valueOf(e.getMessage()));
     } catch (SQLException e) {

@@ -2,44 +2,82 @@ package io.catchment.jobs.input.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.catchment.jobs.input.Outage;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
+import org.slf4j.LoggerFactory;
 
 /** Finds what would keep the job from reading the database, without changing anything in it. */
 record Preflight(Selection selection) {
   private static final int OLDEST_VERSION = 13;
 
-  /** Throws with all that is wrong, or returns warnings. */
+  /** No answer, a server that starts or stops, and one with no connection to spare. */
+  private static final Set<String> DOWN = Set.of("08001", "57P01", "57P03", "53300");
+
+  /**
+   * Throws with all that is wrong, or returns warnings. A job that has run before can wait for what
+   * is wrong to be mended, so for that it is an {@link Outage}, or a warning if it is one table's.
+   */
   List<String> run(boolean resuming) {
     checkDatabaseName();
-    try (Session session = connect()) {
-      checkServer(session);
-      var findings = new Findings(selection.place());
-      var rights = new Rights(selection, session);
+    try (Session session = Session.open(server())) {
+      var findings = new Findings(selection);
       var slot = new Slot(selection, session);
-      var publication = new Publication(selection, session);
-      findings.note(() -> checkLogLevel(session));
-      findings.note(rights::checkReplication);
-      findings.note(rights::checkMessages);
-      findings.note(slot::checkFree);
       if (resuming) {
-        findings.note(slot::confirmed);
-        findings.note(publication::checkExists);
-        findings.note(() -> publication.unpublished(tables(session, true, findings)));
+        slot.checkFree();
+        checkOrWait(session, findings);
       } else {
+        checkServer(session, findings);
+        findings.note(slot::checkFree);
         findings.note(() -> checkRoomForSlot(session));
-        findings.note(() -> publication.checkCanPublish(tables(session, false, findings)));
       }
-      findings.throwIfAny();
-      return !resuming && slot.exists()
-          ? List.of(aboutSlot("is left from an earlier run, and is replaced."))
-          : List.of();
+      var survey = new Survey(selection, session);
+      survey.report(findings);
+      checkPublication(new Publication(selection, session, survey.catalog()), survey, findings);
+      if (!resuming) {
+        findings.throwIfAny();
+      }
+      survey.unfed(/* byGlob= */ true).forEach(table -> findings.add(survey.whyUnfed(table)));
+      return findings.reasons().stream().map(selection.place()::say).toList();
     } catch (SQLException e) {
-      throw selection.mistake("cannot inspect %s: %s", address(), e.getMessage());
+      Mistake refusal = refusal(e);
+      boolean down = resuming || DOWN.contains(requireNonNullElse(e.getSQLState(), ""));
+      throw down ? new Outage(String.valueOf(refusal.getMessage())) : refusal;
+    }
+  }
+
+  /** If the server is down, the reader looks once it is back. */
+  void checkUnclaimed() {
+    try (Session session = Session.open(server())) {
+      new Slot(selection, session).checkAbsent();
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(Preflight.class).debug("The slot could not be looked up", e);
+    }
+  }
+
+  private void checkOrWait(Session session, Findings findings) throws SQLException {
+    try {
+      checkServer(session, findings);
+      findings.throwIfAny();
+    } catch (Mistake mistake) {
+      throw new Outage(String.valueOf(mistake.getMessage()));
+    }
+  }
+
+  private static void checkPublication(Publication publication, Survey survey, Findings findings)
+      throws SQLException {
+    List<Captured> lacking = survey.tables().stream().filter(publication::lacks).toList();
+    if (!publication.exists() || !lacking.isEmpty()) {
+      findings.note(() -> publication.checkCanAdd(lacking));
+    }
+    if (publication.exists()) {
+      for (Captured table : survey.tables()) {
+        findings.note(() -> publication.check(table));
+      }
     }
   }
 
@@ -60,32 +98,6 @@ record Preflight(Selection selection) {
 
   private String aboutSlot(String remark) {
     return selection.place().say("the replication slot \"" + server().slot() + "\" " + remark);
-  }
-
-  /** Those that can be followed. What is wrong with the others is noted. */
-  private List<Captured> tables(Session session, boolean resuming, Findings findings)
-      throws SQLException {
-    var catalog = new Catalog(session);
-    var rights = new Rights(selection, session);
-    List<Captured> tables = new ArrayList<>();
-    // Once there is state, a table may have been dropped, and one that came later is not read.
-    for (Relation relation :
-        resuming
-            ? selection.wantedOf(catalog.relations(), catalog)
-            : selection.relations(catalog)) {
-      if (resuming && !new Publication(selection, session).lists(relation)) {
-        continue;
-      }
-      findings.note(() -> rights.checkSchema(relation));
-      findings.note(() -> rights.checkRows(relation));
-      findings.note(
-          () -> {
-            Captured table = selection.capture(relation, catalog);
-            tables.add(table);
-            rights.checkColumns(table);
-          });
-    }
-    return tables;
   }
 
   /** Debezium puts it into a URL unescaped, and also looks the slot up by it. */
@@ -122,7 +134,7 @@ record Preflight(Selection selection) {
     };
   }
 
-  private void checkServer(Session session) throws SQLException {
+  private void checkServer(Session session, Findings findings) throws SQLException {
     int version = Integer.parseInt(session.text("SHOW server_version_num")) / 10_000;
     if (version < OLDEST_VERSION) {
       throw selection.mistake(
@@ -131,6 +143,10 @@ record Preflight(Selection selection) {
     if (session.holds("SELECT pg_is_in_recovery()")) {
       throw selection.mistake("%s is a standby. Set \"host\" to the primary.", address());
     }
+    var rights = new Rights(selection, session);
+    findings.note(() -> checkLogLevel(session));
+    findings.note(rights::checkReplication);
+    findings.note(rights::checkMessages);
   }
 
   private void checkLogLevel(Session session) throws SQLException {

@@ -1,14 +1,13 @@
 package io.catchment.jobs.input.postgres;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
 import io.debezium.connector.postgresql.SourceInfo;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.FinishedSnapshotSplitInfo;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +16,33 @@ sealed interface Progress {
   /**
    * Within a table's snapshot. It is kept as the split's lower bound.
    *
-   * @param slotStart the position from which the log must be read to keep these rows true
+   * @param start where the log must be read from to keep these rows true, and what they were read
+   *     under
    * @param from the value of the chunk column at which the rest starts; null for the whole table
    */
-  record Chunk(long slotStart, @Nullable String from) implements Progress {
+  record Chunk(Position start, @Nullable String from) implements Progress {
+    /** Stored format 3 has no signature, so its chunks are never gone on from. */
     static Chunk of(Object[] bound) {
-      return new Chunk(
-          Long.parseLong((String) bound[0]), bound.length > 1 ? (String) bound[1] : null);
+      long lsn = Long.parseLong((String) bound[0]);
+      if (bound.length < 4) {
+        return new Chunk(Position.inSnapshot(lsn, "", Signatures.NONE), null);
+      }
+      var read = new Signatures((String) bound[3]);
+      return new Chunk(Position.inSnapshot(lsn, (String) bound[2], read), (String) bound[1]);
     }
 
     Object[] bound() {
-      return Stream.concat(Stream.of(Long.toString(slotStart)), Stream.ofNullable(from)).toArray();
+      return new Object[] {Long.toString(start.lsn()), from, start.boot(), start.parts().text()};
     }
+  }
+
+  /** Stored by name. */
+  enum Phase {
+    /** At the end of one table's snapshot, and the only part listed is that one. */
+    SNAPSHOT,
+    /** In the log, and short of the end of its {@link Overlap} with the snapshot. */
+    OVERLAP,
+    SETTLED
   }
 
   /**
@@ -36,30 +50,96 @@ sealed interface Progress {
    * and Flink CDC starts the log at the lowest of those.
    *
    * @param lsn every commit before it has been read
-   * @param settled whether the log has been read past its {@link Overlap} with the snapshot
-   * @param parts those whose rows have been emitted; none until the log has been read
+   * @param commitTime of the commit that ends there, which tells this history from that of a
+   *     restored server; 0 where the slot began
+   * @param boot when the server was started
+   * @param parts those of which rows have been emitted
    */
-  record Position(long lsn, boolean settled, Set<Part> parts) implements Progress {
-    private static final String SETTLED = "settled";
-    private static final String PARTS = "parts";
+  record Position(long lsn, long commitTime, Phase phase, String boot, Signatures parts)
+      implements Progress {
+    /** The state has never had a slot. */
+    static final long NO_SLOT = 0;
 
-    static Position afterSnapshot(long slotStart) {
-      return new Position(slotStart, false, Set.of());
+    /** Before every slot, for a state whose own is lost. */
+    static final long LOST_SLOT = 1;
+
+    private static final String PHASE = "phase";
+    private static final String COMMIT_TIME = "commit_time";
+    private static final String BOOT = "boot";
+    private static final String SIGNATURES = "signatures";
+
+    static Position inSnapshot(long slotStart, String boot, Signatures part) {
+      return new Position(slotStart, 0, Phase.SNAPSHOT, boot, part);
     }
 
-    static Position of(Offset offset) {
+    static long lsnOf(Offset offset) {
+      return Long.parseLong(offset.getOffset().get(SourceInfo.LSN_KEY));
+    }
+
+    /** Where the log's split stands, with the parts of all snapshots if it has not moved yet. */
+    static Position of(StreamSplit log, String boot) {
+      List<FinishedSnapshotSplitInfo> snapshots = log.getFinishedSnapshotSplitInfos();
+      Position saved = of(log.getStartingOffset());
+      if (saved.phase != Phase.SNAPSHOT) {
+        return saved.after(boot);
+      }
+      Map<Part, String> parts = new LinkedHashMap<>();
+      for (String oids : partsOfFormat3(log.getStartingOffset())) {
+        snapshots.stream()
+            .map(snapshot -> Followed.of(snapshot.getTableId()).table())
+            .filter(table -> oids.startsWith(table.oid() + "-"))
+            .forEach(table -> parts.put(Followed.partOf(table, oids), Signatures.UNKNOWN));
+      }
+      for (FinishedSnapshotSplitInfo snapshot : snapshots) {
+        Part scanned = Followed.of(snapshot.getTableId()).scanned();
+        if (scanned != null) {
+          Map<Part, String> read = of(snapshot.getHighWatermark()).after(boot).parts.toMap();
+          parts.put(scanned, read.getOrDefault(scanned, Signatures.UNKNOWN));
+        }
+      }
+      return new Position(saved.lsn, 0, Phase.OVERLAP, boot, Signatures.of(parts));
+    }
+
+    /** Stored format 3 has none of these keys. */
+    private static Position of(Offset offset) {
       Map<String, String> saved = offset.getOffset();
       return new Position(
-          Long.parseLong(saved.get(SourceInfo.LSN_KEY)),
-          Boolean.parseBoolean(saved.get(SETTLED)),
-          Stream.of(StringUtils.split(saved.getOrDefault(PARTS, "")))
-              .map(Part::parse)
-              .collect(toSet()));
+          lsnOf(offset),
+          Long.parseLong(saved.getOrDefault(COMMIT_TIME, "0")),
+          Phase.valueOf(saved.getOrDefault(PHASE, Phase.SNAPSHOT.name())),
+          saved.getOrDefault(BOOT, ""),
+          new Signatures(saved.getOrDefault(SIGNATURES, "")));
+    }
+
+    /** They have no signatures, so nothing shows that their rows are right. */
+    private static String[] partsOfFormat3(Offset offset) {
+      return StringUtils.split(offset.getOffset().getOrDefault("parts", ""));
+    }
+
+    /** Rows that are newer than the position may be of a history that a restart has undone. */
+    Position after(String bootNow) {
+      boolean trusted = phase == Phase.SETTLED || boot.equals(bootNow);
+      return new Position(lsn, commitTime, phase, bootNow, trusted ? parts : parts.distrusted());
+    }
+
+    /** At the start of a new slot, with changes lost on the way. */
+    Position across(long slotStart) {
+      return new Position(slotStart, 0, Phase.SETTLED, boot, parts.distrusted());
     }
 
     Offset offset() {
-      String texts = parts.stream().map(Part::text).collect(joining(" "));
-      return PostgresOffset.of(Map.of(SourceInfo.LSN_KEY, lsn, SETTLED, settled, PARTS, texts));
+      return PostgresOffset.of(
+          Map.of(
+              SourceInfo.LSN_KEY,
+              lsn,
+              COMMIT_TIME,
+              commitTime,
+              PHASE,
+              phase,
+              BOOT,
+              boot,
+              SIGNATURES,
+              parts.text()));
     }
   }
 }

@@ -1,163 +1,189 @@
 package io.catchment.jobs.input.postgres;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The publication, named like the slot. It lists only the tables that are read: PostgreSQL refuses
- * updates and deletes on a published table that has no replica identity.
+ * The publication, named like the slot, as it was when this was made. It lists only the tables that
+ * are read: PostgreSQL refuses updates and deletes on a published table with no replica identity.
  */
-record Publication(Selection selection, Session session) {
-  /** Changes nothing, and throws unless {@link #publish} would succeed. */
-  void checkCanPublish(List<Captured> captures) throws SQLException {
-    List<Relation> missing = unpublished(captures);
-    if (!missing.isEmpty() && !mayAdd(missing)) {
-      throw selection.mistake(
-          "user \"%s\" may not set up the publication \"%s\". As a superuser or the tables' owner,"
-              + " run: %s;",
-          selection.server().user(), name(), statementToAdd(missing));
-    }
+final class Publication {
+  /**
+   * @param version changes when it is made anew, or its options are set
+   */
+  private record Options(
+      String version, boolean allTables, boolean allChanges, boolean viaRoot, boolean owned) {}
+
+  /**
+   * A table or a schema in it.
+   *
+   * @param oid changes when that is taken out and added again
+   * @param columns empty for all
+   */
+  private record Listing(long oid, boolean filtered, List<String> columns) {}
+
+  private final Selection selection;
+  private final Session session;
+  private final Catalog catalog;
+  private final @Nullable Options options;
+  private final Map<Long, List<Listing>> listings;
+
+  Publication(Selection selection, Session session, Catalog catalog) throws SQLException {
+    this.selection = selection;
+    this.session = session;
+    this.catalog = catalog;
+    options = readOptions();
+    listings = readListings();
   }
 
-  void publish(List<Captured> captures) throws SQLException {
-    checkCanPublish(captures);
-    List<Relation> missing = unpublished(captures);
-    if (!missing.isEmpty()) {
-      session.execute(statementToAdd(missing));
-    }
+  boolean exists() {
+    return options != null;
   }
 
-  void checkExists() throws SQLException {
-    if (!exists()) {
-      throw selection.mistake(
-          "the publication \"%s\" is gone, and changes cannot be read without it. %s",
-          name(), Slot.START_AFRESH);
-    }
+  /** Whether it lacks the table, or a partition of it. */
+  boolean lacks(Captured table) {
+    return !lists(table.relation().oid())
+        && (table.parts().isEmpty() || !table.parts().stream().allMatch(p -> lists(p.oid())));
   }
 
-  /** Whether it has the table, or some partition of it. */
-  boolean lists(Relation relation) throws SQLException {
-    return session.holds(
-        """
-        SELECT count(*) > 0 FROM pg_publication_tables p
-          JOIN pg_namespace n ON n.nspname = p.schemaname
-          JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = p.tablename
-        WHERE p.pubname = ? AND ?::oid IN (SELECT c.oid UNION SELECT pg_partition_ancestors(c.oid))
-        """,
-        name(),
-        Long.toString(relation.oid()));
+  /** The part, with a signature that changes when its changes may have been held back. */
+  Capture sign(Capture part) {
+    List<Long> listed = covering(part.oid()).map(Listing::oid).sorted().toList();
+    return part.signed(requireNonNull(options).version() + listed);
   }
 
-  /** The tables that it lacks. Throws if it has one, but would hold back some of its changes. */
-  List<Relation> unpublished(List<Captured> captures) throws SQLException {
-    if (session.holds(
-        """
-        SELECT count(*) > 0 FROM pg_publication
-        WHERE pubname = ? AND NOT (pubinsert AND pubupdate AND pubdelete AND pubtruncate)
-        """,
-        name())) {
+  /** Throws if some of the table's changes would be held back. */
+  void check(Captured table) {
+    long oid = table.relation().oid();
+    Options found = requireNonNull(options);
+    if (!found.allChanges()) {
       throw selection.mistake(
           "the publication \"%s\" leaves out some kinds of change. Run: ALTER PUBLICATION %s SET"
               + " (publish = 'insert, update, delete, truncate');",
           name(), Session.quote(name()));
     }
-    Map<Long, Listing> listings = listings().stream().collect(toMap(Listing::oid, l -> l));
-    List<Relation> missing = new ArrayList<>();
-    for (Captured table : captures) {
-      boolean plain = table.parts().stream().anyMatch(capture -> !capture.part().isPartition());
-      if (!plain && listings.containsKey(table.relation().oid())) {
-        throw selection.mistake(
-            "the publication \"%s\" does not say which partition of %s changes. Run: ALTER"
-                + " PUBLICATION %s SET (publish_via_partition_root = false);",
-            name(), table.relation(), Session.quote(name()));
-      }
-      boolean whole = !table.parts().isEmpty();
-      for (Capture capture : table.parts()) {
-        Listing listing = listings.get(capture.part().oid());
-        if (listing == null) {
-          whole = false;
-        } else {
-          checkWhole(listing, capture);
-        }
-      }
-      if (!whole && (plain || !coversPartitionsOf(table.relation()))) {
-        missing.add(table.relation());
-      }
+    if (found.viaRoot()
+        && (catalog.table(oid).partitioned()
+            ? lists(oid)
+            : partitionedAncestors(oid).anyMatch(this::lists))) {
+      throw selection.mistake(
+          "the publication \"%s\" does not say which partition of %s changes. Run: ALTER"
+              + " PUBLICATION %s SET (publish_via_partition_root = false);",
+          name(), table.relation(), Session.quote(name()));
     }
-    return missing;
+    for (Capture part : table.parts()) {
+      listings.getOrDefault(part.oid(), List.of()).forEach(listing -> checkWhole(listing, part));
+    }
   }
 
-  /** Whichever they are at the moment. */
-  private boolean coversPartitionsOf(Relation relation) throws SQLException {
-    return session.holds(
-        """
-        SELECT count(*) > 0 FROM pg_publication p WHERE pubname = ?
-          AND (puballtables OR p.oid IN (SELECT prpubid FROM pg_publication_rel WHERE prrelid = ?))
-        """,
-        name(),
-        Long.toString(relation.oid()));
+  /** Changes nothing, and throws unless {@link #add} would succeed. */
+  void checkCanAdd(List<Captured> tables) throws SQLException {
+    boolean mayChange =
+        options == null
+            ? session.holds("SELECT has_database_privilege(current_database(), 'CREATE')")
+            : options.owned();
+    if (!mayChange
+        || !tables.stream().allMatch(t -> catalog.table(t.relation().oid()).access().owns())) {
+      throw selection.mistake(
+          "user \"%s\" may not set up the publication \"%s\". As a superuser or the tables' owner,"
+              + " run: %s;",
+          selection.server().user(), name(), statementToAdd(tables));
+    }
   }
 
-  /**
-   * @param columns empty if the server knows no column lists
-   */
-  private record Listing(long oid, boolean filtered, List<String> columns) {}
+  /** Creates it, if need be. */
+  void add(List<Captured> tables) throws SQLException {
+    checkCanAdd(tables);
+    session.execute(statementToAdd(tables));
+  }
 
-  /** Goes through JSON because rowfilter and attnames came with PostgreSQL 15. */
-  private List<Listing> listings() throws SQLException {
-    return session.list(
-        """
-        SELECT c.oid, to_jsonb(p) ->> 'rowfilter' IS NOT NULL,
-          ARRAY(SELECT jsonb_array_elements_text(nullif(to_jsonb(p) -> 'attnames', 'null')))
-        FROM pg_publication_tables p
-          JOIN pg_namespace n ON n.nspname = p.schemaname
-          JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = p.tablename
-        WHERE p.pubname = ?
-        """,
-        row ->
-            new Listing(
-                row.getLong(1), row.getBoolean(2), List.of((String[]) row.getArray(3).getArray())),
-        name());
+  private boolean lists(long oid) {
+    return options != null && (options.allTables() || covering(oid).findAny().isPresent());
+  }
+
+  private Stream<Listing> covering(long oid) {
+    return Stream.concat(Stream.of(oid), partitionedAncestors(oid))
+        .flatMap(one -> listings.getOrDefault(one, List.of()).stream());
+  }
+
+  /** Unlike partitions, the tables that inherit from a listed one are not listed with it. */
+  private Stream<Long> partitionedAncestors(long oid) {
+    return catalog.table(oid).partition()
+        ? catalog.ancestry(oid).stream().map(Catalog.Link::parent)
+        : Stream.empty();
   }
 
   private void checkWhole(Listing listing, Capture capture) {
     List<String> needed = capture.fields().stream().map(Capture.Field::name).toList();
     if (listing.filtered()
         || !(listing.columns().isEmpty() || listing.columns().containsAll(needed))) {
+      Relation listed = catalog.table(capture.oid()).relation();
       throw selection.mistake(
           "the publication \"%1$s\" leaves out rows or columns of %2$s. Run: ALTER PUBLICATION"
               + " %3$s DROP TABLE %4$s; ALTER PUBLICATION %3$s ADD TABLE ONLY %4$s;",
-          name(), capture.relation(), Session.quote(name()), capture.relation().sql());
+          name(), listed, Session.quote(name()), listed.sql());
     }
   }
 
-  private boolean mayAdd(List<Relation> relations) throws SQLException {
-    boolean mayChange =
-        exists()
-            ? session.holds(
-                "SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?",
-                name())
-            : session.holds("SELECT has_database_privilege(current_database(), 'CREATE')");
-    return mayChange
-        && session.holds(
-            "SELECT bool_and(pg_has_role(relowner, 'USAGE')) FROM pg_class WHERE oid = ANY (?)",
-            relations.stream().map(r -> Long.toString(r.oid())).collect(joining(",", "{", "}")));
-  }
-
-  private String statementToAdd(List<Relation> relations) throws SQLException {
-    String tables = relations.stream().map(r -> "ONLY " + r.sql()).collect(joining(", "));
+  private String statementToAdd(List<Captured> tables) {
+    String names =
+        tables.stream().map(t -> "ONLY " + t.relation().sql()).distinct().collect(joining(", "));
     return exists()
-        ? "ALTER PUBLICATION " + Session.quote(name()) + " ADD TABLE " + tables
-        : "CREATE PUBLICATION " + Session.quote(name()) + " FOR TABLE " + tables;
+        ? "ALTER PUBLICATION " + Session.quote(name()) + " ADD TABLE " + names
+        : "CREATE PUBLICATION "
+            + Session.quote(name())
+            + (tables.isEmpty() ? "" : " FOR TABLE " + names);
   }
 
-  private boolean exists() throws SQLException {
-    return session.holds("SELECT count(*) > 0 FROM pg_publication WHERE pubname = ?", name());
+  private @Nullable Options readOptions() throws SQLException {
+    List<Options> found =
+        session.list(
+            """
+            SELECT concat(oid, ' ', xmin), puballtables,
+              pubinsert AND pubupdate AND pubdelete AND pubtruncate, pubviaroot,
+              pg_has_role(pubowner, 'USAGE')
+            FROM pg_publication WHERE pubname = ?
+            """,
+            row ->
+                new Options(
+                    row.getString(1),
+                    row.getBoolean(2),
+                    row.getBoolean(3),
+                    row.getBoolean(4),
+                    row.getBoolean(5)),
+            name());
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Not from the view pg_publication_tables, which waits for the tables' locks. */
+  private Map<Long, List<Listing>> readListings() throws SQLException {
+    String listed =
+        session.since(15)
+            ? """
+            SELECT prrelid, r.oid, prqual IS NOT NULL,
+              ARRAY(SELECT attname::text FROM pg_attribute
+                WHERE attrelid = prrelid AND attnum = ANY (prattrs) AND prattrs IS NOT NULL)
+            FROM pg_publication_rel r JOIN p ON p.oid = prpubid
+            UNION ALL
+            SELECT c.oid, n.oid, false, '{}' FROM pg_publication_namespace n
+              JOIN p ON p.oid = pnpubid JOIN pg_class c ON relnamespace = pnnspid
+            """
+            : """
+            SELECT prrelid, r.oid, false, '{}'::text[]
+            FROM pg_publication_rel r JOIN p ON p.oid = prpubid
+            """;
+    return session.byOid(
+        "WITH p AS (SELECT oid FROM pg_publication WHERE pubname = ?) " + listed,
+        row ->
+            new Listing(
+                row.getLong(2), row.getBoolean(3), List.of((String[]) row.getArray(4).getArray())),
+        name());
   }
 
   private String name() {

@@ -2,7 +2,6 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.schemas.pipeline.Mistake;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The privileges that the user needs. Each check throws with the statement that grants one. */
@@ -36,38 +35,39 @@ record Rights(Selection selection, Session session) {
     }
   }
 
-  void checkSchema(Relation relation) throws SQLException {
-    if (!session.holds("SELECT has_schema_privilege(?::text, 'USAGE')", relation.schema())) {
+  void checkSchema(Catalog.Table table) {
+    String schema = table.relation().schema();
+    if (!table.access().usesSchema()) {
       throw denied(
-          "use schema \"" + relation.schema() + "\"",
-          grant("USAGE ON SCHEMA " + Session.quote(relation.schema())));
+          "use schema \"" + schema + "\"", grant("USAGE ON SCHEMA " + Session.quote(schema)));
     }
   }
 
-  void checkRows(Relation relation) throws SQLException {
-    if (session.holds("SELECT row_security_active(?::oid)", Long.toString(relation.oid()))) {
+  void checkRows(Catalog.Table table) {
+    if (!table.access().seesAllRows()) {
       throw selection.mistake(
           "row security would hide rows of %s from the snapshot. Run: ALTER ROLE %s BYPASSRLS;",
-          relation, role());
+          table.relation(), role());
     }
   }
 
-  void checkColumns(Captured table) throws SQLException {
-    List<String> columns =
-        new ArrayList<>(table.fields().stream().map(Capture.Field::name).toList());
-    if (table.parts().stream().anyMatch(capture -> capture.part().isPartition())) {
-      columns.add("tableoid");
-    }
-    for (String column : columns) {
-      if (!session.holds(
-          "SELECT has_column_privilege(?::oid, ?::text, 'SELECT')",
-          Long.toString(table.relation().oid()),
-          column)) {
-        throw denied(
-            "read column \"%s\" of %s".formatted(column, table.relation()),
-            grant("SELECT ON " + table.relation().sql()));
+  void checkColumns(Capture capture, Catalog catalog) {
+    Catalog.Table table = catalog.table(capture.relation().oid());
+    List<String> used = capture.fields().stream().map(Capture.Field::name).toList();
+    for (Catalog.Attribute attribute : catalog.attributes(table)) {
+      if (!attribute.granted() && used.contains(attribute.name())) {
+        throw unselectable(attribute.name(), table.relation());
       }
     }
+    if (capture.isPartition() && !table.access().selectsOid()) {
+      throw unselectable("tableoid", table.relation());
+    }
+  }
+
+  private Mistake unselectable(String column, Relation relation) {
+    return denied(
+        "read column \"%s\" of %s".formatted(column, relation),
+        grant("SELECT ON " + relation.sql()));
   }
 
   private Mistake denied(String what, String statement) {

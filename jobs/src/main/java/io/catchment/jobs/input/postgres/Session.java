@@ -1,6 +1,9 @@
 package io.catchment.jobs.input.postgres;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import io.catchment.jobs.jdbc.JobDrivers;
 import io.catchment.schemas.pipeline.PostgresConnector;
@@ -25,6 +28,7 @@ final class Session implements AutoCloseable {
       SET extra_float_digits = 3;
       SET row_security = off;
       SET statement_timeout = 0;
+      SET jit = off;
       SET idle_in_transaction_session_timeout = 0
       """;
 
@@ -35,13 +39,20 @@ final class Session implements AutoCloseable {
   }
 
   private final Connection connection;
+  private final int version;
 
-  private Session(Connection connection) {
+  private Session(Connection connection) throws SQLException {
     this.connection = connection;
+    version = connection.getMetaData().getDatabaseMajorVersion();
   }
 
   static Session open(PostgresConnector server) throws SQLException {
-    return connect(server, Map.of());
+    return connect(server, Map.of(), SETTINGS);
+  }
+
+  /** One that gives up rather than wait for a table's lock, since other tables wait meanwhile. */
+  static Session openImpatient(PostgresConnector server) throws SQLException {
+    return connect(server, Map.of(), SETTINGS + "; SET lock_timeout = '100ms'");
   }
 
   static Session openForReplication(PostgresConnector server) throws SQLException {
@@ -50,7 +61,8 @@ final class Session implements AutoCloseable {
         Map.of(
             "replication", "database",
             "preferQueryMode", "simple",
-            "assumeMinServerVersion", "10"));
+            "assumeMinServerVersion", "10"),
+        SETTINGS);
   }
 
   static String quote(String identifier) {
@@ -82,15 +94,15 @@ final class Session implements AutoCloseable {
     return properties;
   }
 
-  private static Session connect(PostgresConnector server, Map<String, String> mode)
-      throws SQLException {
+  private static Session connect(
+      PostgresConnector server, Map<String, String> mode, String settings) throws SQLException {
     Properties properties = properties(server);
     properties.putAll(mode);
     JobDrivers.detach();
     // DriverManager does not find a driver in the class loader of a job on a cluster.
     var session = new Session(requireNonNull(new Driver().connect(server.jdbcUrl(), properties)));
     try {
-      session.execute(SETTINGS);
+      session.execute(settings);
       return session;
     } catch (SQLException e) {
       session.close();
@@ -120,6 +132,13 @@ final class Session implements AutoCloseable {
     }
   }
 
+  /** Groups the rows by their first column. */
+  <T> Map<Long, List<T>> byOid(String sql, RowMapper<T> mapper, String... parameters)
+      throws SQLException {
+    return list(sql, row -> Map.entry(row.getLong(1), mapper.map(row)), parameters).stream()
+        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+  }
+
   String text(String sql, String... parameters) throws SQLException {
     return list(sql, row -> row.getString(1), parameters).get(0);
   }
@@ -128,13 +147,27 @@ final class Session implements AutoCloseable {
     return list(sql, row -> row.getBoolean(1), parameters).get(0);
   }
 
-  /** Until {@link #commit}, all queries see one state. */
+  /** Whether the server has this major version, or a later one. */
+  boolean since(int major) {
+    return version >= major;
+  }
+
+  /** When the server was started. */
+  String boot() throws SQLException {
+    return text("SELECT extract(epoch FROM pg_postmaster_start_time())");
+  }
+
+  /** Until {@link #end}, all queries see one state. */
   void begin() throws SQLException {
     connection.setAutoCommit(false);
     execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
   }
 
-  void commit() throws SQLException {
+  /** Also after a query has failed. Throws if the server is gone. */
+  void end() throws SQLException {
+    if (!connection.getAutoCommit()) {
+      connection.rollback();
+    }
     connection.setAutoCommit(true);
   }
 

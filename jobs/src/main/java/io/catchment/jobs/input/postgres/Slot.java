@@ -1,6 +1,6 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.input.postgres.Progress.Position;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
@@ -10,8 +10,6 @@ import org.slf4j.LoggerFactory;
 
 /** The replication slot, which makes the server keep the log that no checkpoint covers yet. */
 record Slot(Selection selection, Session session) {
-  static final String START_AFRESH = "Run with --rebuild, to take a new snapshot.";
-
   private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
 
   /** The server takes a moment to notice that a slot's reader has stopped. */
@@ -23,9 +21,15 @@ record Slot(Selection selection, Session session) {
    */
   private record State(boolean ours, boolean lost, int holder, long confirmed) {}
 
-  /** Whether it exists. Throws if it belongs to something else. */
-  boolean exists() throws SQLException {
-    return state().isPresent();
+  /** For a state that has made no slot: throws if there is one. */
+  void checkAbsent() throws SQLException {
+    if (state().isPresent()) {
+      throw selection.mistake(
+          "the replication slot \"%1$s\" belongs to another state, which needs it to go on. Give"
+              + " this input another \"slot\". If that state is retired, run: SELECT"
+              + " pg_drop_replication_slot('%1$s');",
+          name());
+    }
   }
 
   /** Whether it exists, and nothing is reading it. */
@@ -45,9 +49,9 @@ record Slot(Selection selection, Session session) {
   }
 
   /** Gives the server process that is still reading it after some moments, or 0. */
-  int awaitRelease() throws SQLException {
-    long deadline = System.nanoTime() + RELEASE.toNanos();
-    while (holder() != 0 && System.nanoTime() - deadline < 0) {
+  private int awaitRelease() throws SQLException {
+    Deadline deadline = Deadline.in(RELEASE);
+    while (holder() != 0 && !deadline.hasPassed()) {
       Session.pause();
     }
     return holder();
@@ -55,35 +59,77 @@ record Slot(Selection selection, Session session) {
 
   /** The position from which it can still send every commit. */
   long confirmed() throws SQLException {
-    State state = state().orElseThrow(() -> logIsGone("is gone"));
-    if (state.lost()) {
-      throw logIsGone("was invalidated, as it fell more than max_slot_wal_keep_size behind");
-    }
-    return state.confirmed();
+    return state().filter(s -> !s.lost()).map(State::confirmed).orElse(Position.LOST_SLOT);
   }
 
-  /** Throws unless it can go on from the position. Asked to, the server would skip in silence. */
-  void checkReaches(long position) throws SQLException {
-    long confirmed = confirmed();
-    if (position > Long.parseLong(session.text("SELECT pg_current_wal_insert_lsn() - '0/0'"))) {
-      throw logIsGone("is on a server whose log ends before the saved position");
+  /** Why it cannot go on from the position, if so. Asked to, the server would skip in silence. */
+  Optional<String> gapAfter(Position saved) throws SQLException {
+    State state = state().orElse(null);
+    if (state == null) {
+      return Optional.of("is gone");
+    } else if (state.lost()) {
+      return Optional.of("was invalidated, as it fell more than max_slot_wal_keep_size behind");
+    } else if (state.confirmed() > saved.lsn()) {
+      return Optional.of("is past the saved position " + text(saved.lsn()));
+    } else if (state.confirmed() < saved.lsn() && !leadsTo(saved)) {
+      return Optional.of("has another history than was read, as after a restore or a failover");
     }
-    if (confirmed > position) {
-      throw logIsGone(
-          "is at %s, past the saved position %s"
-              .formatted(
-                  LogSequenceNumber.valueOf(confirmed).asString(),
-                  LogSequenceNumber.valueOf(position).asString()));
+    return Optional.empty();
+  }
+
+  void checkNotPast(long position) throws SQLException {
+    if (confirmed() > position) {
+      throw new SQLException("the replication slot \"" + name() + "\" has just been replaced");
     }
+  }
+
+  /**
+   * Whether its log has the commit that was read last. A server that was restored from a copy of
+   * its disk has the same system id and timeline.
+   */
+  private boolean leadsTo(Position saved) throws SQLException {
+    if (saved.commitTime() == 0) { // stored format 3, whose tables are all read again
+      return session.holds("SELECT pg_current_wal_insert_lsn() >= ?", text(saved.lsn()));
+    }
+    return session.holds(
+        """
+        SELECT count(*) > 0 FROM pg_logical_slot_peek_binary_changes(
+          ?, ?, NULL, 'proto_version', '1', 'publication_names', ?::text %s)
+        WHERE get_byte(data, 0) = ascii('C') AND substr(data, %d) = int8send(?) || int8send(?)
+        """
+            .formatted(session.since(14) ? ", 'messages', 'true'" : "", LogDecoder.COMMIT_END + 1),
+        name(),
+        text(saved.lsn()),
+        name(),
+        Long.toString(saved.lsn()),
+        Long.toString(saved.commitTime()));
+  }
+
+  /**
+   * Commits an empty message, since Debezium learns of a position only from a commit that it is
+   * sent. That also flushes every earlier commit, and waits for no standby.
+   *
+   * @return a position that lies after every earlier commit
+   */
+  long mark() throws SQLException {
+    return Long.parseLong(
+        session.text(
+            """
+            SELECT pg_logical_emit_message(true, 'catchment', '') - '0/0',
+              set_config('synchronous_commit', 'local', true)
+            """));
   }
 
   /** Makes it anew. From then on, every commit is either in the slot or visible to a query. */
   void recreate() throws SQLException {
-    if (exists()) {
+    if (state().isPresent()) {
       session.text("SELECT pg_drop_replication_slot(?)", name());
     }
     LOG.info("Creating the slot {}, which waits for the server's open transactions to end", name());
-    session.text("SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput')", name());
+    session.text(
+        "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
+            .formatted(session.since(17) ? ", failover => true" : ""),
+        name());
     // A commit is in the log before it is visible; for long, if it awaits a synchronous standby.
     String next = session.text("SELECT pg_current_xact_id()");
     while (session.holds("SELECT pg_snapshot_xmin(pg_current_snapshot()) < ?", next)) {
@@ -91,11 +137,8 @@ record Slot(Selection selection, Session session) {
     }
   }
 
-  private Mistake logIsGone(String what) {
-    return selection.mistake(
-        "the replication slot \"%s\" %s, so the changes that the saved state needs cannot be read."
-            + " %s",
-        name(), what, START_AFRESH);
+  private static String text(long position) {
+    return LogSequenceNumber.valueOf(position).asString();
   }
 
   private int holder() throws SQLException {

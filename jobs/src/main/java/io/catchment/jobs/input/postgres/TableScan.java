@@ -14,6 +14,7 @@ import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
 import org.apache.flink.cdc.connectors.postgres.source.fetch.PostgresScanFetchTask;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -42,52 +43,78 @@ final class TableScan implements Reading {
     this.selection = selection;
     this.session = session;
     this.table = table;
-    from = table.from(new Catalog(session).bounds(table.part()));
+    from = table.from(table.bounds(session));
     chunk = first;
     var context = new FetchContext(selection.server(), session, new TextConnection(session, table));
     fetcher = new IncrementalSourceScanFetcher(context, 0);
   }
 
-  static Reading open(Selection selection, Session session, SnapshotSplit split)
+  /**
+   * @param saved how far an earlier scan of the split has come, if there was one
+   */
+  static Reading open(
+      Selection selection, Session session, Watch watch, Followed split, @Nullable Chunk saved)
       throws SQLException {
-    var slot = new Slot(selection, session);
-    Object[] bound = split.getSplitStart();
-    Chunk first = bound == null ? new Chunk(slot.confirmed(), null) : Chunk.of(bound);
-    slot.checkReaches(first.slotStart());
-    var followed = Followed.of(split.getTableId());
-    for (Capture table :
-        Captured.partsOf(new Watch(selection, session, List.of(followed)).tables())) {
-      if (table.part().equals(followed.scanned())) {
-        return new TableScan(selection, session, table, first);
+    long slotStart =
+        split.equals(Followed.TOO_EARLY)
+            ? Position.NO_SLOT
+            : saved == null ? new Slot(selection, session).confirmed() : saved.start().lsn();
+    Capture table = split.scanned() == null ? null : watch.last().readable().get(split.scanned());
+    if (table != null && table.hasKey() && slotStart != Position.LOST_SLOT) {
+      var signature = Signatures.of(Map.of(table.part(), table.signature()));
+      Position start = Position.inSnapshot(slotStart, session.boot(), signature);
+      if (saved == null || saved.start().equals(start)) {
+        return new TableScan(
+            selection, session, table, saved == null ? new Chunk(start, null) : saved);
       }
     }
-    return new Skipped(new Batch(new Events(selection), Position.afterSnapshot(first.slotStart())));
+    return new Skipped(givenUp(selection, slotStart));
+  }
+
+  /** Ends a split with no signature, which leaves its part to a {@link Resync}. */
+  private static Batch givenUp(Selection selection, long slotStart) {
+    return new Batch(new Events(selection), Position.inSnapshot(slotStart, "", Signatures.NONE));
+  }
+
+  @Override
+  public Optional<Batch> next() throws SQLException, InterruptedException {
+    try {
+      return Optional.of(readSome());
+    } catch (SQLException | RuntimeException e) {
+      if (ExceptionUtils.findThrowable(e, SQLException.class).isEmpty()) {
+        throw e;
+      }
+      session.end(); // throws, unless the trouble is this table's own
+      finished = true;
+      return Optional.of(givenUp(selection, chunk.start().lsn()));
+    }
   }
 
   /** Rows of a chunk that has not ended come again after a restore, which does no harm. */
-  @Override
-  public Optional<Batch> next() throws SQLException, InterruptedException {
+  private Batch readSome() throws SQLException, InterruptedException {
     if (!fetcher.hasNextElement.get()) {
+      Moment moment = Moment.begin(session);
       end = endOfChunk();
+      moment.checkIsSame(table);
       fetcher.submitTask(new PostgresScanFetchTask(split()));
     }
     var events = new Events(selection);
+    List<String> columns = TextTable.columns(table.fields().size());
     int rows = 0;
     while (rows < BATCH_ROWS && fetcher.hasNextElement.get()) {
       for (SourceRecord record : fetcher.pollWithoutBuffer().next().getSourceRecordList()) {
         if (SourceRecordUtils.isDataChangeRecord(record)) {
-          events.addFromSnapshot(Change.of(table, (Struct) record.value()));
+          events.addFromSnapshot(Change.of(table, columns, (Struct) record.value()));
           rows++;
         }
       }
     }
     if (!fetcher.hasNextElement.get()) {
-      session.commit();
+      session.end();
       finished = end == null;
-      chunk = new Chunk(chunk.slotStart(), end);
+      chunk = new Chunk(chunk.start(), end);
     }
-    return Optional.of(
-        new Batch(events, finished ? Position.afterSnapshot(chunk.slotStart()) : chunk));
+    return new Batch(events, finished ? chunk.start() : chunk);
   }
 
   /**
@@ -132,7 +159,7 @@ final class TableScan implements Reading {
     fetcher.getExecutorService().shutdownNow(); // the task may be waiting for room in its queue
   }
 
-  /** A part that went before its turn, or that is left to a {@link Refill}. */
+  /** A split with nothing to scan. */
   private record Skipped(Batch end) implements Reading {
     @Override
     public Optional<Batch> next() {

@@ -6,6 +6,7 @@ import io.debezium.relational.TableEditor;
 import io.debezium.relational.TableId;
 import java.sql.Types;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
@@ -22,9 +23,12 @@ final class TextTable {
     return new TableId(null, "catchment", Integer.toString(number));
   }
 
-  /** The name of the column that holds a field of a {@link Capture}. */
-  static String column(int field) {
-    return "catchment_field_" + field;
+  static String column(int place) {
+    return "catchment_field_" + place;
+  }
+
+  static List<String> columns(int count) {
+    return IntStream.range(0, count).mapToObj(TextTable::column).toList();
   }
 
   static Table of(TableId id, List<String> columns) {
@@ -42,13 +46,13 @@ final class TextTable {
     return table.create();
   }
 
-  static @Nullable String @Nullable [] row(Capture table, @Nullable Struct values) {
+  static @Nullable String @Nullable [] row(List<String> columns, @Nullable Struct values) {
     if (values == null) {
       return null;
     }
-    @Nullable String[] row = new String[table.fields().size()];
+    @Nullable String[] row = new String[columns.size()];
     for (int i = 0; i < row.length; i++) {
-      row[i] = values.getString(column(i));
+      row[i] = values.getString(columns.get(i));
     }
     return row;
   }

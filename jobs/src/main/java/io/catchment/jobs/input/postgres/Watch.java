@@ -1,100 +1,123 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.TablePlan;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares the tables that the first run began with to what the catalog says now. The log is silent
- * about a table that is dropped, replaced, retyped or no longer published.
+ * Knows what the server has to be read now, and keeps the publication in step with that. The log is
+ * silent about a table that is made, dropped, replaced, rewritten or no longer published.
  */
 final class Watch {
+  /** For what no digest shows, such as a role's new rights or a lock that is gone. */
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  /** The digest may take this part of the time, at most. */
+  private static final int DIGEST_SHARE = 20;
+
+  /**
+   * @param unreadable why each part that is there cannot be followed
+   * @param missing the declared tables that were named exactly and are not there, with advice
+   */
+  record Inventory(
+      Map<Part, Capture> readable,
+      Map<Part, String> unreadable,
+      Map<TablePlan, String> missing,
+      Types types) {}
+
   private final Selection selection;
-  private final Catalog catalog;
-  private final Publication publication;
-  private final Map<Relation, Map<Integer, SqlType>> followed = new LinkedHashMap<>();
-  private final Set<String> warned = new HashSet<>();
+  private final Session session;
+  private String digest = "";
+  private @Nullable Inventory inventory;
+  private Deadline retry = Deadline.PASSED;
+  private Deadline rest = Deadline.PASSED;
 
-  Watch(Selection selection, Session session, List<Followed> splits) {
+  Watch(Selection selection, Session session) {
     this.selection = selection;
-    splits.forEach(split -> followed.put(split.relation(), split.columns()));
-    catalog = new Catalog(session);
-    publication = new Publication(selection, session);
+    this.session = session;
   }
 
-  /** The tables that still exist. Throws if the changes of one can no longer be followed. */
-  List<Captured> tables() throws SQLException {
-    List<Relation> present = catalog.relations();
-    List<Captured> tables = new ArrayList<>();
-    for (var first : followed.entrySet()) {
-      Relation relation = first.getKey();
-      if (present.contains(relation)) {
-        Captured table = selection.capture(relation, catalog);
-        table.fields().forEach(now -> compare(first.getValue().get(now.number()), now, relation));
-        tables.add(table);
-      } else if (present.stream().anyMatch(relation::isNamedLike)) {
-        throw selection.mistake(
-            "table %s was replaced by another of that name. %s", relation, Slot.START_AFRESH);
-      } else if (present.stream().anyMatch(other -> other.oid() == relation.oid())) {
-        throw selection.mistake("table %s was renamed. Give it its name back.", relation);
-      }
-    }
-    publication.checkExists();
-    for (Relation unpublished : publication.unpublished(tables)) {
-      if (catalog.relations().contains(unpublished)) { // or it has just been dropped
-        throw selection.mistake(
-            "table %s was taken out of the publication \"%s\", so changes may have been missed. %s",
-            unpublished, selection.server().slot(), Slot.START_AFRESH);
-      }
-    }
-    return tables;
+  /** Whether the server has had its rest since the last {@link #look}. */
+  boolean mayLook() {
+    return rest.hasPassed();
   }
 
-  private void compare(@Nullable SqlType first, Capture.Field now, Relation relation) {
-    String column = "column \"%s\" of %s".formatted(now.name(), relation);
-    if (first == null) {
-      throw selection.mistake(
-          "%s was replaced by another of that name. %s", column, Slot.START_AFRESH);
-    }
-    if (now.type().rounds(first)) {
-      throw selection.mistake(
-          "%s was given a type that rounds its values, and the log does not hold the new ones. %s",
-          column, Slot.START_AFRESH);
-    }
-    for (ColumnType declared : now.declared()) {
-      if (now.type().outgrows(first, declared)) {
-        throw selection.mistake(
-            "%s was given a type with values that %s cannot hold. Give it its old type back, or"
-                + " declare a wider one and run with --rebuild.",
-            column, declared);
-      }
-    }
+  /** What the last look found. */
+  Inventory last() throws SQLException {
+    return inventory == null ? look() : inventory;
   }
 
-  /** Tells of each table that has come or gone, once. */
-  List<String> newWarnings() throws SQLException {
-    List<Relation> present = catalog.relations();
-    List<String> warnings = new ArrayList<>();
-    for (Relation relation : followed.keySet()) {
-      if (!present.contains(relation)) {
-        warnings.add("table " + relation + " was dropped. Its rows stay as they were last read.");
+  /** Gives the same object for as long as nothing changes. */
+  Inventory look() throws SQLException {
+    long start = System.nanoTime();
+    String now = Catalog.digest(session);
+    rest = Deadline.in(Duration.ofNanos(System.nanoTime() - start).multipliedBy(DIGEST_SHARE));
+    if (inventory == null
+        || !now.equals(digest)
+        || (!inventory.unreadable().isEmpty() && retry.hasPassed())) {
+      digest = now;
+      inventory = take();
+      retry = Deadline.in(RETRY);
+    }
+    return inventory;
+  }
+
+  private Inventory take() throws SQLException {
+    var survey = new Survey(selection, session);
+    Map<Part, String> unreadable = survey.unreadable();
+    Publication publication = publish(survey, unreadable);
+    Map<Part, Capture> readable = new LinkedHashMap<>();
+    for (Captured table : survey.tables()) {
+      try {
+        publication.check(table);
+        table.parts().forEach(part -> readable.put(part.part(), publication.sign(part)));
+      } catch (Mistake mistake) {
+        table.parts().forEach(p -> unreadable.putIfAbsent(p.part(), selection.reason(mistake)));
       }
     }
-    for (Relation relation : selection.wantedOf(present, catalog)) {
-      if (!followed.containsKey(relation)) {
-        warnings.add(
-            "table %s came after the first run, and is not read. %s"
-                .formatted(relation, Slot.START_AFRESH));
+    readable.keySet().removeAll(unreadable.keySet());
+    Map<TablePlan, String> missing = new LinkedHashMap<>();
+    survey.unfed(false).forEach(table -> missing.put(table, survey.whyUnfed(table)));
+    return new Inventory(readable, unreadable, missing, survey.catalog().types());
+  }
+
+  /** One table at a time, so that one that is locked keeps no other out. */
+  private Publication publish(Survey survey, Map<Part, String> unreadable) throws SQLException {
+    var publication = new Publication(selection, session, survey.catalog());
+    if (!publication.exists()) {
+      publication.add(List.of());
+      publication = new Publication(selection, session, survey.catalog());
+    }
+    List<Captured> lacking = survey.tables().stream().filter(publication::lacks).toList();
+    if (lacking.isEmpty()) {
+      return publication;
+    }
+    try (Session impatient = Session.openImpatient(selection.server())) {
+      var adding = new Publication(selection, impatient, survey.catalog());
+      for (Captured table : lacking) {
+        whyNotAdded(adding, table)
+            .ifPresent(why -> table.parts().forEach(p -> unreadable.putIfAbsent(p.part(), why)));
       }
     }
-    warnings.removeAll(warned);
-    warned.addAll(warnings);
-    return warnings.stream().map(selection.place()::say).toList();
+    return new Publication(selection, session, survey.catalog());
+  }
+
+  private Optional<String> whyNotAdded(Publication publication, Captured table) {
+    try {
+      publication.add(List.of(table));
+      return Optional.empty();
+    } catch (Mistake mistake) {
+      return Optional.of(selection.reason(mistake));
+    } catch (SQLException e) {
+      return Optional.of(
+          "table %s cannot be added to the publication yet: %s"
+              .formatted(table.relation(), e.getMessage()));
+    }
   }
 }

@@ -171,6 +171,7 @@ class LogIT extends WithAccounts {
     insertAccounts(1, 10);
     String savepoint = run.start().catchUp().stop(folder);
     assertThat(run.remarks).containsExactly(new Arrival.CaughtUp());
+    assertThat(run.everOpen).isEmpty();
 
     database.run("SET synchronous_commit = off", "DELETE FROM accounts WHERE id < 5");
     try (Connection open = database.connect()) {
@@ -191,6 +192,7 @@ class LogIT extends WithAccounts {
     awaitLog();
 
     assertMirrorsDatabase();
+    assertThat(run.attempts).hasValue(1);
   }
 
   @Test
@@ -239,11 +241,14 @@ class LogIT extends WithAccounts {
     run = new Run(database.inlet());
     Set<Integer> totals = ConcurrentHashMap.newKeySet();
     run.onCheckpoint =
-        mirror ->
+        mirror -> {
+          if (run.hasNoProblem()) {
             totals.add(
                 mirror.rows("coins").stream()
                     .mapToInt(r -> Integer.parseInt(r.get("count")))
                     .sum());
+          }
+        };
     run.onEvent = atEvent(5000, WithAccounts::fail).andThen(atEvent(15_500, WithAccounts::fail));
 
     var done = new AtomicBoolean();

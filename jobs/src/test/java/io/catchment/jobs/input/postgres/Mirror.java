@@ -13,10 +13,17 @@ import java.util.Map;
 final class Mirror {
   static final String UNAVAILABLE = "__debezium_unavailable_value";
 
-  private final Map<String, Map<String, Map<String, String>>> tables = new HashMap<>();
+  private final Map<Map.Entry<String, Integer>, Map<String, Map<String, String>>> tables =
+      new HashMap<>();
 
-  synchronized void apply(JsonNode event) {
-    var rows = tables.computeIfAbsent(event.at("/source/table").asText(), t -> new HashMap<>());
+  /** At the start of a resync, where the job's own mirror would sweep at the end. */
+  synchronized void clear(String table, int child) {
+    tables.remove(Map.entry(table, child));
+  }
+
+  synchronized void apply(JsonNode event, int child) {
+    var origin = Map.entry(event.at("/source/table").asText(), child);
+    var rows = tables.computeIfAbsent(origin, t -> new HashMap<>());
     if (event.get("op").asText().equals("t")) {
       rows.clear();
       return;
@@ -60,7 +67,10 @@ final class Mirror {
   }
 
   synchronized List<Map<String, String>> rows(String table) {
-    return List.copyOf(tables.getOrDefault(table, Map.of()).values());
+    return tables.entrySet().stream()
+        .filter(origin -> origin.getKey().getKey().equals(table))
+        .flatMap(origin -> origin.getValue().values().stream())
+        .toList();
   }
 
   synchronized Mirror copy() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -100,7 +101,13 @@ class PipelinesIT {
       assertThat(work.show("items")).containsExactlyInAnyOrder(one + ",1,10", two + ",3,22");
 
       second.execute(database, "ALTER TABLE items DROP v");
-      work.cli("check").refuses("host \"" + two + "\"", "no column \"v\"");
+      assertThat(work.cli("check").succeeds().err()).contains("host \"" + two, "no column \"v\"");
+      sql("UPDATE items SET v = 11");
+      second.kill();
+      assertThat(work.once(1).err()).contains(two);
+      assertThat(work.show("items")).containsExactlyInAnyOrder(one + ",1,11", two + ",3,22");
+      assertThat(work.show("problems", "origin", "kind")).containsExactly(two + " unreachable");
+      second.recover();
 
       work.edit("  items: {sql: \"SELECT _source, id, v FROM items\"}", "");
       assertThat(work.cli("check").succeeds().err().lines())
@@ -108,6 +115,22 @@ class PipelinesIT {
               line -> line.contains("is still there") && line.contains("pg_drop_replication_slot"))
           .hasSize(2);
     }
+  }
+
+  @Test
+  void aRunWithAnotherStateLeavesTheSlotAlone(@TempDir Path trial) throws Exception {
+    sql(ITEMS);
+    Workspace production = workspace(host(SERVER));
+    production.once(1).succeeds();
+    sql("INSERT INTO items VALUES (1, 10)");
+
+    new Workspace(trial, Files.readString(production.file()))
+        .once(1)
+        .refuses("belongs to another state");
+
+    production.once(1).succeeds();
+    assertMirrors(production);
+    assertThat(production.history("problems").values()).allMatch(List::isEmpty);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.types.Column;
@@ -58,6 +59,7 @@ class PreflightIT {
           DROP TABLE items; CREATE TABLE items (id int, price int) PARTITION BY HASH (id) | such as "items_*"
           DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, price int) PARTITION BY HASH (id); CREATE PUBLICATION {slot} FOR TABLE items WITH (publish_via_partition_root) | root = false);
           CREATE PUBLICATION {slot} FOR TABLE items WITH (publish = 'insert') | SET (publish =
+          CREATE TABLE heir () INHERITS (items) | ALTER TABLE "public"."heir" ADD PRIMARY KEY
           SELECT pg_create_physical_replication_slot('{slot}') | belongs to another
           """)
   void whatCannotBeFollowedIsRefused(String change, String advice) {
@@ -138,10 +140,13 @@ class PreflightIT {
   }
 
   @Test
-  void resumingNeedsTheSlot() {
-    assertThatThrownBy(() -> database.inlet().check(true))
-        .isInstanceOf(Mistake.class)
-        .hasMessageContaining("is gone");
+  void aRunThatResumesIsOnlyWarnedOfWhatItCanWaitFor() {
+    database.run("ALTER TABLE items DROP price");
+
+    assertThat(database.inlet().check(true)).singleElement().asString().contains("no column");
+    assertThatThrownBy(() -> database.inletAs(PostgresServer.USER, "expired").check(true))
+        .isInstanceOf(Outage.class)
+        .hasMessageContaining("refused the password");
   }
 
   @ParameterizedTest

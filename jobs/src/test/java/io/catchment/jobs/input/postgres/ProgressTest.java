@@ -2,12 +2,19 @@ package io.catchment.jobs.input.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.input.postgres.Progress.Chunk;
+import io.catchment.jobs.input.postgres.Progress.Position;
+import io.debezium.relational.TableId;
 import java.io.IOException;
 import java.util.Base64;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import org.apache.flink.cdc.connectors.base.source.meta.offset.OffsetFactory;
+import org.apache.flink.cdc.connectors.base.source.meta.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitBase;
 import org.apache.flink.cdc.connectors.base.source.meta.split.SourceSplitSerializer;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
 import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFactory;
 import org.junit.jupiter.api.Test;
 
@@ -40,15 +47,32 @@ class ProgressTest {
       };
 
   @Test
-  void readsAPositionInTheLog() throws IOException {
-    assertThat(Progress.Position.of(read(IN_THE_LOG).asStreamSplit().getStartingOffset()))
-        .isEqualTo(new Progress.Position(9000, true, Set.of(new Part(16384, 16390, 1))));
+  void readsAPositionInTheLogAndTrustsNoneOfItsParts() throws IOException {
+    var id = new TableId("16384/16384-16385-1/1_23_-1/2_25_-1", "public", "my%2Eitems");
+    var snapshot =
+        new FinishedSnapshotSplitInfo(
+            id,
+            "split",
+            null,
+            null,
+            PostgresOffset.of(Map.of("lsn", 8000, "settled", false, "parts", "")),
+            serializer.getOffsetFactory());
+    var start = read(IN_THE_LOG).asStreamSplit().getStartingOffset();
+    var log = new StreamSplit("log", start, start, List.of(snapshot), Map.of(), 1);
+
+    Position position = Position.of(log, "boot");
+
+    assertThat(position.lsn()).isEqualTo(9000);
+    assertThat(position.parts().toMap())
+        .containsOnlyKeys(
+            new Part("public", "my.items", 16390), new Part("public", "my.items", 16385))
+        .allSatisfy((part, signature) -> assertThat(signature).isEqualTo(Signatures.UNKNOWN));
   }
 
   @Test
   void readsAPositionInASnapshot() throws IOException {
-    assertThat(Progress.Chunk.of(read(IN_A_SNAPSHOT).asSnapshotSplit().getSplitStart()))
-        .isEqualTo(new Progress.Chunk(8000, "42"));
+    assertThat(Chunk.of(read(IN_A_SNAPSHOT).asSnapshotSplit().getSplitStart()).start())
+        .isEqualTo(Position.inSnapshot(8000, "", Signatures.NONE));
   }
 
   private SourceSplitBase read(String base64) throws IOException {

@@ -1,6 +1,7 @@
 package io.catchment.jobs.input.postgres;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
@@ -9,11 +10,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Problem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -51,6 +54,10 @@ final class Run implements AutoCloseable {
   final AtomicInteger checkpoints = new AtomicInteger();
   volatile Mirror mirror = new Mirror();
   volatile boolean caughtUp;
+  final Set<Problem> everOpen = ConcurrentHashMap.newKeySet();
+
+  /** Null until this attempt has said what they are. */
+  volatile List<Problem> problems;
 
   /** Called in the task's thread; to throw is to restart the task. */
   volatile Consumer<JsonNode> onEvent = event -> {};
@@ -106,6 +113,16 @@ final class Run implements AutoCloseable {
     return this;
   }
 
+  boolean hasNoProblem() {
+    return List.of().equals(problems);
+  }
+
+  /** Waits for a problem of this kind, and gives its detail. */
+  String awaitProblem(Problem.Kind kind) {
+    until(() -> everOpen.stream().anyMatch(problem -> problem.kind() == kind));
+    return everOpen.stream().filter(p -> p.kind() == kind).map(Problem::detail).collect(joining());
+  }
+
   /** Waits for the condition, and fails with the job if that fails first. */
   void until(Callable<Boolean> condition) {
     await()
@@ -156,6 +173,7 @@ final class Run implements AutoCloseable {
     public void initializeState(FunctionInitializationContext context) throws Exception {
       run = RUNS.get(id);
       run.caughtUp = false;
+      run.problems = null;
       run.mirror = new Mirror();
       saved =
           context
@@ -171,11 +189,17 @@ final class Run implements AutoCloseable {
         JsonNode json = JSON.readTree(event.value());
         run.onEvent.accept(json);
         try {
-          run.mirror.apply(json);
+          run.mirror.apply(json, event.channel().partition());
         } catch (AssertionError e) {
           throw new Halt(e.getMessage()); // or a restart could hide it
         }
+      } else if (arrival instanceof Arrival.Problems problems) {
+        run.problems = problems.open();
+        run.everOpen.addAll(problems.open());
       } else {
+        if (arrival instanceof Arrival.Resync resync && !resync.ends()) {
+          run.mirror.clear(resync.table().table(), resync.channel().partition());
+        }
         run.remarks.add(arrival);
         run.caughtUp |= arrival instanceof Arrival.CaughtUp;
       }

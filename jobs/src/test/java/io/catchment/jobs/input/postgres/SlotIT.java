@@ -1,13 +1,15 @@
 package io.catchment.jobs.input.postgres;
 
+import static io.catchment.schemas.types.ColumnType.BIGINT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.testing.PostgresServer;
+import io.catchment.schemas.types.Column;
 import java.io.ByteArrayOutputStream;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,10 @@ import java.util.logging.StreamHandler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** The source does the database no harm, and halts rather than go on with a gap. */
+/** The source does the database no harm, and reads it again rather than go on with a gap. */
 class SlotIT extends WithItems {
   @AutoClose private static final PostgresServer SERVER = PostgresServer.start();
 
@@ -81,10 +85,11 @@ class SlotIT extends WithItems {
   }
 
   @Test
-  void aLeftoverSlotIsReplacedAndABusyOneRefused() throws Exception {
+  void onlyItsOwnStateMayReplaceASlotAndNoneABusyOne() throws Exception {
+    database.inlet().checkUnclaimed();
     database.run("SELECT pg_create_logical_replication_slot('" + database.name + "', 'pgoutput')");
     database.run("UPDATE items SET price = 11");
-    assertThat(database.inlet().check(false)).singleElement().asString().contains("is replaced");
+    assertThatThrownBy(database.inlet()::checkUnclaimed).hasMessageContaining("another state");
 
     run.start().catchUp();
 
@@ -134,60 +139,76 @@ class SlotIT extends WithItems {
         .doesNotContain(PostgresServer.PASSWORD);
   }
 
-  @Test
-  void aKeyThatLeftTheReplicaIdentityForAWhileHaltsARestore() throws Exception {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          pg_drop_replication_slot('{slot}')                          | is gone
+          pg_replication_slot_advance('{slot}', pg_current_wal_lsn()) | past the saved position
+          """)
+  void aGapIsClosedByReadingAgain(String loss, String why) throws Exception {
     String savepoint = runOnce();
+    database.run("UPDATE items SET id = 2", "SELECT " + loss.replace("{slot}", database.name));
 
-    database.run(
-        "ALTER TABLE items ALTER price SET NOT NULL",
-        "CREATE UNIQUE INDEX by_price ON items (price)",
-        "ALTER TABLE items REPLICA IDENTITY USING INDEX by_price",
-        "UPDATE items SET id = 2",
-        "ALTER TABLE items REPLICA IDENTITY DEFAULT");
+    assertThat(restore(savepoint).awaitProblem(Problem.Kind.GAP)).contains(database.name, why);
 
-    assertThat(restore(savepoint).halt()).contains("left the replica identity");
+    awaitItems();
   }
 
   @Test
-  void aSlotThatIsGoneHaltsARestore() throws Exception {
-    String savepoint = runOnce();
-    database.run("SELECT pg_drop_replication_slot('" + database.name + "')");
+  void aServerThatIsRestoredFromACopyIsReadAgainAndOneThatCrashedIsNot() throws Exception {
+    try (var server = PostgresServer.start();
+        var own = new Database(server)) {
+      own.run("CREATE TABLE items (id int PRIMARY KEY)");
+      own.declare("items", new Column("id", BIGINT));
+      run = new Run(own.inlet()).start().catchUp();
+      server.execute(own.name, "INSERT INTO items VALUES (1)");
+      run.until(() -> run.mirror.rows("items").size() == 1);
+      server.kill();
+      assertThat(run.awaitProblem(Problem.Kind.UNREACHABLE)).contains(":" + server.port());
+      server.save();
+      server.recover();
+      server.execute(own.name, "INSERT INTO items VALUES (7)");
+      run.until(() -> run.mirror.rows("items").size() == 2 && run.hasNoProblem());
+      assertThat(run.everOpen).allMatch(problem -> problem.kind() == Problem.Kind.UNREACHABLE);
+      assertThat(run.attempts).hasValue(1);
+      String savepoint = run.stop(folder);
 
-    assertThat(restore(savepoint).halt()).contains(database.name, "is gone");
-    assertThat(database.slotHas("true")).isFalse();
-  }
+      server.kill();
+      server.restore();
+      server.recover();
+      server.execute(
+          own.name,
+          "INSERT INTO items VALUES (8)",
+          "CREATE TABLE padding AS SELECT generate_series(1, 100000)");
+      run = new Run(own.inlet()).from(savepoint).start().catchUp();
 
-  @Test
-  void aSlotPastTheSavedStateHaltsARestore() throws Exception {
-    String savepoint = runOnce();
-    database.run(
-        "DELETE FROM items",
-        "SELECT pg_replication_slot_advance('" + database.name + "', pg_current_wal_lsn())");
-
-    assertThat(restore(savepoint).halt()).contains("past the saved position");
-  }
-
-  @Test
-  void aServerThatIsBehindTheSavedStateHaltsARestore() throws Exception {
-    database.run("SELECT pg_switch_wal()");
-    String savepoint = runOnce();
-
-    try (var other = PostgresServer.start();
-        Connection connection = other.connect("postgres")) {
-      Database.run(
-          connection,
-          "SELECT pg_create_logical_replication_slot('" + database.name + "', 'pgoutput')");
-      PostgresInlet inlet =
-          database.inlet(
-              other.port(), "postgres", PostgresServer.USER, PostgresServer.PASSWORD, Map.of());
-      run = new Run(inlet).from(savepoint).start();
-
-      assertThat(run.halt()).contains("ends before the saved position");
+      assertThat(run.awaitProblem(Problem.Kind.GAP)).contains("another history");
+      assertThat(run.mirror.rows("items"))
+          .containsExactlyInAnyOrder(Map.of("id", "1"), Map.of("id", "8"));
+      run.close();
     }
   }
 
   @Test
-  void anInvalidatedSlotHaltsARestore() throws Exception {
+  void aFirstRunWaitsForItsServerAndLeavesAnotherStatesSlotAlone() throws Exception {
+    database.run("SELECT pg_create_logical_replication_slot('" + database.name + "', 'pgoutput')");
+    SERVER.execute("postgres", "ALTER DATABASE " + database.name + " ALLOW_CONNECTIONS false");
+    run.start().awaitProblem(Problem.Kind.UNREACHABLE);
+
+    SERVER.execute("postgres", "ALTER DATABASE " + database.name + " ALLOW_CONNECTIONS true");
+    run.until(() -> run.everOpen.toString().contains("belongs to another state"));
+    database.run("SELECT pg_drop_replication_slot('" + database.name + "')");
+
+    run.catchUp();
+    awaitItems();
+    assertThat(run.everOpen).noneMatch(problem -> problem.kind() == Problem.Kind.GAP);
+  }
+
+  @Test
+  void anInvalidatedSlotIsMadeAnew() throws Exception {
     String savepoint = runOnce();
     database.run("ALTER SYSTEM SET max_slot_wal_keep_size = 0", "SELECT pg_reload_conf()");
     try {
@@ -202,7 +223,10 @@ class SlotIT extends WithItems {
       database.run("ALTER SYSTEM RESET max_slot_wal_keep_size", "SELECT pg_reload_conf()");
     }
 
-    assertThat(restore(savepoint).halt()).contains("was invalidated");
+    database.run("UPDATE items SET id = 2");
+
+    assertThat(restore(savepoint).awaitProblem(Problem.Kind.GAP)).contains("was invalidated");
+    awaitItems();
   }
 
   @Test

@@ -134,12 +134,30 @@ class SnapshotIT extends WithAccounts {
   }
 
   @Test
-  void aTableIsReadWithoutThoseThatInheritFromIt() throws Exception {
+  void aTableIsReadWithThoseThatInheritFromIt() throws Exception {
     insertAccounts(1, 1);
-    database.run("CREATE TABLE heirs () INHERITS (accounts)", "INSERT INTO heirs VALUES (2)");
+    database.run(
+        "CREATE TABLE heirs (PRIMARY KEY (id)) INHERITS (accounts)",
+        "INSERT INTO heirs VALUES (1, 5)");
 
     run.start().catchUp();
 
-    assertThat(run.mirror.rows("accounts")).isEqualTo(database.rows("SELECT * FROM ONLY accounts"));
+    assertMirrorsDatabase();
+  }
+
+  @Test
+  void aTableThatIsRewrittenOrDroppedDuringTheSnapshotEndsRight() throws Exception {
+    insertAccounts(1, 70_000);
+    database.run("CREATE TABLE branches (id int PRIMARY KEY)", "INSERT INTO branches VALUES (1)");
+    database.declare("branch*", new Column("id", BIGINT));
+    run = new Run(database.inlet());
+    String rewrite = "ALTER TABLE accounts ALTER balance TYPE bigint USING balance + 1";
+    run.onEvent = atEvent(2, () -> database.run(rewrite, "DROP TABLE branches"));
+
+    run.start().catchUp();
+
+    assertMirrorsDatabase();
+    assertThat(run.mirror.rows("branches")).isEmpty();
+    assertThat(run.attempts).hasValue(1);
   }
 }

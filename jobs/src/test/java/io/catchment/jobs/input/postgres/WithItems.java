@@ -1,6 +1,7 @@
 package io.catchment.jobs.input.postgres;
 
 import static io.catchment.schemas.types.ColumnType.BIGINT;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.catchment.jobs.testing.PostgresServer;
@@ -8,6 +9,7 @@ import io.catchment.schemas.types.Column;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +37,13 @@ abstract class WithItems {
     String savepoint = run.start().catchUp().stop(folder);
     await().atMost(Duration.ofMinutes(1)).until(() -> database.slotHas("NOT active"));
     return savepoint;
+  }
+
+  /** Waits until no problem is open, and the rows are the database's. */
+  void awaitItems() throws SQLException {
+    var expected = Set.copyOf(database.rows("SELECT id, price FROM items"));
+    run.until(() -> run.hasNoProblem() && Set.copyOf(run.mirror.rows("items")).equals(expected));
+    assertThat(run.attempts).hasValue(1);
   }
 
   Run restore(String savepoint) throws Exception {

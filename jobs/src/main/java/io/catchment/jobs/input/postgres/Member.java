@@ -1,0 +1,62 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.schemas.plan.TablePlan;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A table that is selected from: one that the pipeline names, or one that inherits from such a
+ * table and so is part of it, as in a query.
+ *
+ * @param named the one that the pipeline names
+ * @param holders the tables that hold the rows: itself, or its partitions
+ */
+record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders) {
+  /** A glob that matches both a table and its descendant reads each row once. */
+  static List<Member> all(Selection selection, Catalog catalog) {
+    List<Member> members = new ArrayList<>();
+    for (Catalog.Table table : catalog.tables()) {
+      List<TablePlan> fed = selection.fedBy(table.relation());
+      if (fed.isEmpty()
+          || table.foreign()
+          || (table.partition() && isReadThroughAncestor(table, fed, selection, catalog))) {
+        continue;
+      }
+      List<Catalog.Table> below = catalog.descendants(table);
+      if (table.partitioned()) {
+        members.add(
+            new Member(
+                table.relation(), table, below.stream().filter(t -> !t.partitioned()).toList()));
+        continue;
+      }
+      Set<Catalog.Table> heirs = new LinkedHashSet<>(below);
+      for (Catalog.Table heir : below) {
+        if (selection.fedBy(heir.relation()).containsAll(fed)) {
+          heirs.remove(heir); // it is a member under its own name
+          catalog.descendants(heir).forEach(heirs::remove);
+        }
+      }
+      Stream.concat(Stream.of(table), heirs.stream())
+          .forEach(one -> members.add(new Member(table.relation(), one, List.of(one))));
+    }
+    return members;
+  }
+
+  private static boolean isReadThroughAncestor(
+      Catalog.Table table, List<TablePlan> fed, Selection selection, Catalog catalog) {
+    return catalog.ancestry(table.relation().oid()).stream()
+        .anyMatch(
+            link -> selection.fedBy(catalog.table(link.parent()).relation()).containsAll(fed));
+  }
+
+  Relation relation() {
+    return table.relation();
+  }
+
+  List<Part> parts() {
+    return holders.stream().map(holder -> Part.of(named, holder.relation())).toList();
+  }
+}

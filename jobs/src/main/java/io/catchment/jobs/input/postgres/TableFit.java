@@ -1,0 +1,128 @@
+package io.catchment.jobs.input.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.input.postgres.Capture.Field;
+import io.catchment.jobs.jdbc.PostgresColumns;
+import io.catchment.schemas.pipeline.ColumnDeclaration;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.types.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds a member's columns and key for the declared tables that it feeds. */
+record TableFit(Selection selection, Session session, Catalog catalog, Member member) {
+  /** Throws if the log cannot give what they need. */
+  Captured capture() throws SQLException {
+    member.holders().forEach(this::checkLogged);
+    Map<String, Field> fields = new LinkedHashMap<>();
+    List<List<String>> indexes = new ArrayList<>();
+    var versions = new StringBuilder();
+    for (TablePlan table : selection.fedBy(member.named())) {
+      List<String> key = new ArrayList<>();
+      for (Column column : table.decoded()) {
+        Catalog.Attribute attribute = attribute(selection.feed(table).fieldOf(column.name()));
+        Form form = catalog.types().form(attribute.type());
+        boolean inKey = table.table().key().contains(column.name());
+        if (attribute.generated()) {
+          throw generated(attribute, inKey);
+        }
+        checkReadable(attribute, form, column);
+        if (inKey) {
+          key.add(attribute.name());
+        }
+        boolean identifies = inKey || table.table().key().isEmpty();
+        fields.merge(
+            attribute.name(),
+            new Field(attribute.name(), form, List.of(column.type()), identifies),
+            TableFit::both);
+        versions.append(attribute.version()).append(' ');
+        versions.append(catalog.types().version(attribute.type())).append(' ');
+      }
+      indexes.add(new Keys(selection, member, catalog.keys(member.table())).check(key, table));
+    }
+    // If it feeds a bag, that is the shortest, and it is read as a bag for all.
+    List<String> index = Collections.min(indexes, Comparator.comparing(List::size));
+    List<Integer> order = index.stream().map(List.copyOf(fields.keySet())::indexOf).toList();
+    List<Field> read = List.copyOf(fields.values());
+    List<Capture> parts = new ArrayList<>();
+    for (Catalog.Table holder : member.holders()) {
+      long oid = holder.relation().oid();
+      Part part = Part.of(member.named(), holder.relation());
+      String links =
+          catalog.ancestry(oid).stream().map(link -> " " + link.version()).collect(joining());
+      parts.add(
+          new Capture(part, member.relation(), oid, holder.file(), versions.toString(), read, order)
+              .signed(oid + " " + holder.file() + links));
+    }
+    return new Captured(member.relation(), parts);
+  }
+
+  private static Field both(Field a, Field b) {
+    var declared = Stream.concat(a.declared().stream(), b.declared().stream()).toList();
+    return new Field(a.name(), a.form(), declared, a.key() || b.key());
+  }
+
+  private void checkLogged(Catalog.Table holder) {
+    Relation relation = holder.relation();
+    if (holder.foreign()) {
+      throw selection.mistake(
+          "%s is a foreign table, so its changes cannot be read. Detach it from %s.",
+          relation, member.named());
+    }
+    if (!holder.logged()) {
+      throw selection.mistake(
+          "table %s is not logged, so its changes cannot be read. Run: ALTER TABLE %s SET LOGGED;",
+          relation, relation.sql());
+    }
+  }
+
+  private Catalog.Attribute attribute(String field) {
+    List<Catalog.Attribute> attributes = catalog.attributes(member.table());
+    List<String> names = attributes.stream().map(Catalog.Attribute::name).toList();
+    String name = names.contains(field) ? field : Names.find(field, names).orElse(null);
+    if (name == null) {
+      throw selection.mistake(
+          "table %s has no column \"%s\". %s",
+          member.relation(), field, Names.suggest(field, names));
+    }
+    return attributes.get(names.indexOf(name));
+  }
+
+  private Mistake generated(Catalog.Attribute attribute, boolean inKey) throws SQLException {
+    Relation relation = member.relation();
+    ColumnDeclaration declaration =
+        new PostgresColumns(session.jdbc())
+            .of(relation.schema(), relation.name())
+            .get(attribute.name());
+    return selection.mistake(
+        "column \"%s\" of %s is generated, and the log leaves it out. %s",
+        attribute.name(),
+        relation,
+        inKey || declaration == null
+            ? "Use the columns that it is computed from, or poll the table with \"type: jdbc\"."
+            : "Declare it as: " + declaration);
+  }
+
+  private void checkReadable(Catalog.Attribute attribute, Form form, Column declared) {
+    if (!form.fits(declared.type())) {
+      throw selection.mistake(
+          "column \"%s\" of %s has type %s, which cannot be read as %s. %s",
+          attribute.name(),
+          member.relation(),
+          attribute.typeName(),
+          declared.type(),
+          form.readableAs().isEmpty()
+              ? "Its value depends on the server's locale; store it as numeric."
+              : "Declare it as " + form.readableAs().get(0) + ".");
+    }
+  }
+}
