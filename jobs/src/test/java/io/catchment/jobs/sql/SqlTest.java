@@ -40,6 +40,7 @@ class SqlTest {
                     date: DATE, time: TIME, at: TIMESTAMP, paid: TIMESTAMPTZ, year: INT, value: INT, position: INT, member: INT}
           key: [id]
         u: {columns: {id: INT, shop: STRING, n: INT}, key: [id], source: shop}
+        hosts: {columns: {ip: "OTHER('inet')", mac: "OTHER('macaddr')"}}
       """;
 
   /** The one row of {@code t} on which expressions are tried. */

@@ -16,6 +16,8 @@ import io.catchment.schemas.types.ColumnType.Kind;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.SqlType.Family;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Casts: those that a query writes, and those that PostgreSQL adds by itself. */
@@ -29,6 +31,12 @@ public final class Coercion {
           List.of(Family.CITEXT, Family.VARCHAR, Family.TEXT),
           List.of(Family.CHAR, Family.VARCHAR, Family.TEXT),
           List.of(Family.TEXT, Family.VARCHAR, Family.CHAR));
+
+  /** Of the OTHER types. "mixed" is what shards have as different enums. */
+  private static final Set<String> ONE_SPELLING = Set.of("text", "mixed", "ltree");
+
+  private static final Pattern PLAIN_ADDRESS =
+      Pattern.compile("((0|[1-9][0-9]{0,2})\\.){3}(0|[1-9][0-9]{0,2})");
 
   private Coercion() {}
 
@@ -97,6 +105,9 @@ public final class Coercion {
 
   private static Typed convert(Typed value, SqlType to) {
     SqlType from = value.type();
+    if (from.is(Family.UNKNOWN) || from.isText()) {
+      checkSpelling(value, to.is(Family.ARRAY) ? to.elementType() : to);
+    }
     if (from.is(Family.UNKNOWN)) {
       return parse((String) value.constant(), to);
     } else if (to.isText()) {
@@ -115,6 +126,23 @@ public final class Coercion {
       return convert(convert(text, to.isNumber() ? SqlType.NUMERIC : to), to);
     }
     throw InvalidSql.unsupported("A cast from " + from + " to " + to);
+  }
+
+  /** An OTHER value is its printed text, and '10.0.0.1/32' would not equal '10.0.0.1'. */
+  private static void checkSpelling(Typed text, SqlType to) {
+    if (!to.is(Family.OTHER) || ONE_SPELLING.contains(to.name())) {
+      return;
+    }
+    boolean asPrinted =
+        text.is(Family.UNKNOWN)
+            && (!(text.constant() instanceof String constant)
+                || (to.name().equals("inet") && PLAIN_ADDRESS.matcher(constant).matches()));
+    if (!asPrinted) {
+      throw new InvalidSql(
+          ("text cannot be read as %s, which has several ways to write one value. Compare the value"
+                  + " as it is printed, as in concat(x) = '...'.")
+              .formatted(to));
+    }
   }
 
   private static Typed parse(@Nullable String text, SqlType to) {
