@@ -3,6 +3,7 @@ package io.catchment.jobs.input.mysql;
 import static java.util.stream.Collectors.toCollection;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,19 @@ record BinaryLog(Session session) {
   record Status(LogPosition end, List<String> only, List<String> ignored) {
     boolean logs(String database) {
       return only.isEmpty() ? !ignored.contains(database) : only.contains(database);
+    }
+
+    void checkLogs(TableName table) {
+      if (!logs(table.database())) {
+        throw new Unfit(
+            "changes to %s are not logged. Change %s in my.cnf, and restart the server.",
+            table, filter());
+      }
+    }
+
+    /** The setting that keeps some databases out of the log; empty if none does. */
+    String filter() {
+      return !only.isEmpty() ? "binlog_do_db" : ignored.isEmpty() ? "" : "binlog_ignore_db";
     }
   }
 
@@ -67,11 +81,24 @@ record BinaryLog(Session session) {
     return session.variable(session.isMariaDb() ? "server_id" : "server_uuid");
   }
 
-  boolean reaches(LogPosition position) throws SQLException {
-    return session
-        .list("SHOW BINARY LOGS", row -> new LogPosition(row.getString(1), row.getLong(2)))
-        .stream()
-        .anyMatch(end -> end.file().equals(position.file()) && !position.isAfter(end));
+  /** Throws {@link LostLog} unless the log has the mark, and all that queries saw beyond it. */
+  void checkHolds(LogMark mark, List<TableState> tables) throws SQLException {
+    if (!owner().equals(mark.owner())) {
+      throw new LostLog("another server answers at its address, as after a failover");
+    }
+    List<LogPosition> ends =
+        session.list("SHOW BINARY LOGS", row -> new LogPosition(row.getString(1), row.getLong(2)));
+    List<LogPosition> needed = new ArrayList<>(List.of(mark.position()));
+    tables.stream()
+        .map(TableState::seen)
+        .filter(seen -> seen != null && seen.isAfter(mark.position()))
+        .forEach(needed::add);
+    for (LogPosition position : needed) {
+      if (ends.stream()
+          .noneMatch(end -> end.file().equals(position.file()) && !position.isAfter(end))) {
+        throw new LostLog("the binary log at " + position + " is gone");
+      }
+    }
   }
 
   /**

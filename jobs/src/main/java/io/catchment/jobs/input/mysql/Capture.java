@@ -9,16 +9,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the names of all its columns in order, since the log gives a value only a place
  * @param key the names of the fields that are in the key of a declared table; all those of a bag
+ * @param indexes the names of those that make the declared keys unique
  * @param chunkField the first of a unique index, if chunks can be cut by it
  * @param bag whether it feeds a table without a key, where no change may count twice
+ * @param generated whether a field is computed from other columns
  */
 record Capture(
     TableName name,
     List<String> columns,
     List<Field> fields,
     List<String> key,
+    List<String> indexes,
     @Nullable Field chunkField,
-    boolean bag) {
+    boolean bag,
+    boolean generated) {
 
   /** Whether a scan that began with the other can go on with this one. */
   boolean readsLike(Capture other) {
@@ -26,6 +30,6 @@ record Capture(
   }
 
   Capture withColumns(List<String> others) {
-    return new Capture(name, others, fields, key, chunkField, bag);
+    return new Capture(name, others, fields, key, indexes, chunkField, bag, generated);
   }
 }

@@ -33,15 +33,21 @@ record Catalog(Session session) {
   /**
    * @param kind such as BASE TABLE or VIEW
    * @param virtual the columns that are computed when they are read
+   * @param generated those that are computed when they are written
    * @param keys the unique indexes on NOT NULL columns, the primary key first
    */
   record Definition(
-      String kind, String engine, List<Field> columns, List<String> virtual, List<Key> keys) {}
+      String kind,
+      String engine,
+      List<Field> columns,
+      List<String> virtual,
+      List<String> generated,
+      List<Key> keys) {}
 
   /**
    * @param sorted whether the index is in the order of its first column, not of a prefix or hash
    */
-  record Key(List<String> columns, boolean sorted) {}
+  record Key(String name, List<String> columns, boolean sorted) {}
 
   private record KeyPart(String index, @Nullable String column, boolean nullable, boolean sorted) {}
 
@@ -90,7 +96,19 @@ record Catalog(Session session) {
             table,
             "SELECT column_name" + columns + " AND extra LIKE '%VIRTUAL%'",
             row -> row.getString(1)),
+        about(
+            table,
+            "SELECT column_name" + columns + " AND extra LIKE '%STORED%'",
+            row -> row.getString(1)),
         keys(table));
+  }
+
+  /** A failed query is the table's trouble alone if the server still answers. Else it is thrown. */
+  Unfit blame(TableName table, SQLException failure) throws SQLException {
+    if (!session.answers()) {
+      throw failure;
+    }
+    return new Unfit("table %s cannot be read. The server says: %s", table, failure.getMessage());
   }
 
   /** A foreign key by which the server changes what is read of the table. */
@@ -114,7 +132,12 @@ record Catalog(Session session) {
         .values()
         .stream()
         .filter(parts -> parts.stream().noneMatch(p -> p.column() == null || p.nullable()))
-        .map(parts -> new Key(parts.stream().map(KeyPart::column).toList(), parts.get(0).sorted()))
+        .map(
+            parts ->
+                new Key(
+                    parts.get(0).index(),
+                    parts.stream().map(KeyPart::column).toList(),
+                    parts.get(0).sorted()))
         .toList();
   }
 

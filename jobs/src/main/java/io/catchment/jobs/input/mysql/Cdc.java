@@ -54,9 +54,15 @@ final class Cdc {
             return unused -> session.jdbc();
           }
         };
-    var context =
-        new StatefulTaskContext(
-            settings, new LogClient(selection), new MySqlConnection(connection));
+    var withoutGtids =
+        new MySqlConnection(connection) {
+          /** Positions are file and offset, and Debezium cannot parse a GTID that has a tag. */
+          @Override
+          public boolean isGtidModeEnabled() {
+            return false;
+          }
+        };
+    var context = new StatefulTaskContext(settings, new LogClient(selection), withoutGtids);
     context.configure(split);
     return context;
   }

@@ -5,10 +5,9 @@ import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.types.ColumnType;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds a physical table's columns, and refuses those that cannot be read as they are declared. */
-record Columns(Selection selection, TableName table, Definition definition) {
+record Columns(TableName table, Definition definition) {
   /** The catalog is in utf8mb3, and shows a character of four bytes as a question mark. */
   private static final Set<String> BEYOND_THE_CATALOG =
       Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030");
@@ -23,55 +22,42 @@ record Columns(Selection selection, TableName table, Definition definition) {
         .map(name -> definition.columns().get(names.indexOf(name)))
         .orElseThrow(
             () ->
-                selection.mistake(
+                new Unfit(
                     "table %s has no column \"%s\". %s",
                     table, wanted, Names.suggest(wanted, names)));
   }
 
-  /**
-   * @param earlier how the table was read so far, if it was
-   */
-  Field read(String wanted, ColumnType declared, @Nullable Capture earlier) {
+  Field read(String wanted, ColumnType declared) {
     Field field = named(wanted);
     String column = "column \"%s\" of %s".formatted(field.name(), table);
     checkReadable(column, field);
     if (!field.form().readableAs().contains(declared.kind())) {
-      throw selection.mistake(
+      throw new Unfit(
           "%s has type %s, which cannot be read as %s. Declare it as %s.",
           column, field.type(), declared, field.form().readableAs().get(0));
-    }
-    for (Field was : earlier == null ? List.<Field>of() : earlier.fields()) {
-      if (was.name().equalsIgnoreCase(field.name())
-          && was.fitsWholly(declared)
-          && !field.fitsWholly(declared)) {
-        throw selection.mistake(
-            "%s went from %s to %s, which is more than %s holds. Change it back, or declare a wider"
-                + " type.",
-            column, was.type(), field.type(), declared);
-      }
     }
     return field;
   }
 
   private void checkReadable(String column, Field field) {
     if (definition.virtual().contains(field.name())) {
-      throw selection.mistake(
+      throw new Unfit(
           "%s is virtual, and the log may leave it out. Compute it in the view instead.", column);
     }
     if (field.form() == Form.UNREADABLE) {
-      throw selection.mistake(
+      throw new Unfit(
           "%s has type %s, which cannot be read from the log. Add a STORED column that is generated"
               + " from it as text, and read that.",
           column, field.type());
     }
     if (!field.charset().isEmpty() && !CharacterSets.isKnown(field.charset())) {
-      throw selection.mistake(
+      throw new Unfit(
           "%s has the character set %s, which cannot be read from the log. Convert it to utf8mb4.",
           column, field.charset());
     }
     if (BEYOND_THE_CATALOG.contains(field.charset())
         && field.labels().stream().anyMatch(label -> label.contains("?"))) {
-      throw selection.mistake(
+      throw new Unfit(
           "%s has type %s, in which the server shows ? for characters such as emoji. Make it a"
               + " VARCHAR, or if the ? is meant, give it CHARACTER SET utf8mb3.",
           column, field.type());

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.catchment.schemas.types.BadValue;
-import io.catchment.schemas.types.ColumnType;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
@@ -29,23 +28,6 @@ record Field(
 
   boolean unsigned() {
     return form == Form.BIT || type.contains(" unsigned");
-  }
-
-  /** Whether the declared type holds every value that the column can have, oddities aside. */
-  boolean fitsWholly(ColumnType declared) {
-    if (form.isFloating()) {
-      return declared.kind() != ColumnType.Kind.DECIMAL;
-    }
-    int digits = form == Form.BIT ? (int) Math.ceil(size * Math.log10(2)) : size - scale;
-    int signedWord = form == Form.INTEGER && !unsigned() ? 1 : 0; // does not use all its digits
-    return switch (declared.kind()) {
-      case INT -> scale == 0 && digits <= 9 + signedWord;
-      case BIGINT -> scale == 0 && digits <= 18 + signedWord;
-      case DECIMAL ->
-          scale <= declared.scale() && digits <= declared.precision() - declared.scale();
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> scale <= declared.precision();
-      default -> true;
-    };
   }
 
   /**

@@ -1,158 +1,212 @@
 package io.catchment.jobs.input.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Bundle;
-import io.catchment.jobs.input.mysql.Progress.Followed;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.input.mysql.TableState.Followed;
+import io.catchment.jobs.input.mysql.TableState.Stage;
+import java.io.IOException;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads whole tables from the database. Each chunk is a transaction of its own, so none holds up an
- * ALTER or the purge of old rows for long. The chunks are thus of different ages, until the log has
- * been read from the table's {@code since} to past the last of them.
+ * Reads the queued tables from the database, a chunk at a time. Each chunk is a transaction of its
+ * own, so none holds up an ALTER or the purge of old rows for long.
+ *
+ * <p>A chunk is never older than the log that has been handed over, and the log is applied from
+ * before the first chunk. So the rows are right once the log has passed the last.
  */
 final class Loader {
   private static final int BATCH_BYTES = 4 << 20;
 
-  /** Where the rows go. */
-  interface Target {
-    Bundle bundle();
+  /** Tables that take turns, so that a small one need not wait for a large one. */
+  private static final int MOST_AT_ONCE = 4;
 
-    /** The bundle may be handed over now, and a restore would then go on from here. */
-    void reached(Progress progress) throws InterruptedException;
+  /** Readings of one table, with no rest between them, after which it is left for a while. */
+  private static final int MOST_READINGS = 20;
+
+  interface Target {
+    /** Takes the events over, with the tables' states as they are now. */
+    void handOver(Bundle events) throws InterruptedException;
   }
 
   private final Selection selection;
   private final Session session;
   private final Catalog catalog;
+  private final BinaryLog log;
+  private final TableStates tables;
   private final Target target;
-  private Progress progress;
+  private final Map<TableName, TableScan> scans = new HashMap<>();
+  private final Map<TableName, Integer> readings = new HashMap<>();
+  private Bundle events;
 
-  Loader(Selection selection, Session session, Progress progress, Target target) {
+  Loader(Selection selection, Session session, TableStates tables, Target target) {
     this.selection = selection;
     this.session = session;
-    this.progress = progress;
+    this.tables = tables;
     this.target = target;
     catalog = new Catalog(session);
+    log = new BinaryLog(session);
+    events = selection.bundle();
   }
 
-  /** Reads what the first snapshot has left. */
-  void finishSnapshot() throws SQLException, InterruptedException {
-    while (!progress.unread().isEmpty()) {
-      List<TableName> unread = progress.unread();
-      // If the table has gone, the log will tell how.
-      load(unread.get(0), /* replace= */ false);
-      progress = progress.scanning(unread.subList(1, unread.size()), null);
-      target.reached(progress);
+  /** Reads a chunk of the table whose turn it is. Returns whether there was one. */
+  boolean readNext() throws IOException, SQLException, InterruptedException {
+    scans.keySet().removeIf(name -> stage(name) != Stage.READING);
+    readings.keySet().removeIf(name -> stage(name) == null || stage(name) == Stage.IN_STEP);
+    TableState table = next();
+    if (table == null) {
+      return false;
     }
-  }
-
-  /** Puts the table's rows in the place of those that are held. */
-  void reload(TableName name, String reason) throws SQLException, InterruptedException {
-    Followed known = progress.table(name);
-    if (!load(name, /* replace= */ true)) {
-      if (known != null) {
-        Change.truncation(known.capture()).addTo(target.bundle(), Change.Stamp.SNAPSHOT);
-        warn(selection.say("table %s is gone, and its rows are taken out.", name));
-      }
-      progress = progress.without(name);
-    } else if (known != null) {
-      warn(selection.say("table %s was read again, because %s.", name, reason));
-    }
-    progress = progress.scanning(List.of(), null);
-    target.reached(progress);
-  }
-
-  /** Returns whether the table was there to the end. */
-  private boolean load(TableName name, boolean replace) throws SQLException, InterruptedException {
-    TableScan scan = null;
-    boolean begun = !replace && progress.from() != null;
-    while (true) {
-      Followed known = progress.table(name);
-      session.begin();
-      Capture table = inspect(name, known);
-      if (table == null) {
-        session.commit();
-        return false;
-      }
-      if (table.bag()) {
-        session.commit();
-        return loadBag(name, replace || known != null);
-      }
-      if (!begun || known == null || !known.capture().readsLike(table)) {
-        begin(table, replace || known != null);
-        begun = true;
-        scan = null;
-        continue;
-      }
-      scan = scan == null ? new TableScan(selection, session, table) : scan;
-      String next = scan.readChunk(progress.from(), this::add);
+    try {
+      attempt(table);
       session.commit();
-      if (next == null) {
-        return true;
+      handOver();
+    } catch (SQLException | InterruptedException | RuntimeException e) {
+      events.close();
+      throw e;
+    }
+    return true;
+  }
+
+  private @Nullable Stage stage(TableName name) {
+    TableState table = tables.get(name);
+    return table == null ? null : table.stage();
+  }
+
+  private @Nullable TableState next() {
+    boolean room = scans.size() < MOST_AT_ONCE;
+    return tables.list().stream()
+        .filter(table -> table.stage() == Stage.READING || (room && table.stage() == Stage.QUEUED))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private void attempt(TableState table) throws SQLException, InterruptedException {
+    try {
+      if (table.stage() == Stage.QUEUED) {
+        begin(table);
+      } else {
+        readChunk(table);
       }
-      progress = progress.scanning(progress.unread(), next);
-      target.reached(progress);
+    } catch (Unfit e) {
+      setAside(table.name(), e);
+    } catch (SQLException | RuntimeException e) { // Flink CDC's task wraps what it meets
+      SQLException cause = ExceptionUtils.findThrowable(e, SQLException.class).orElse(null);
+      if (cause == null) {
+        throw e;
+      }
+      setAside(table.name(), catalog.blame(table.name(), cause));
+    }
+  }
+
+  private void setAside(TableName name, Unfit why) {
+    readings.remove(name);
+    tables.put(TableState.unfollowed(name, Stage.UNREADABLE, why.reason()));
+  }
+
+  private void begin(TableState queued) throws SQLException, InterruptedException {
+    if (readings.merge(queued.name(), 1, Integer::sum) > MOST_READINGS) {
+      throw new Unfit(
+          "table %s had to be read %d times in a row, because %s.",
+          queued.name(), MOST_READINGS, queued.reason());
+    }
+    session.begin();
+    Capture table = inspect(queued.name());
+    if (table != null && table.bag()) {
+      session.commit();
+      readBag(queued);
+    } else if (table != null) {
+      // The table cannot be altered until the commit, so its definition is that of the log's end.
+      LogPosition end = log.end();
+      TableState begun = open(queued, new Followed(table, end, end));
+      session.commit();
+      handOver();
+      readChunk(begun);
     }
   }
 
   /** In one transaction, whose place in the log is known, since no change may count twice. */
-  private boolean loadBag(TableName name, boolean replace)
-      throws SQLException, InterruptedException {
-    var log = new BinaryLog(session);
-    BinaryLog.Span moment = log.beginSnapshot(name);
-    Capture table = inspect(name, progress.table(name));
+  private void readBag(TableState queued) throws SQLException, InterruptedException {
+    BinaryLog.Span moment = log.beginSnapshot(queued.name());
+    Capture table = inspect(queued.name());
     if (table != null) {
-      follow(new Followed(table, moment.since(), moment.until()), log.status(), replace);
-      new TableScan(selection, session, table).readChunk(null, this::add);
+      TableState begun = open(queued, new Followed(table, moment.since(), moment.until()));
+      handOver();
+      scan(begun, table);
     }
-    session.commit();
-    return table != null;
   }
 
-  /** The table cannot be altered until the commit, so its definition is that of the log's end. */
-  private void begin(Capture table, boolean replace) throws SQLException, InterruptedException {
-    var log = new BinaryLog(session);
-    BinaryLog.Status status = log.status();
-    follow(new Followed(table, status.end(), status.end()), status, replace);
-    session.commit();
-    log.awaitCommits();
-  }
-
-  private void follow(Followed table, BinaryLog.Status log, boolean replace) throws SQLException {
-    Preflight.checkLogged(selection, log, table.name());
-    if (replace) {
-      Change.truncation(table.capture()).addTo(target.bundle(), Change.Stamp.SNAPSHOT);
-      selection.cascadeWarning(table.capture(), catalog).ifPresent(this::warn);
+  private TableState open(TableState queued, Followed followed) throws SQLException {
+    TableName name = queued.name();
+    log.status().checkLogs(name);
+    tables.checkNoTwin(name);
+    tables.forgetMissingTwins(name);
+    if (queued.replacesRows()) {
+      selection
+          .cascadeWarning(followed.capture(), catalog)
+          .ifPresent(warning -> events.remark(new Arrival.Warning(warning)));
+      events.remark(selection.resync(name, /* ends= */ false));
     }
-    progress = progress.with(table).scanning(progress.unread(), null);
+    var begun =
+        new TableState(name, Stage.READING, queued.reason(), followed, null, followed.until());
+    tables.put(begun);
+    return begun;
   }
 
-  private @Nullable Capture inspect(TableName name, @Nullable Followed known) throws SQLException {
-    Catalog.Access access = catalog.access(name);
-    if (access == Catalog.Access.DENIED) {
-      String denial = selection.say("%s", Preflight.denial(session, name));
-      if (known != null) {
-        throw new Mistake(denial);
+  private void readChunk(TableState state) throws SQLException, InterruptedException {
+    log.awaitCommits(); // else the chunk could undo a change that the log has given
+    session.begin();
+    Capture table = inspect(state.name());
+    if (table == null) {
+      return;
+    }
+    if (requireNonNull(state.followed()).capture().readsLike(table)) {
+      scan(state, table);
+    } else {
+      tables.queue(state.name(), "it was altered while it was read");
+    }
+  }
+
+  private void scan(TableState state, Capture table) throws SQLException, InterruptedException {
+    TableScan scan = scans.get(state.name());
+    if (scan == null) {
+      scan = new TableScan(selection, session, table);
+      scans.put(state.name(), scan);
+    }
+    String next = scan.readChunk(state.from(), this::add);
+    tables.put(state.readUpTo(next, log.end()));
+    if (next == null && state.replacesRows()) {
+      events.remark(selection.resync(state.name(), /* ends= */ true));
+    }
+  }
+
+  /** Null if the table is gone, which is then seen to. */
+  private @Nullable Capture inspect(TableName name) throws SQLException {
+    Capture table = selection.inspect(name, catalog);
+    if (table == null) {
+      tables.drop(name, events);
+      if (tables.get(name) == null) { // its rows have left ahead of the log
+        tables.put(new TableState(name, Stage.SETTLING, "it is gone", null, null, log.end()));
       }
-      warn(denial);
     }
-    return access == Catalog.Access.GRANTED
-        ? selection.capture(name, catalog, known == null ? null : known.capture())
-        : null;
+    return table;
   }
 
   /** Rows of a chunk that has not ended come again after a restore, which does no harm. */
   private void add(Change row) throws InterruptedException {
-    row.addTo(target.bundle(), Change.Stamp.SNAPSHOT);
-    if (target.bundle().bytes() >= BATCH_BYTES) {
-      target.reached(progress);
+    row.addTo(events, Change.Stamp.SNAPSHOT);
+    if (events.bytes() >= BATCH_BYTES) {
+      handOver();
     }
   }
 
-  private void warn(String warning) {
-    target.bundle().remark(new Arrival.Warning(warning));
+  private void handOver() throws InterruptedException {
+    target.handOver(events);
+    events = selection.bundle();
   }
 }

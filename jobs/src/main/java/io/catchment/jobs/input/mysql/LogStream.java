@@ -2,6 +2,7 @@ package io.catchment.jobs.input.mysql;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TransactionPayloadEventData;
@@ -10,6 +11,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.FormatDescriptionEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.RotateEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.debezium.connector.mysql.MySqlOffsetContext;
 import io.debezium.connector.mysql.MySqlPartition;
 import io.debezium.connector.mysql.MySqlStreamingChangeEventSourceMetrics;
@@ -21,42 +23,57 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.MySqlBinlogSplitReadTask;
 import org.apache.flink.cdc.connectors.mysql.debezium.task.context.StatefulTaskContext;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of Flink CDC's log task. Its events are taken before Debezium sees them, which would pass
  * over a TRUNCATE, a statement that is logged in place of its rows, and the fate of an XA
- * transaction.
+ * transaction. They wait in a short queue, so that their reader can do other work between them.
  */
-final class LogStream extends MySqlBinlogSplitReadTask {
+final class LogStream extends MySqlBinlogSplitReadTask implements AutoCloseable {
   private static final Duration HEARTBEAT = Duration.ofSeconds(5);
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
-  /** Is called in the thread of the log's client. */
-  interface Listener {
-    /** Returns whether to go on. */
-    boolean accept(Event event) throws IOException, SQLException, InterruptedException;
-  }
+  private static final int WAITING_BYTES = 4 << 20;
+  private static final int FATAL_ERROR_READING_LOG = 1236;
+  private static final int SAME_SERVER_ID_IN_MARIADB = 4052;
 
   /** The connection to the log has ended; the cause says how. */
   static final class Broken extends IOException {
     private static final long serialVersionUID = 1L;
 
-    Broken(Exception cause) {
+    Broken(Throwable cause) {
       super(cause.getMessage(), cause);
+    }
+
+    /** Whether another reader has connected under the same number. */
+    boolean isByRival() {
+      return errorCode() == SAME_SERVER_ID_IN_MARIADB
+          || String.valueOf(getMessage()).contains("same server_uuid/server_id");
+    }
+
+    private int errorCode() {
+      return getCause() instanceof ServerException refusal ? refusal.getErrorCode() : 0;
     }
   }
 
   private final StatefulTaskContext context;
-  private final Listener listener;
-  private final CompletableFuture<Void> end = new CompletableFuture<>();
+  private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+  private final Semaphore room = new Semaphore(WAITING_BYTES);
+  private final AtomicReference<@Nullable Throwable> end = new AtomicReference<>();
+  private final CountDownLatch disconnected = new CountDownLatch(1);
 
-  private LogStream(StatefulTaskContext context, MySqlBinlogSplit split, Listener listener) {
+  private LogStream(StatefulTaskContext context, MySqlBinlogSplit split) {
     super(
         context.getConnectorConfig(),
         context.getConnection(),
@@ -69,12 +86,11 @@ final class LogStream extends MySqlBinlogSplitReadTask {
         split,
         event -> true);
     this.context = context;
-    this.listener = listener;
   }
 
-  /** Returns once the listener has had enough. A failure is the cause of the ExecutionException. */
-  static void read(Selection selection, Session session, LogPosition from, Listener listener)
-      throws SQLException, InterruptedException, ExecutionException {
+  /** The task queries through the session until the first event has come. */
+  static LogStream open(Selection selection, Session session, LogPosition from)
+      throws SQLException, Broken {
     var split =
         new MySqlBinlogSplit(
             selection.host().label(),
@@ -83,10 +99,60 @@ final class LogStream extends MySqlBinlogSplitReadTask {
             new ArrayList<>(),
             Cdc.definitions(List.of()),
             0);
-    new LogStream(Cdc.context(selection, session, split), split, listener).run();
+    LogStream stream;
+    try {
+      stream = new LogStream(Cdc.context(selection, session, split), split);
+    } catch (IllegalStateException e) { // the file has been purged just now
+      throw new Broken(e);
+    }
+    var thread = new Thread(stream::run, "mysql log " + selection.host().label());
+    thread.setDaemon(true);
+    thread.start();
+    return stream;
   }
 
-  private void run() throws InterruptedException, ExecutionException {
+  /** Null if none comes in that time. */
+  @Nullable Event next(Duration wait) throws Broken, InterruptedException {
+    Event event = events.poll(wait.toMillis(), TimeUnit.MILLISECONDS);
+    if (event != null) {
+      room.release(weight(event));
+      return event;
+    }
+    Throwable cause = end.get();
+    if (cause == null) {
+      return null;
+    } else if (cause instanceof Error error) {
+      throw error;
+    }
+    var broken = new Broken(cause);
+    if (broken.errorCode() == FATAL_ERROR_READING_LOG && !broken.isByRival()) {
+      throw new LostLog("the server cannot send its log (" + cause.getMessage() + ")");
+    }
+    throw broken;
+  }
+
+  /** Waits for the connection to end, since the server would take the next one for a rival. */
+  @Override
+  public void close() {
+    endBy(new EOFException("the job closed the connection"));
+    room.release(WAITING_BYTES);
+    try {
+      var unused = disconnected.await(5, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void endBy(Throwable cause) {
+    end.compareAndSet(null, cause);
+  }
+
+  private static int weight(Event event) {
+    EventHeaderV4 header = event.getHeader();
+    return (int) Math.min(header.getEventLength() + 200, WAITING_BYTES); // with its objects
+  }
+
+  private void run() {
     BinaryLogClient client = context.getBinaryLogClient();
     client.setEventDeserializer(undecoded());
     client.setHeartbeatInterval(HEARTBEAT.toMillis());
@@ -97,18 +163,24 @@ final class LogStream extends MySqlBinlogSplitReadTask {
           return socket;
         });
     client.registerLifecycleListener(new Endings());
-    execute(() -> !end.isDone(), context.getMySqlPartition(), context.getOffsetContext());
-    end.get();
+    try {
+      execute(() -> end.get() == null, context.getMySqlPartition(), context.getOffsetContext());
+    } catch (Throwable e) { // else the reader would wait for ever
+      endBy(e);
+    } finally {
+      disconnected.countDown();
+    }
   }
 
   @Override
   protected void handleEvent(MySqlPartition partition, MySqlOffsetContext offset, Event event) {
     try {
-      if (!end.isDone() && !listener.accept(event)) {
-        end.complete(null);
+      if (end.get() == null) {
+        room.acquire(weight(event));
+        events.add(event);
       }
     } catch (Throwable e) { // the client would log it and go on to the next event
-      end.completeExceptionally(e);
+      endBy(e);
     }
   }
 
@@ -137,17 +209,17 @@ final class LogStream extends MySqlBinlogSplitReadTask {
   private final class Endings extends BinaryLogClient.AbstractLifecycleListener {
     @Override
     public void onCommunicationFailure(BinaryLogClient client, Exception cause) {
-      end.completeExceptionally(new Broken(cause));
+      endBy(cause);
     }
 
     @Override
     public void onEventDeserializationFailure(BinaryLogClient client, Exception cause) {
-      end.completeExceptionally(new Broken(cause));
+      endBy(cause);
     }
 
     @Override
     public void onDisconnect(BinaryLogClient client) {
-      end.completeExceptionally(new Broken(new EOFException("the server closed the connection")));
+      endBy(new EOFException("the server closed the connection"));
     }
   }
 }

@@ -13,14 +13,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Makes whole transactions of the log's events. Its position moves only from one to the next. */
-final class LogTail implements LogStream.Listener, AutoCloseable {
+final class LogTail implements AutoCloseable {
   interface Commits {
-    /** Takes the transaction over, and returns whether to go on. */
-    boolean accept(Transaction transaction, Progress after)
-        throws IOException, InterruptedException;
+    /** Takes the transaction over. */
+    void accept(Transaction transaction, LogMark after) throws InterruptedException;
   }
 
   /** An XA transaction whose rows are in the log, and whose fate is not yet. */
@@ -40,52 +40,111 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
   private String xid = "";
   private LogPosition position;
   private long fileBegan;
+  private LogMark mark;
+  private boolean fileIsChecked;
+  private boolean atItsMark;
 
   /**
+   * @param start the events must begin with the last one before it
    * @param prepared by id; is kept up to date
    */
   LogTail(
       Selection selection,
       Catalog catalog,
-      Progress start,
+      TableStates tables,
+      LogMark start,
       Map<String, Prepared> prepared,
       Commits commits) {
     this.selection = selection;
     this.catalog = catalog;
     this.prepared = prepared;
     this.commits = commits;
-    tracker = new Tracker(selection, catalog, start);
+    tracker = new Tracker(selection, catalog, tables);
     transaction = new Transaction(selection);
     position = start.position();
     fileBegan = start.fileBegan();
+    mark = start;
   }
 
-  @Override
-  public boolean accept(Event event) throws IOException, SQLException, InterruptedException {
+  /** Whether the log has proved to be the one in which the start was marked. */
+  boolean isAtItsMark() {
+    return atItsMark;
+  }
+
+  boolean isBetweenTransactions() {
+    return !inTransaction && position.canResume();
+  }
+
+  void accept(Event event) throws IOException, SQLException, InterruptedException {
     EventHeaderV4 header = event.getHeader();
-    if (header.getEventType() == EventType.ROTATE) {
+    if (!atItsMark) {
+      recognize(event);
+      return;
+    } else if (header.getEventType() == EventType.ROTATE) {
       rotate(event.getData());
-      return true;
+      return;
     } else if (header.getEventType() == EventType.HEARTBEAT) {
-      return true;
+      return;
     }
     // The header has only the low 32 bits, and none if the event is sent out of its turn.
     int advance = (int) (header.getNextPosition() - position.offset());
-    if (header.getNextPosition() != 0 && advance > 0) {
+    boolean inTurn = header.getNextPosition() != 0 && advance > 0;
+    if (inTurn) {
       position = new LogPosition(position.file(), position.offset() + advance);
     }
-    byte[] body = event.getData() instanceof ByteArrayEventData data ? data.getData() : new byte[0];
-    read(header, ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
-    if (inTransaction || !position.canResume()) {
-      return true;
+    read(header, ByteBuffer.wrap(body(event)).order(ByteOrder.LITTLE_ENDIAN));
+    if (isBetweenTransactions()) {
+      maps.clear();
+      long length =
+          inTurn && header.getEventType() != EventType.FORMAT_DESCRIPTION
+              ? header.getEventLength()
+              : 0;
+      mark = new LogMark(mark.owner(), position, fileBegan, length, checksum(event));
+      commits.accept(take(), mark);
     }
-    maps.clear();
-    return commits.accept(take(), tracker.progress(position, fileBegan));
   }
 
-  /**
-   * Comes first in a stream, and after each file. A crash can cut off a file's last transaction.
-   */
+  /** A stream begins with its file's description. The event before the mark comes next. */
+  private void recognize(Event event) {
+    EventHeaderV4 header = event.getHeader();
+    if (header.getEventType() == EventType.FORMAT_DESCRIPTION && !fileIsChecked) {
+      if (fileBegan != 0 && fileBegan != header.getTimestamp()) {
+        throw LostLog.otherHistory(position);
+      }
+      fileBegan = header.getTimestamp();
+      mark = mark.inFileOf(fileBegan);
+      fileIsChecked = true;
+      atItsMark = mark.lastLength() == 0;
+    } else if (fileIsChecked && header.getNextPosition() != 0) {
+      if (checksum(event) != mark.lastChecksum()) {
+        throw LostLog.otherHistory(position);
+      }
+      atItsMark = true;
+    }
+  }
+
+  /** Where the last transaction ended. */
+  LogMark mark() {
+    return mark;
+  }
+
+  private static long checksum(Event event) {
+    EventHeaderV4 header = event.getHeader();
+    var sum = new CRC32();
+    sum.update(
+        ByteBuffer.allocate(2 * Long.BYTES)
+            .putLong(header.getTimestamp())
+            .putLong(header.getNextPosition())
+            .flip());
+    sum.update(body(event));
+    return sum.getValue();
+  }
+
+  private static byte[] body(Event event) {
+    return event.getData() instanceof ByteArrayEventData data ? data.getData() : new byte[0];
+  }
+
+  /** Comes after each file. A crash can cut off a file's last transaction. */
   private void rotate(RotateEventData next) throws IOException {
     if (inTransaction) {
       take().close();
@@ -98,12 +157,7 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
   private void read(EventHeaderV4 header, ByteBuffer body) throws IOException, SQLException {
     var stamp = new Change.Stamp(position.packed(), header.getTimestamp());
     switch (header.getEventType()) {
-      case FORMAT_DESCRIPTION -> {
-        if (fileBegan != 0 && fileBegan != header.getTimestamp()) {
-          throw selection.logIsGone(position);
-        }
-        fileBegan = header.getTimestamp();
-      }
+      case FORMAT_DESCRIPTION -> fileBegan = header.getTimestamp();
       case QUERY -> statement(Statement.read(body), stamp);
       case TABLE_MAP -> map(body);
       // It stands for BEGIN, unless its flags say that a single statement follows.
@@ -137,7 +191,7 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
         take().close();
         inTransaction = false;
       }
-      case ROLLBACK_TO_SAVEPOINT -> loseTouched("the log holds changes that were rolled back");
+      case ROLLBACK_TO_SAVEPOINT -> rollBackInPart();
       case XA_END -> xid = statement.detail();
       case XA_COMMIT -> commit(prepared.remove(statement.detail()));
       case XA_ROLLBACK -> {
@@ -148,6 +202,13 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
       }
       default -> tracker.apply(statement, position, stamp, transaction);
     }
+  }
+
+  /** Which of the changes so far still count is not known, so none is handed over. */
+  private void rollBackInPart() throws IOException {
+    loseTouched("the log holds changes that were rolled back");
+    transaction.close();
+    transaction = new Transaction(selection.bundle(), transaction.touched(), transaction.gaps());
   }
 
   private void commit(@Nullable Prepared earlier) throws IOException {
@@ -170,7 +231,7 @@ final class LogTail implements LogStream.Listener, AutoCloseable {
     long number = TableMap.number(body);
     TableName name = TableMap.name(body, catalog);
     maps.remove(number);
-    if (tracker.follows(name)) {
+    if (tracker.wants(name)) {
       transaction.touched().add(name);
     }
     Capture table = tracker.live(name, position);

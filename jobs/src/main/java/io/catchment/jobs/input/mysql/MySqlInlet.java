@@ -2,11 +2,18 @@ package io.catchment.jobs.input.mysql;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Outage;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.TablePlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.connector.source.Source;
 
 /** One or more MySQL or MariaDB servers as an input. */
@@ -21,53 +28,76 @@ public final class MySqlInlet implements Inlet {
         server.hosts().stream().map(host -> new Selection(input, server, host, tables)).toList();
   }
 
+  /** A job that resumes reports as problems what a first run refuses. */
   @Override
   public List<String> check(boolean resuming) {
-    List<Preflight.Report> reports = hosts.stream().map(Preflight::run).toList();
-    checkDistinct(reports);
-    if (!resuming) {
-      checkFound(
-          reports.stream().flatMap(report -> report.tables().stream()).toList(),
-          reports.get(0).account());
-    }
-    return reports.stream().flatMap(report -> report.warnings().stream()).toList();
-  }
-
-  private void checkDistinct(List<Preflight.Report> reports) {
-    List<String> servers = reports.stream().map(Preflight.Report::server).toList();
-    for (int i = 0; i < servers.size(); i++) {
-      int first = servers.indexOf(servers.get(i));
-      if (first < i) {
-        throw hosts
-            .get(i)
-            .mistake(
-                "it is the same server as %s, so its rows would count twice. Remove one.",
-                hosts.get(first).host().label());
+    Map<Selection, Preflight.Report> reports = new LinkedHashMap<>();
+    List<String> faults = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
+    List<String> outages = new ArrayList<>();
+    for (Selection host : hosts) {
+      try {
+        Preflight.Report report = Preflight.run(host);
+        reports.put(host, report);
+        faults.addAll(report.faults());
+        warnings.addAll(report.warnings());
+      } catch (Mistake e) {
+        faults.addAll(e.problems());
+      } catch (Outage e) {
+        outages.add(e.getMessage());
       }
     }
+    checkDistinct(reports);
+    if (reports.size() == hosts.size()) {
+      for (TablePlan table : hosts.get(0).tables()) {
+        boolean exact = hosts.get(0).feed(table).physical().isPlain();
+        absence(table, List.copyOf(reports.values())).ifPresent((exact ? faults : warnings)::add);
+      }
+    }
+    if (!resuming && !faults.isEmpty()) {
+      throw Mistake.all(faults.stream().map(Mistake::new).toList());
+    }
+    if (!outages.isEmpty()) {
+      throw new Outage(String.join("\n", outages));
+    }
+    warnings.addAll(faults);
+    return warnings;
+  }
+
+  private static void checkDistinct(Map<Selection, Preflight.Report> reports) {
+    Map<String, Selection> servers = new HashMap<>();
+    reports.forEach(
+        (host, report) -> {
+          Selection first = servers.putIfAbsent(report.server(), host);
+          if (first != null) {
+            throw host.mistake(
+                "it is the same server as %s, so its rows would count twice. Remove one.",
+                first.host().label());
+          }
+        });
   }
 
   /** A declared table need not be on every host. */
-  private void checkFound(List<TableName> present, String account) {
+  private Optional<String> absence(TablePlan table, List<Preflight.Report> reports) {
     Selection any = hosts.get(0);
-    for (TablePlan table : any.tables()) {
-      if (present.stream().noneMatch(name -> any.feeds(name, table))) {
-        String wanted = any.feed(table).physical().text();
-        String database = any.server().database();
-        String sought = database == null || wanted.contains(".") ? wanted : database + "." + wanted;
-        List<String> names =
-            present.stream()
-                .map(name -> sought.contains(".") ? name.toString() : name.table())
-                .toList();
-        String problem =
-            "there is no table \"%s\" that the user may see. %s If it does exist, run: GRANT SELECT"
-                + " ON %s TO %s;";
-        String object = sought.matches("\\w+\\.\\w+") ? sought : "<database>.<table>";
-        throw any.input()
-            .place()
-            .mistake(problem.formatted(sought, Names.suggest(sought, names), object, account));
-      }
+    List<TableName> present = reports.stream().flatMap(report -> report.tables().stream()).toList();
+    if (present.stream().anyMatch(name -> any.feeds(name, table))) {
+      return Optional.empty();
     }
+    String sought = any.sought(table).toString();
+    List<String> names =
+        present.stream()
+            .map(name -> sought.contains(".") ? name.toString() : name.table())
+            .toList();
+    String problem =
+        "there is no table \"%s\" that the user may see. %s If it does exist, run: GRANT SELECT"
+            + " ON %s TO %s;";
+    String object = sought.matches("\\w+\\.\\w+") ? sought : "<database>.<table>";
+    String account = reports.get(0).account();
+    return Optional.of(
+        any.input()
+            .place()
+            .say(problem.formatted(sought, Names.suggest(sought, names), object, account)));
   }
 
   @Override

@@ -13,8 +13,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A source of one reader, which follows all hosts and keeps their progress itself. */
 record MySqlSource(List<Selection> hosts) implements Source<Arrival, Progress, Progress> {
-  private static final Progress NONE =
-      new Progress("", "", new LogPosition("", 0), 0, List.of(), List.of(), null);
+  private static final Progress NONE = new Progress("", null, "", List.of());
 
   @Override
   public Boundedness getBoundedness() {

@@ -1,6 +1,9 @@
 package io.catchment.jobs.input.mysql;
 
+import io.catchment.jobs.input.Outage;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +18,8 @@ final class Preflight {
   /** To hide that a user is unknown, MySQL asks for a random plugin, which may not be loaded. */
   private static final Set<Integer> REFUSED_LOGIN = Set.of(1045, 1524);
 
+  private static final int TOO_MANY_CONNECTIONS = 1040;
+  private static final String LINK_FAILURE = "08S01";
   private static final int NOT_PERMITTED = 1227;
   private static final Pattern MAY_REPLICATE =
       Pattern.compile("^GRANT .*(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA)(,| ON)).*\\*\\.\\* TO");
@@ -31,36 +36,65 @@ final class Preflight {
   /**
    * @param server tells the host from others
    * @param tables all that the user may see, but for the server's own
+   * @param faults why some of them cannot be followed
    */
-  record Report(String server, String account, List<TableName> tables, List<String> warnings) {}
+  record Report(
+      String server,
+      String account,
+      List<TableName> tables,
+      List<String> faults,
+      List<String> warnings) {}
 
   private final Selection selection;
   private final Session session;
 
-  private Preflight(Selection selection, Session session) {
+  Preflight(Selection selection, Session session) {
     this.selection = selection;
     this.session = session;
   }
 
+  /**
+   * @throws Outage if the server is down
+   * @throws Mistake if nothing can be read from it as it is
+   */
   static Report run(Selection selection) {
-    try (Session session = connect(selection)) {
+    try (Session session = Session.open(selection.server(), selection.host())) {
       return new Preflight(selection, session).run();
+    } catch (Unfit e) {
+      throw selection.mistake("%s", e.reason());
     } catch (SQLException e) {
-      throw selection.mistake("cannot inspect the server: %s", e.getMessage());
+      throw explain(selection, e);
     }
   }
 
-  private static Session connect(Selection selection) {
-    try {
-      return Session.open(selection.server(), selection.host());
-    } catch (SQLException e) {
-      throw REFUSED_LOGIN.contains(e.getErrorCode())
-          ? selection.mistake(
-              "the server refused user \"%s\". Check \"user\" and \"password\". It says: %s",
-              selection.server().user(), e.getMessage())
-          : selection.mistake(
-              "cannot connect to %s. Check \"host\", \"port\" and \"properties\". The driver says: %s",
-              selection.host().address(), ExceptionUtils.getRootCause(e).getMessage());
+  private static RuntimeException explain(Selection selection, SQLException failure) {
+    if (REFUSED_LOGIN.contains(failure.getErrorCode())) {
+      return selection.mistake(
+          "the server refused user \"%s\". Check \"user\" and \"password\". It says: %s",
+          selection.server().user(), failure.getMessage());
+    }
+    String message =
+        selection.say(
+            "cannot connect to %s. Check \"host\", \"port\" and \"properties\". The driver says: %s",
+            selection.host().address(), ExceptionUtils.getRootCause(failure).getMessage());
+    if (ExceptionUtils.indexOfType(failure, GeneralSecurityException.class) >= 0) {
+      return new Mistake(message);
+    }
+    return LINK_FAILURE.equals(failure.getSQLState())
+            || failure.getErrorCode() == TOO_MANY_CONNECTIONS
+        ? new Outage(message)
+        : selection.mistake("cannot use the server: %s", failure.getMessage());
+  }
+
+  /** Throws {@link Unfit} if the server's log may lack changes. */
+  void checkSettings() throws SQLException {
+    refuse(settings());
+    checkReplica();
+  }
+
+  private static void refuse(List<String> problems) {
+    if (!problems.isEmpty()) {
+      throw new Unfit("%s", String.join("\n  ", problems));
     }
   }
 
@@ -70,23 +104,34 @@ final class Preflight {
         catalog.tables().stream()
             .filter(name -> !Catalog.SYSTEM_DATABASES.contains(name.database()))
             .toList();
-    List<TableName> wanted = tables.stream().filter(selection::wants).toList();
     List<String> problems = new ArrayList<>(settings());
-    problems.addAll(rights(wanted));
-    if (!problems.isEmpty()) {
-      throw selection.mistake("%s", String.join("\n  ", problems));
-    }
+    problems.addAll(rights());
+    refuse(problems);
     checkReplica();
     BinaryLog.Status log = new BinaryLog(session).status();
+    List<String> faults = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
+    if (!log.filter().isEmpty()) {
+      warnings.add(
+          selection.say(
+              "under %s, a TRUNCATE or ALTER is logged only if its session's current database is."
+                  + " Run those after a USE of the table's database, or remove the setting.",
+              log.filter()));
+    }
     Map<TableName, TableName> origins = new HashMap<>();
-    for (TableName name : wanted) {
-      checkLogged(selection, log, name);
-      Capture table = selection.capture(name, catalog, null);
-      selection.cascadeWarning(table, catalog).ifPresent(warnings::add);
+    for (TableName name : tables.stream().filter(selection::wants).toList()) {
+      try {
+        log.checkLogs(name);
+        Capture table = selection.peek(name, catalog);
+        if (table != null) {
+          selection.cascadeWarning(table, catalog).ifPresent(warnings::add);
+        }
+      } catch (Unfit e) {
+        faults.add(selection.say("%s", e.reason()));
+      }
       TableName twin = origins.put(new TableName(name.database(), Names.fold(name.table())), name);
       if (twin != null) {
-        throw selection.mistake("tables %s and %s differ only in case. Rename one.", twin, name);
+        faults.add(selection.say("tables %s and %s differ only in case. Rename one.", twin, name));
       }
     }
     String server =
@@ -95,7 +140,7 @@ final class Preflight {
                 session.variable("hostname"),
                 session.variable("port"))
             .toString();
-    return new Report(server, account(session), tables, warnings);
+    return new Report(server, account(session), tables, faults, warnings);
   }
 
   private List<String> settings() {
@@ -125,7 +170,7 @@ final class Preflight {
     return problems;
   }
 
-  private List<String> rights(List<TableName> wanted) throws SQLException {
+  private List<String> rights() throws SQLException {
     List<String> problems = new ArrayList<>();
     if (session.list("SHOW GRANTS", row -> row.getString(1)).stream()
         .noneMatch(grant -> MAY_REPLICATE.matcher(grant).find())) {
@@ -141,11 +186,6 @@ final class Preflight {
       }
       problems.add(lack(session, "ask where the log ends", "REPLICATION CLIENT ON *.*"));
     }
-    for (TableName name : wanted) {
-      if (new Catalog(session).access(name) == Catalog.Access.DENIED) {
-        problems.add(denial(session, name));
-      }
-    }
     return problems;
   }
 
@@ -158,18 +198,9 @@ final class Preflight {
             ? "SHOW GLOBAL STATUS WHERE variable_name = 'Slaves_running' AND value <> '0'"
             : "SHOW REPLICA STATUS";
     if (!session.list(query, row -> true).isEmpty()) {
-      throw selection.mistake(
+      throw new Unfit(
           "it is a replica that does not log what it receives. Put log_slave_updates = ON under"
               + " [mysqld] in my.cnf, and restart the server.");
-    }
-  }
-
-  static void checkLogged(Selection selection, BinaryLog.Status log, TableName name) {
-    if (!log.logs(name.database())) {
-      throw selection.mistake(
-          "changes to %s are not logged. Change binlog_do_db or binlog_ignore_db in my.cnf, and"
-              + " restart the server.",
-          name);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.catchment.jobs.input.mysql;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.input.mysql.TableState.Stage;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
 import java.util.List;
@@ -12,60 +14,24 @@ import org.jspecify.annotations.Nullable;
  * How far one host has been read. It is stored as JSON, under the names of its components.
  *
  * @param splitId the host; empty if the input has only one
- * @param owner see {@link BinaryLog#owner}
- * @param position between two transactions; all before it have been read
- * @param fileBegan when the position's file was begun, which tells it from a later one of that
- *     name; 0 until it has been opened
- * @param tables as they were defined at the position, or at their own {@code since} if later
- * @param unread the tables that the first snapshot has yet to finish
- * @param from where the next chunk of the first of those starts; null for the whole table
+ * @param mark all transactions before it have been read; null to begin at the log's end
+ * @param gap why log was lost, until all tables have been read again; else empty
  */
-record Progress(
-    String splitId,
-    String owner,
-    LogPosition position,
-    long fileBegan,
-    List<Followed> tables,
-    List<TableName> unread,
-    @Nullable String from)
+record Progress(String splitId, @Nullable LogMark mark, String gap, List<TableState> tables)
     implements SourceSplit {
 
-  /**
-   * @param since the table's snapshot holds all that the log has up to here
-   * @param until whether it holds what lies between the two is unknown, and matters, as in a bag
-   */
-  record Followed(Capture capture, LogPosition since, LogPosition until) {
-    TableName name() {
-      return capture.name();
-    }
+  /** Gives up the position, and with it all that is known of the tables but their names. */
+  Progress lost(String reason) {
+    return new Progress(
+        splitId, null, reason, queued(tables.stream().map(TableState::name), "log was lost"));
   }
 
-  Progress at(LogPosition later, long began) {
-    return new Progress(splitId, owner, later, began, tables, unread, from);
-  }
-
-  Progress scanning(List<TableName> rest, @Nullable String bound) {
-    return new Progress(splitId, owner, position, fileBegan, tables, List.copyOf(rest), bound);
-  }
-
-  @Nullable Followed table(TableName name) {
-    return tables.stream().filter(table -> table.name().equals(name)).findFirst().orElse(null);
-  }
-
-  Progress with(Followed table) {
-    return withTables(Stream.concat(without(table.name()).tables.stream(), Stream.of(table)));
-  }
-
-  Progress without(TableName name) {
-    return withTables(tables.stream().filter(table -> !table.name().equals(name)));
-  }
-
-  private Progress withTables(Stream<Followed> others) {
-    return new Progress(splitId, owner, position, fileBegan, others.toList(), unread, from);
+  static List<TableState> queued(Stream<TableName> names, String reason) {
+    return names.map(name -> TableState.unfollowed(name, Stage.QUEUED, reason)).toList();
   }
 
   static final class Serializer implements SimpleVersionedSerializer<Progress> {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     @Override
     public int getVersion() {
@@ -79,10 +45,24 @@ record Progress(
 
     @Override
     public Progress deserialize(int version, byte[] bytes) throws IOException {
-      if (version != VERSION) {
-        throw new IOException("the state of a mysql input has the unknown version " + version);
-      }
-      return Json.MAPPER.readValue(bytes, Progress.class);
+      return switch (version) {
+        case 1 -> fromVersion1(Json.MAPPER.readTree(bytes));
+        case VERSION -> Json.MAPPER.readValue(bytes, Progress.class);
+        default ->
+            throw new IOException("the state of a mysql input has the unknown version " + version);
+      };
+    }
+
+    /** Its writer passed over some changes that leave wrong rows, so all is read again. */
+    private static Progress fromVersion1(JsonNode saved) {
+      Stream<TableName> names =
+          Stream.concat(
+                  saved.path("tables").valueStream().map(table -> table.at("/capture/name")),
+                  saved.path("unread").valueStream())
+              .map(name -> Json.MAPPER.convertValue(name, TableName.class))
+              .distinct();
+      return new Progress(
+          saved.path("splitId").asText(), null, "", queued(names, "an earlier release read it"));
     }
   }
 }

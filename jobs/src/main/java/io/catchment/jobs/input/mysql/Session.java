@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** A connection on which a value has one form, whatever the settings of server, user and JVM. */
 final class Session implements AutoCloseable {
@@ -23,6 +24,12 @@ final class Session implements AutoCloseable {
       SET time_zone = '+00:00', sql_mode = '', sql_select_limit = 18446744073709551615,
         sql_big_selects = 1, wait_timeout = 2000000, net_write_timeout = 2000000
       """;
+
+  /** A primary key that the server has generated is in the log, so the catalog must list it. */
+  private static final String SHOW_INVISIBLE_KEYS =
+      "show_gipk_in_create_table_and_information_schema";
+
+  private static final Pattern TOO_OLD = Pattern.compile("([0-4]\\.|5\\.[0-6]\\.|10\\.[01]\\.).*");
 
   interface RowMapper<T> {
     T map(ResultSet row) throws SQLException;
@@ -38,6 +45,7 @@ final class Session implements AutoCloseable {
   static Session open(MySqlConnector server, Host host) throws SQLException {
     var properties = new Properties();
     properties.put("connectTimeout", "30000");
+    properties.put("socketTimeout", "60000"); // else a server that falls silent goes unnoticed
     properties.putAll(server.properties().reveal());
     properties.put("characterEncoding", "UTF-8");
     properties.put("tinyInt1isBit", "false");
@@ -59,9 +67,30 @@ final class Session implements AutoCloseable {
 
   private void prepare() throws SQLException {
     list("SHOW GLOBAL VARIABLES", row -> variables.put(row.getString(1), row.getString(2)));
+    checkVersion(variable("version"));
     execute(SETTINGS);
+    if (!variable(SHOW_INVISIBLE_KEYS).isEmpty()) {
+      execute("SET " + SHOW_INVISIBLE_KEYS + " = ON");
+    }
     execute(isMariaDb() ? "SET max_statement_time = 0" : "SET max_execution_time = 0");
     connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+  }
+
+  static void checkVersion(String version) throws SQLException {
+    if (TOO_OLD.matcher(version).matches()) {
+      throw new SQLException(
+          "its version %s is too old. Upgrade to MySQL 5.7 or MariaDB 10.2, or later."
+              .formatted(version));
+    }
+  }
+
+  /** So that one locked table does not hold up the host's others for long. */
+  void limitLockWaits() throws SQLException {
+    execute("SET lock_wait_timeout = 10");
+  }
+
+  boolean answers() throws SQLException {
+    return connection.isValid(/* timeout= */ 10);
   }
 
   static String quote(String identifier) {

@@ -35,11 +35,17 @@ record Statement(Kind kind, List<TableName> tables, String detail) {
     REWRITE,
     /** Changes rows, and is logged in their place. */
     WRITE,
-    GRANT,
     OTHER;
 
     boolean mayCreate() {
       return this == CREATE || this == CREATE_IF_MISSING || this == RENAME || this == REWRITE;
+    }
+
+    /** Whether the name is free after the statement. A RENAME lists pairs of old and new name. */
+    boolean removes(TableName name, List<TableName> subjects) {
+      return this == DROP
+          || this == DROP_DATABASE
+          || (this == RENAME && subjects.size() % 2 == 0 && subjects.lastIndexOf(name) % 2 == 0);
     }
   }
 
@@ -71,7 +77,6 @@ record Statement(Kind kind, List<TableName> tables, String detail) {
       case "COMMIT" -> of(Kind.COMMIT);
       case "ROLLBACK" -> of(words.take("TO") ? Kind.ROLLBACK_TO_SAVEPOINT : Kind.ROLLBACK);
       case "XA" -> xa(words);
-      case "GRANT" -> of(Kind.GRANT);
       case "TRUNCATE" -> {
         words.take("TABLE");
         yield of(Kind.TRUNCATE, words.table(database));
@@ -122,8 +127,10 @@ record Statement(Kind kind, List<TableName> tables, String detail) {
       return new Statement(Kind.DROP_DATABASE, List.of(), words.identifier());
     }
     if (words.take("INDEX")) {
+      words.take("IF", "EXISTS");
+      String clause = "DROP INDEX " + Session.quote(words.identifier());
       words.skipPast("ON");
-      return of(Kind.ALTER, words.table(database));
+      return new Statement(Kind.ALTER, List.of(words.table(database)), clause);
     }
     return words.takeAny("TABLE", "TABLES") ? all(Kind.DROP, words, database) : of(Kind.OTHER);
   }

@@ -9,21 +9,16 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What one transaction of the log comes to, or several that must fall in one epoch.
+ * What one transaction of the log comes to.
  *
  * @param touched the wanted tables whose rows it changes
- * @param gaps the tables that must be read from the database after it, each with the reason; that
- *     is empty for a new table
+ * @param gaps the tables that must be read from the database after it, each with the reason
  */
 record Transaction(Bundle events, Set<TableName> touched, Map<TableName, String> gaps)
     implements AutoCloseable {
 
   Transaction(Selection selection) {
     this(selection.bundle(), new HashSet<>(), new LinkedHashMap<>());
-  }
-
-  void warn(String warning) {
-    events.remark(new Arrival.Warning(warning));
   }
 
   /** Takes over all that the other has, and closes it. */

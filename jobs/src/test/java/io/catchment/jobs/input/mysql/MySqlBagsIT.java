@@ -1,10 +1,12 @@
 package io.catchment.jobs.input.mysql;
 
+import static io.catchment.jobs.input.Problem.Kind.RESYNCING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.mysql.Progress.Followed;
+import io.catchment.jobs.input.mysql.TableState.Followed;
 import io.catchment.jobs.testing.MySqlServer;
 import java.sql.Connection;
+import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -38,12 +40,13 @@ class MySqlBagsIT extends OnMySql {
     Reading reading = bag().catchUp();
     Progress early = reading.progress();
     sql("INSERT INTO t VALUES (1, '')");
-    LogPosition late = reading.catchUp().progress().position();
-    reading.restore(
-        early.with(new Followed(early.tables().get(0).capture(), early.position(), late)));
+    LogPosition late = reading.catchUp().progress().mark().position();
+    TableState table = early.tables().get(0);
+    var unsure = new Followed(table.followed().capture(), early.mark().position(), late);
+    reading.restore(new Progress("", early.mark(), "", List.of(table.following(unsure))));
 
     assertHasEachCopy(reading.catchUp());
-    assertThat(reading.warnings).singleElement().asString().contains("it has no key");
+    assertThat(reading.reported(RESYNCING)).singleElement().asString().contains("it has no key");
   }
 
   private int write(AtomicBoolean done) throws Exception {

@@ -1,5 +1,8 @@
 package io.catchment.jobs.input.mysql;
 
+import static io.catchment.jobs.input.Problem.Kind.GAP;
+import static io.catchment.jobs.input.Problem.Kind.RESYNCING;
+import static io.catchment.jobs.input.Problem.Kind.UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -101,7 +104,7 @@ class MySqlLogIT extends OnMySql {
         XA START 'd'; INSERT INTO t VALUES (5, 50); XA END 'd'; XA PREPARE 'd'
         """);
     assertThat(reading.catchUp().rows(db + ".t")).containsExactly("1 10", "2 20", "3 30", "4 40");
-    assertThat(reading.warnings).isEmpty();
+    assertThat(reading.reported).isEmpty();
 
     reading.close();
     sql("XA COMMIT 'd'");
@@ -124,7 +127,8 @@ class MySqlLogIT extends OnMySql {
     sql(statements);
 
     assertMirrors(reading.catchUp(), "id, n");
-    assertThat(reading.warnings).singleElement().asString().contains(".t was read again, because");
+    assertThat(reading.reported(RESYNCING)).singleElement().asString().contains(".t is being read");
+    assertThat(reading.problems).isEmpty();
   }
 
   @ParameterizedTest
@@ -138,7 +142,7 @@ class MySqlLogIT extends OnMySql {
     sql("SET " + setting + "; UPDATE t SET j = JSON_SET(j, '$[0]', 2)");
 
     assertMirrors(reading.catchUp(), "id, j");
-    assertThat(reading.warnings).hasSize(1);
+    assertThat(reading.reported(RESYNCING)).hasSize(1);
   }
 
   @Test
@@ -168,7 +172,7 @@ class MySqlLogIT extends OnMySql {
     Reading reading = reading(COLUMNS).catchUp();
     sql("CREATE TABLE other (a INT); FLUSH BINARY LOGS; INSERT INTO other VALUES (1)");
     String newest = newestFile();
-    reading.until(() -> reading.progress().position().file().equals(newest)).close();
+    reading.until(() -> reading.progress().mark().position().file().equals(newest)).close();
     purgeTo(newest);
     sql("UPDATE t SET n = 0");
 
@@ -177,18 +181,18 @@ class MySqlLogIT extends OnMySql {
   }
 
   @Test
-  void aLogThatIsGoneStopsTheJob() throws Exception {
+  void allIsReadAgainAfterALogThatIsGone() throws Exception {
     sql(TABLE);
     Reading reading = reading(COLUMNS).catchUp();
     reading.close();
-    sql("UPDATE t SET n = 0; FLUSH BINARY LOGS");
+    sql("UPDATE t SET n = 0; DELETE FROM t WHERE id = 1; FLUSH BINARY LOGS");
     purgeTo(newestFile());
 
-    assertThat(reading.start().halt()).contains("the binary log from binlog.", "is gone");
+    assertMendsAGap(reading, "is gone");
   }
 
   @Test
-  void soDoesOneThatWasResetAndHasGrownPastThePosition() throws Exception {
+  void soItIsAfterOneThatWasResetAndHasGrownPastThePosition() throws Exception {
     String reset =
         SERVER.isMariaDb() ? "RESET MASTER;" : "/*!80200 RESET BINARY LOGS AND GTIDS */;";
     sql(TABLE + reset);
@@ -196,7 +200,43 @@ class MySqlLogIT extends OnMySql {
     reading.close();
     sql("DO SLEEP(1.1);" + reset + "UPDATE t SET n = 0"); // a file's time is in seconds
 
-    assertThat(reading.start().halt()).contains("the binary log from binlog.000001", "is gone");
+    assertMendsAGap(reading, "binlog.000001");
+  }
+
+  /** As when a machine is put back to an image of its memory, and goes on with the same file. */
+  @ParameterizedTest
+  @CsvSource({"0, 1", "3, 0"})
+  void soItIsIfAnotherEventEndsAtThePosition(int longer, int otherSum) throws Exception {
+    sql(TABLE);
+    Reading reading = reading(COLUMNS).catchUp();
+    sql("UPDATE t SET n = 5");
+    LogMark mark = reading.catchUp().progress().mark();
+    reading.restoreAt(
+        new LogMark(
+            mark.owner(),
+            mark.position(),
+            mark.fileBegan(),
+            mark.lastLength() + longer,
+            mark.lastChecksum() + otherSum));
+    sql("SET sql_log_bin = 0; DELETE FROM t WHERE id = 1");
+
+    assertMendsAGap(reading, "log");
+  }
+
+  @Test
+  void soItIsAfterAFailover() throws Exception {
+    sql(TABLE);
+    Reading reading = reading(COLUMNS).catchUp();
+    reading.restoreAt(new LogMark("other", reading.progress().mark().position(), 0, 0, 0));
+    sql("SET sql_log_bin = 0; DELETE FROM t WHERE id = 1");
+
+    assertMendsAGap(reading, "another server");
+  }
+
+  private void assertMendsAGap(Reading reading, String reason) throws Exception {
+    assertMirrors(reading.catchUp(), "id, n");
+    assertThat(reading.reported(GAP)).singleElement().asString().contains(reason);
+    assertThat(reading.problems).isEmpty();
   }
 
   @Test
@@ -215,12 +255,12 @@ class MySqlLogIT extends OnMySql {
   }
 
   @Test
-  void aRivalWithTheSameServerIdStopsTheJob() throws Exception {
+  void aRivalWithTheSameServerIdIsNamed() throws Exception {
     sql(TABLE);
     Reading first = reading(COLUMNS, "database: $db, server_id: 77").catchUp();
     reading(COLUMNS, "database: $db, server_id: 77").catchUp();
 
-    assertThat(first.halt()).contains("server_id 77", "its own \"server_id\"");
+    assertThat(first.await(UNREACHABLE)).contains("server_id 77", "its own \"server_id\"");
   }
 
   private static long rowsRead() {

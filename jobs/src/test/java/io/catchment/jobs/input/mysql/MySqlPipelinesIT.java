@@ -74,6 +74,27 @@ class MySqlPipelinesIT extends OnMySql {
   }
 
   @Test
+  void aResyncCountsABagAnewAndAValueThatDoesNotFitCostsItsRow() throws Exception {
+    sql("CREATE TABLE t (n INT); INSERT INTO t VALUES (1), (1), (1), (2)");
+    var work =
+        new Workspace(
+            folder,
+            """
+            name: widened
+            tables: {t: {columns: {n: INT}}}
+            inputs: {db: {type: mysql, host: "%s", database: %s, %s}}
+            views: {v: {sql: SELECT n FROM t}}
+            """
+                .formatted(SERVER.address(), db, credentials()));
+    work.once(1).succeeds();
+    sql(
+        "ALTER TABLE t MODIFY n BIGINT; DELETE FROM t WHERE n = 1 LIMIT 1; UPDATE t SET n = 5000000000 WHERE n = 2");
+    work.once(1).succeeds();
+
+    assertThat(work.show("view.v")).containsExactly("1", "1");
+  }
+
+  @Test
   void aTransactionLargerThanTheHeapFallsInOneEpoch() throws Exception {
     sql("CREATE TABLE t (id INT PRIMARY KEY, body MEDIUMTEXT)");
     var work =

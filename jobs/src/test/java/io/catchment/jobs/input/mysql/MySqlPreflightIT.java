@@ -1,6 +1,8 @@
 package io.catchment.jobs.input.mysql;
 
+import static io.catchment.jobs.input.Problem.Kind.UNREADABLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -58,10 +60,10 @@ class MySqlPreflightIT extends OnMySql {
             + "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO $db@'127.0.0.1'; GRANT SELECT ON t TO $db@'127.0.0.1'");
     Reading reading = reading(COLUMNS, "tables: {t: \"$db.t*\"}, user: $db").catchUp();
     sql("CREATE TABLE t2 LIKE t; INSERT INTO t2 VALUES (1, 10)");
-    reading.until(() -> !reading.warnings.isEmpty());
+    String denial = reading.await(UNREADABLE);
     assertThat(reading.rows(db + ".t2")).isEmpty();
 
-    run(reading.warnings.get(0));
+    run(denial);
     reading.until(() -> reading.rows(db + ".t2").equals(List.of("1 10")));
   }
 
@@ -110,7 +112,7 @@ class MySqlPreflightIT extends OnMySql {
         "INSERT INTO parent SELECT * FROM t;"
             + "ALTER TABLE t ADD CONSTRAINT owner FOREIGN KEY (n) REFERENCES parent (id) ON DELETE CASCADE;"
             + "DELETE FROM parent WHERE id = 1");
-    assertThat(reading.halt()).contains("`owner` ON DELETE CASCADE");
+    assertThat(reading.await(UNREADABLE)).contains("`owner` ON DELETE CASCADE");
 
     sql("ALTER TABLE t DROP FOREIGN KEY owner");
     assertMirrors(reading.catchUp(), "id");
@@ -149,6 +151,40 @@ class MySqlPreflightIT extends OnMySql {
     assertThat(refusal(reading(COLUMNS, "user: nobody")))
         .contains("refused user \"nobody\"")
         .doesNotContain(MySqlServer.PASSWORD);
+  }
+
+  @Test
+  void whatAFirstRunRefusesIsAWarningToOneThatResumes() throws Exception {
+    assertThat(reading(COLUMNS, "user: nobody").checkResuming())
+        .singleElement()
+        .asString()
+        .contains("refused user");
+    assertThat(reading(COLUMNS).checkResuming())
+        .singleElement()
+        .asString()
+        .contains("there is no table");
+    sql("CREATE TABLE t (id INT PRIMARY KEY)");
+    assertThat(reading(COLUMNS).checkResuming())
+        .singleElement()
+        .asString()
+        .contains("has no column");
+  }
+
+  @Test
+  void anEmptyGlobIsAWarning() throws Exception {
+    Reading reading = reading(COLUMNS, "tables: {t: \"$db.t*\"}");
+    assertThat(reading.check()).singleElement().asString().contains("there is no table");
+    assertThat(reading.catchUp().reported).isEmpty();
+  }
+
+  @Test
+  void aServerThatIsTooOldIsRefusedByItsVersion() throws Exception {
+    for (String version : List.of("5.6.51-log", "5.5.68-MariaDB", "10.1.48-MariaDB")) {
+      assertThatThrownBy(() -> Session.checkVersion(version)).hasMessageContaining(version);
+    }
+    for (String version : List.of("5.7.44", "8.0.36", "10.11.6-MariaDB", "11.4.2-MariaDB")) {
+      Session.checkVersion(version);
+    }
   }
 
   private String followAdvice(Reading reading) {

@@ -1,8 +1,12 @@
 package io.catchment.jobs.input.mysql;
 
+import static io.catchment.jobs.input.Problem.Kind.MISSING;
+import static io.catchment.jobs.input.Problem.Kind.UNREADABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.input.Problem;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,7 +45,7 @@ class MySqlSchemaIT extends OnMySql {
     }
 
     assertMirrors(reading.catchUp(), "id, n");
-    assertThat(reading.warnings).isEmpty();
+    assertThat(reading.reported).isEmpty();
     assertThat(reading.snapshotRows).isEqualTo(2);
   }
 
@@ -53,26 +57,28 @@ class MySqlSchemaIT extends OnMySql {
           DROP n                 | ADD n INT       | has no column "n"
           RENAME COLUMN n TO m   | CHANGE m n INT  | has no column "n"
           MODIFY n VARCHAR(9)    | MODIFY n INT    | column "n" of $db.t has type varchar(9), which cannot be read as INT
-          MODIFY n BIGINT        | MODIFY n INT    | which is more than INT holds
-          MODIFY n DECIMAL(5,2)  | MODIFY n INT    | to decimal(5,2), which is more than INT holds
           DROP PRIMARY KEY       | ADD UNIQUE (id) | the key [id] of table "t" is not unique
           """)
-  void losingAColumnInUseStopsTheJobUntilItIsPutRight(String harm, String cure, String reason)
-      throws Exception {
+  void aTableThatLosesAColumnInUseKeepsItsRowsUntilThatIsPutRight(
+      String harm, String cure, String reason) throws Exception {
     sql(TABLE);
     Reading reading = reading(COLUMNS).catchUp();
     sql("ALTER TABLE t " + harm + "; DELETE FROM t WHERE id = 1");
 
-    assertThat(reading.halt()).contains(reason.replace("$db", db));
+    assertThat(reading.await(UNREADABLE)).contains(reason.replace("$db", db));
     assertThat(reading.rows(db + ".t")).containsExactly("1 10", "2 20");
+    reading.catchUp();
     sql("ALTER TABLE t " + cure);
-    assertMirrors(reading.catchUp(), "id, n");
+    assertMirrors(reading.untilMended(), "id, n");
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
         "SET sql_mode = ''; UPDATE t SET n = 999; ALTER TABLE t MODIFY n TINYINT",
+        "ALTER TABLE t MODIFY n BIGINT; UPDATE t SET n = 5000000000 WHERE id = 1",
+        "ALTER TABLE t RENAME COLUMN n TO former, RENAME COLUMN unused TO n",
+        "ALTER TABLE t DROP PRIMARY KEY; INSERT INTO t VALUES (1, 0, 5); DELETE FROM t WHERE n = 5; ALTER TABLE t ADD PRIMARY KEY (id)",
         "ALTER TABLE t DROP n, ADD n INT DEFAULT 7",
         "ALTER TABLE t CHANGE n unused INT, CHANGE unused n INT",
         "CREATE TABLE ghost (n INT, id INT PRIMARY KEY); INSERT INTO ghost VALUES (70, 7); RENAME TABLE t TO old, ghost TO t",
@@ -105,8 +111,69 @@ class MySqlSchemaIT extends OnMySql {
 
     assertThat(reading.catchUp().rows(db + "_3.t")).isEmpty();
     assertThat(reading.rows(db + "_4.t")).containsExactly("9 90");
-    assertThat(reading.rows(db + "_2.t")).containsExactly("1 11");
-    assertThat(reading.warnings).anyMatch(text -> text.contains("_2.t was dropped"));
+    assertThat(reading.rows(db + "_2.t")).isEmpty();
+    assertThat(reading.problems).isEmpty();
+  }
+
+  @Test
+  void soTheyDoUnlogged() throws Exception {
+    sql(TABLE);
+    Reading reading = reading(COLUMNS, "tables: {t: \"$db.t*\"}").catchUp();
+    sql("SET sql_log_bin = 0; RENAME TABLE t TO t2");
+
+    reading.until(() -> reading.allRows().equals(Set.of(db + ".t2 1 10", db + ".t2 2 20")));
+    reading.untilMended();
+  }
+
+  @Test
+  void aTableThatIsNamedExactlyKeepsItsLastRowsUntilItIsBack() throws Exception {
+    Reading reading = reading(COLUMNS).catchUp();
+    assertThat(reading.await(MISSING)).contains(db + ".t");
+    sql(TABLE);
+    reading.catchUp().close();
+    sql("DELETE FROM t WHERE id = 1; DROP TABLE t");
+    assertThat(reading.catchUp().rows(db + ".t")).containsExactly("2 20");
+    assertThat(reading.problems).extracting(Problem::kind).containsExactly(MISSING);
+
+    sql("CREATE TABLE t (id INT PRIMARY KEY) SELECT 8 AS id, 80 AS n");
+    assertMirrors(reading.untilMended(), "id, n");
+  }
+
+  @Test
+  void aGeneratedColumnIsReadAgainWhenItsBaseIsRewritten() throws Exception {
+    sql(
+        "CREATE TABLE t (id INT PRIMARY KEY, base DECIMAL(3,1), n INT AS (base * 10) STORED);"
+            + "INSERT INTO t (id, base) VALUES (1, 1.4)");
+    Reading reading = reading(COLUMNS).catchUp();
+    sql("ALTER TABLE t MODIFY base DECIMAL(3,0)");
+
+    assertMirrors(reading.catchUp(), "id, n");
+  }
+
+  @Test
+  void aKeyThatWasNotUniqueForAWhileLosesNoRow() throws Exception {
+    sql("CREATE TABLE t (id INT NOT NULL, n INT, UNIQUE one (id)); INSERT INTO t VALUES (1, 10)");
+    Reading reading = reading(COLUMNS).catchUp();
+    reading.close();
+    sql(
+        "DROP INDEX one ON t; INSERT INTO t VALUES (1, 5); DELETE FROM t WHERE n = 5; CREATE UNIQUE INDEX one ON t (id)");
+
+    assertMirrors(reading.catchUp(), "id, n");
+  }
+
+  @Test
+  void otherTablesFlowWhileOneIsReadAgain() throws Exception {
+    sql(TABLE + "CREATE TABLE t2 LIKE t; INSERT INTO t2 SELECT n, 0, n FROM " + numbers(150_000));
+    Reading reading = reading(COLUMNS, "tables: {t: \"$db.t*\"}").catchUp();
+    reading.snapshotRows = 0;
+    sql("ALTER TABLE t2 MODIFY n BIGINT");
+    reading.until(() -> reading.snapshotRows > 0);
+    sql("DELETE FROM t; DELETE FROM t2 WHERE id IN (0, 149999)");
+    Thread.sleep(500); // the reader, which waits for this test, has by then used up its turn
+
+    reading.until(() -> reading.rows(db + ".t").isEmpty());
+    assertThat(reading.snapshotRows).isLessThan(149_000);
+    assertThat(reading.catchUp().json(db + ".t2")).hasSize(149_998);
   }
 
   @Test
@@ -120,7 +187,7 @@ class MySqlSchemaIT extends OnMySql {
         "DELETE FROM t WHERE id = 5; UPDATE t SET id = -1 WHERE id = 19999; ALTER TABLE t ADD m INT FIRST; UPDATE t SET n = 0 WHERE id = 6");
 
     assertMirrors(reading.catchUp(), "id, n");
-    assertThat(reading.warnings).isEmpty();
+    assertThat(reading.reported).isEmpty();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.catchment.jobs.input.mysql;
 
+import static io.catchment.jobs.input.Problem.Kind.RESYNCING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -55,6 +56,9 @@ class MySqlTransfersIT extends OnMySql {
     reading.afterEachBatch =
         () -> {
           batches[0]++;
+          if (!reading.problems.isEmpty()) {
+            return;
+          }
           assertThat(
                   Stream.of(".accounts_0", ".accounts_1")
                       .flatMap(table -> reading.json(db + table).stream())
@@ -67,7 +71,8 @@ class MySqlTransfersIT extends OnMySql {
       reading.start().until(() -> batches[0] >= enough);
     }
     sql("ALTER TABLE accounts_1 MODIFY balance BIGINT");
-    reading.until(() -> !reading.warnings.isEmpty());
+    reading.await(RESYNCING);
+    reading.untilMended();
     done.set(true);
     writers.get();
 

@@ -3,6 +3,7 @@ package io.catchment.jobs.input.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.input.mysql.TableState.Stage;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,25 +20,50 @@ class ProgressTest {
        "unread":[{"database":"shop","table":"items"}],"from":"a"}
       """;
 
+  private static final String VERSION_2 =
+      """
+      {"splitId":"db1","gap":"it expired",
+       "mark":{"owner":"7","position":{"file":"bin.000002","offset":900},"fileBegan":5,"lastLength":31,"lastChecksum":6},
+       "tables":[{"name":{"database":"shop","table":"items"},"stage":"READING","reason":"it is new",
+         "followed":{"capture":{"name":{"database":"shop","table":"items"},"columns":["id","note"],
+           "fields":[{"name":"id","form":"ENUM","type":"enum","size":1,"scale":0,"charset":"utf8mb4","labels":["a"]}],
+           "key":["id"],"indexes":["PRIMARY"],"chunkField":null,"bag":false,"generated":true},
+          "since":{"file":"bin.000001","offset":4},"until":{"file":"bin.000001","offset":8}},
+         "from":"a","seen":{"file":"bin.000002","offset":950}}]}
+      """;
+
+  private static final TableName ITEMS = new TableName("shop", "items");
+
   @Test
-  void readsWhatVersion1Wrote() throws IOException {
-    var items = new TableName("shop", "items");
-    var id = new Field("id", Form.ENUM, "enum", 1, 0, "utf8mb4", List.of("a"));
-    var followed =
-        new Progress.Followed(
-            new Capture(items, List.of("id", "note"), List.of(id), List.of("id"), null, false),
-            new LogPosition("bin.000001", 4),
-            new LogPosition("bin.000001", 8));
+  void theTablesOfVersion1AreReadAgain() throws IOException {
+    var queued = TableState.unfollowed(ITEMS, Stage.QUEUED, "an earlier release read it");
 
     assertThat(new Progress.Serializer().deserialize(1, VERSION_1.getBytes(UTF_8)))
-        .isEqualTo(
-            new Progress(
-                "db1",
-                "7",
-                new LogPosition("bin.000002", 900),
-                5,
-                List.of(followed),
-                List.of(items),
-                "a"));
+        .isEqualTo(new Progress("db1", null, "", List.of(queued)));
+  }
+
+  @Test
+  void readsWhatVersion2Wrote() throws IOException {
+    var id = new Field("id", Form.ENUM, "enum", 1, 0, "utf8mb4", List.of("a"));
+    var followed =
+        new TableState.Followed(
+            new Capture(
+                ITEMS,
+                List.of("id", "note"),
+                List.of(id),
+                List.of("id"),
+                List.of("PRIMARY"),
+                null,
+                false,
+                true),
+            new LogPosition("bin.000001", 4),
+            new LogPosition("bin.000001", 8));
+    var table =
+        new TableState(
+            ITEMS, Stage.READING, "it is new", followed, "a", new LogPosition("bin.000002", 950));
+    var mark = new LogMark("7", new LogPosition("bin.000002", 900), 5, 31, 6);
+
+    assertThat(new Progress.Serializer().deserialize(2, VERSION_2.getBytes(UTF_8)))
+        .isEqualTo(new Progress("db1", mark, "it expired", List.of(table)));
   }
 }

@@ -1,12 +1,12 @@
 package io.catchment.jobs.input.mysql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.Workspace;
@@ -14,11 +14,16 @@ import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +40,13 @@ import org.apache.flink.core.io.InputStatus;
 final class Reading implements AutoCloseable {
   final List<String> warnings = new ArrayList<>();
   final List<String> unreadable = new ArrayList<>();
+
+  /** Those that are open. */
+  List<Problem> problems = List.of();
+
+  /** All that have ever been. */
+  final Set<Problem> reported = new LinkedHashSet<>();
+
   Runnable afterEachBatch = () -> {};
   int snapshotRows;
 
@@ -42,6 +54,10 @@ final class Reading implements AutoCloseable {
   final List<Integer> copies = new ArrayList<>();
 
   private final Map<String, Map<String, JsonNode>> tables = new TreeMap<>();
+
+  /** For each table that is being resynced, the ids that the read has met. */
+  private final Map<String, Set<String>> met = new HashMap<>();
+
   private final MySqlInlet inlet;
   private final boolean bag;
   private SourceReader<Arrival, Progress> reader;
@@ -78,10 +94,15 @@ final class Reading implements AutoCloseable {
     return inlet.check(/* resuming= */ false);
   }
 
+  List<String> checkResuming() {
+    return inlet.check(/* resuming= */ true);
+  }
+
   /** Goes on from the last batch, as after a restore. */
   Reading start() throws Exception {
     close();
     caughtUp = false;
+    met.clear();
     reader = ((MySqlSource) inlet.source()).createReader(null);
     var serializer = new Progress.Serializer();
     for (Progress progress : saved) {
@@ -98,20 +119,52 @@ final class Reading implements AutoCloseable {
   }
 
   Reading until(Callable<Boolean> condition) throws Exception {
+    Instant limit = Instant.now().plusSeconds(120); // an idle reader still hands over batches
     while (!condition.call()) {
-      if (reader.pollNext(new Fold()) == InputStatus.NOTHING_AVAILABLE) {
+      assertThat(Instant.now()).as("still waiting, with %s", problems).isBefore(limit);
+      if (!takeBatch()) {
         reader.isAvailable().get(90, TimeUnit.SECONDS);
-      } else {
-        saved = reader.snapshotState(0);
-        afterEachBatch.run();
       }
     }
     return this;
   }
 
-  /** Reads on until the job would halt, and gives the reason. */
-  String halt() {
-    return catchThrowableOfType(Halt.class, () -> until(() -> false)).getMessage();
+  /** Takes the batches that are ready. */
+  void drain() throws Exception {
+    for (boolean more = true; more; ) {
+      more = takeBatch();
+    }
+  }
+
+  private boolean takeBatch() throws Exception {
+    if (reader.pollNext(new Fold()) == InputStatus.NOTHING_AVAILABLE) {
+      return false;
+    }
+    saved = reader.snapshotState(0);
+    afterEachBatch.run();
+    return true;
+  }
+
+  /** Reads on until a problem of this kind is open, and gives its detail. */
+  String await(Problem.Kind kind) throws Exception {
+    until(() -> problems.stream().anyMatch(problem -> problem.kind() == kind));
+    return problems.stream().filter(p -> p.kind() == kind).findFirst().orElseThrow().detail();
+  }
+
+  Reading untilMended() throws Exception {
+    return until(() -> problems.isEmpty());
+  }
+
+  /** The details of all problems of this kind so far. */
+  List<String> reported(Problem.Kind kind) {
+    return reported.stream().filter(p -> p.kind() == kind).map(Problem::detail).toList();
+  }
+
+  /** Each with its table's name before it. */
+  Set<String> allRows() {
+    return tables.keySet().stream()
+        .flatMap(table -> rows(table).stream().map(row -> table + " " + row))
+        .collect(toSet());
   }
 
   Progress progress() {
@@ -120,6 +173,10 @@ final class Reading implements AutoCloseable {
 
   void restore(Progress progress) {
     saved = List.of(progress);
+  }
+
+  void restoreAt(LogMark mark) {
+    restore(new Progress("", mark, "", progress().tables()));
   }
 
   Collection<JsonNode> json(String table) {
@@ -151,6 +208,18 @@ final class Reading implements AutoCloseable {
     }
     if (event.has("after")) {
       rows.put(event.at("/after/id").asText(), event.get("after"));
+      if (met.containsKey(name)) {
+        met.get(name).add(event.at("/after/id").asText());
+      }
+    }
+  }
+
+  private void resync(String table, boolean ends) {
+    if (ends) {
+      tables.getOrDefault(table, new HashMap<>()).keySet().retainAll(met.remove(table));
+    } else {
+      met.put(table, new HashSet<>());
+      copies.clear();
     }
   }
 
@@ -178,7 +247,13 @@ final class Reading implements AutoCloseable {
         warnings.add(warning.text());
       } else if (arrival instanceof Arrival.Unreadable bad) {
         unreadable.add(bad.reason());
+      } else if (arrival instanceof Arrival.Resync resync) {
+        resync(resync.table().toString(), resync.ends());
+      } else if (arrival instanceof Arrival.Problems said) {
+        problems = said.open();
+        reported.addAll(problems);
       } else {
+        assertThat(problems).noneMatch(problem -> problem.kind() == Problem.Kind.RESYNCING);
         caughtUp = true;
       }
     }

@@ -33,7 +33,9 @@ class TableMapTest {
           List.of("id", "price", "at", "size", "note", "doc", "unused"),
           FIELDS,
           List.of("id"),
+          List.of("PRIMARY"),
           null,
+          false,
           false);
 
   /** The columns' types, and then their metadata. */

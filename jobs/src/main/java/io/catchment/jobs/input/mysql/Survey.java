@@ -1,0 +1,81 @@
+package io.catchment.jobs.input.mysql;
+
+import io.catchment.jobs.input.mysql.TableState.Stage;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One look at the server's list of tables, for what its log does not show: a right that is granted
+ * or revoked, a table that is mended, or one that comes or goes unlogged.
+ */
+final class Survey {
+  private final Selection selection;
+  private final Catalog catalog;
+  private final TableStates tables;
+  private final Set<TableName> listed = new LinkedHashSet<>();
+
+  Survey(Selection selection, Catalog catalog, TableStates tables) throws SQLException {
+    this.selection = selection;
+    this.catalog = catalog;
+    this.tables = tables;
+    catalog.tables().stream()
+        .filter(name -> tables.get(name) != null || selection.wants(name))
+        .forEach(listed::add);
+  }
+
+  void queueNewAndMended() throws SQLException {
+    BinaryLog.Status log = new BinaryLog(catalog.session()).status();
+    for (TableState table : tables.list()) {
+      if (table.stage() == Stage.UNREADABLE) {
+        lookAgain(table, log);
+      } else if (table.stage() == Stage.MISSING && listed.contains(table.name())) {
+        tables.queue(table.name(), "it is back");
+      } else if (table.followed() != null && !log.logs(table.name().database())) {
+        tables.queue(table.name(), "its database is kept out of the log");
+      }
+    }
+    for (TableName name : listed) {
+      if (tables.get(name) == null) {
+        tables.queue(name, "it is new");
+      }
+    }
+  }
+
+  /** For when the log has been read past the list, and so has shown each drop that it has. */
+  void queueVanished() {
+    for (TableState table : tables.list()) {
+      if (table.followed() != null && !listed.contains(table.name())) {
+        tables.queue(table.name(), "the server no longer lists it");
+      }
+    }
+  }
+
+  /** The tables that are named exactly and match none. Of several hosts, not each needs them. */
+  List<PhysicalTable> neverSeen() {
+    if (selection.server().hasSeveralHosts()) {
+      return List.of();
+    }
+    return selection.tables().stream()
+        .filter(plan -> selection.feed(plan).physical().isPlain())
+        .filter(plan -> tables.list().stream().noneMatch(t -> selection.feeds(t.name(), plan)))
+        .map(selection::sought)
+        .toList();
+  }
+
+  private void lookAgain(TableState table, BinaryLog.Status log) throws SQLException {
+    try {
+      if (selection.peek(table.name(), catalog) != null) {
+        log.checkLogs(table.name());
+        tables.checkNoTwin(table.name());
+      }
+      tables.queue(table.name(), "it could not be followed for a while");
+    } catch (Unfit e) {
+      if (!e.reason().equals(table.reason())) {
+        tables.put(TableState.unfollowed(table.name(), Stage.UNREADABLE, e.reason()));
+      }
+    }
+  }
+}
