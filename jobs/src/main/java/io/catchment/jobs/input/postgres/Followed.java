@@ -9,26 +9,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table as the first run found it, which names the part
  * @param scanned null if the split reads nothing
+ * @param signature the part's from before the slot was made. Under another, the log's first changes
+ *     would be laid over rows that DDL has changed since.
  */
-record Followed(Relation table, @Nullable Part scanned) {
+record Followed(Relation table, @Nullable Part scanned, String signature) {
   /** Flink CDC needs a split before the log, also if there is no table. */
-  static final Followed NOTHING = new Followed(new Relation(0, "no", "table"), null);
+  static final Followed NOTHING = new Followed(new Relation(0, "no", "table"), null, "");
 
   /** The only split of a run that began while its server was down, and so has made no slot. */
-  static final Followed TOO_EARLY = new Followed(new Relation(0, "no", "slot"), null);
+  static final Followed TOO_EARLY = new Followed(new Relation(0, "no", "slot"), null, "");
 
   static Followed of(Capture capture) {
     Part part = capture.part();
-    return new Followed(new Relation(capture.oid(), part.schema(), part.table()), part);
+    return new Followed(
+        new Relation(capture.oid(), part.schema(), part.table()), part, capture.signature());
   }
 
-  /** Stored format 3 has more fields, which follow these. */
+  /** Stored format 3 has column types in place of the signature, which thus matches none. */
   static Followed of(TableId id) {
     String[] fields = id.catalog().split("/", -1);
     var table =
         new Relation(
             Long.parseLong(fields[0]), Part.unescape(id.schema()), Part.unescape(id.table()));
-    return new Followed(table, fields[1].isEmpty() ? null : partOf(table, fields[1]));
+    Part scanned = fields[1].isEmpty() ? null : partOf(table, fields[1]);
+    return new Followed(table, scanned, fields.length > 2 ? fields[2] : "");
   }
 
   /** From the oids of a table and of its child, joined by a hyphen. */
@@ -39,7 +43,11 @@ record Followed(Relation table, @Nullable Part scanned) {
   /** Its form in a checkpoint, where Flink CDC joins the three names with dots and no quotes. */
   TableId id() {
     return new TableId(
-        table.oid() + "/" + (scanned == null ? "" : table.oid() + "-" + scanned.child()),
+        table.oid()
+            + "/"
+            + (scanned == null ? "" : table.oid() + "-" + scanned.child())
+            + "/"
+            + signature,
         Part.escape(table.schema()),
         Part.escape(table.name()));
   }

@@ -1,9 +1,15 @@
 package io.catchment.jobs.input.postgres;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.TablePlan;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -13,11 +19,14 @@ import java.util.stream.Stream;
  *
  * @param named the one that the pipeline names
  * @param holders the tables that hold the rows: itself, or its partitions
+ * @param namesake whether another table's name differs from its own only in case
  */
-record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders) {
+record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders, boolean namesake) {
   /** A glob that matches both a table and its descendant reads each row once. */
   static List<Member> all(Selection selection, Catalog catalog) {
     List<Member> members = new ArrayList<>();
+    Map<List<String>, Long> byName =
+        catalog.tables().stream().collect(groupingBy(Member::foldedName, counting()));
     for (Catalog.Table table : catalog.tables()) {
       List<TablePlan> fed = selection.fedBy(table.relation());
       if (fed.isEmpty()
@@ -25,11 +34,15 @@ record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders) 
           || (table.partition() && isReadThroughAncestor(table, fed, selection, catalog))) {
         continue;
       }
+      boolean namesake = requireNonNull(byName.get(foldedName(table))) > 1;
       List<Catalog.Table> below = catalog.descendants(table);
       if (table.partitioned()) {
         members.add(
             new Member(
-                table.relation(), table, below.stream().filter(t -> !t.partitioned()).toList()));
+                table.relation(),
+                table,
+                below.stream().filter(t -> !t.partitioned()).toList(),
+                namesake));
         continue;
       }
       Set<Catalog.Table> heirs = new LinkedHashSet<>(below);
@@ -40,7 +53,7 @@ record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders) 
         }
       }
       Stream.concat(Stream.of(table), heirs.stream())
-          .forEach(one -> members.add(new Member(table.relation(), one, List.of(one))));
+          .forEach(one -> members.add(new Member(table.relation(), one, List.of(one), namesake)));
     }
     return members;
   }
@@ -57,6 +70,16 @@ record Member(Relation named, Catalog.Table table, List<Catalog.Table> holders) 
   }
 
   List<Part> parts() {
-    return holders.stream().map(holder -> Part.of(named, holder.relation())).toList();
+    return holders.stream().map(this::part).toList();
+  }
+
+  /** An origin's name has no case, so a resync would sweep the rows of a namesake. */
+  Part part(Catalog.Table holder) {
+    boolean plain = holder.relation().equals(named) && !namesake;
+    return new Part(named.schema(), named.name(), plain ? 0 : holder.relation().oid());
+  }
+
+  private static List<String> foldedName(Catalog.Table table) {
+    return List.of(table.relation().schema(), Names.fold(table.relation().name()));
   }
 }

@@ -13,9 +13,6 @@ import java.net.URLEncoder;
  * @param child the oid of the partition or the inheriting table; 0 for the table's own rows
  */
 record Part(String schema, String table, long child) {
-  static Part of(Relation table, Relation holder) {
-    return new Part(table.schema(), table.name(), holder.equals(table) ? 0 : holder.oid());
-  }
 
   static Part parse(String text) {
     String[] fields = text.split("/", -1);

@@ -38,16 +38,21 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
       SplitEnumeratorContext<SourceSplitBase> context) {
     List<Followed> snapshots;
     try (Session session = Session.open(selection.server())) {
+      new Slot(selection, session).checkFree();
+      // This also makes the publication, which the server looks up as of each change in the slot.
       snapshots =
-          Captured.partsOf(new Survey(selection, session).tables()).stream()
-              .filter(Capture::hasKey)
-              .map(Followed::of)
-              .toList();
+          new Watch(selection, session)
+              .look().readable().values().stream()
+                  .filter(Capture::hasKey)
+                  .map(Followed::of)
+                  .toList();
+    } catch (Mistake e) {
+      throw new Halt(String.valueOf(e.getMessage()));
     } catch (SQLException down) {
       return enumerator(context, List.of(Followed.TOO_EARLY), () -> {});
     }
     return enumerator(
-        context, snapshots.isEmpty() ? List.of(Followed.NOTHING) : snapshots, this::openLog);
+        context, snapshots.isEmpty() ? List.of(Followed.NOTHING) : snapshots, this::makeSlot);
   }
 
   private PostgresEnumerator enumerator(
@@ -77,20 +82,9 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
     return TypeInformation.of(Arrival.class);
   }
 
-  /** The publication comes first: the server looks it up as of each change that it decodes. */
-  private void openLog() {
+  private void makeSlot() {
     try (Session session = Session.open(selection.server())) {
-      var slot = new Slot(selection, session);
-      slot.checkFree();
-      var survey = new Survey(selection, session);
-      var publication = new Publication(selection, session, survey.catalog());
-      List<Captured> lacking = survey.tables().stream().filter(publication::lacks).toList();
-      if (!publication.exists() || !lacking.isEmpty()) {
-        publication.add(lacking);
-      }
-      slot.recreate();
-    } catch (Mistake e) {
-      throw new Halt(String.valueOf(e.getMessage()));
+      new Slot(selection, session).recreate();
     } catch (SQLException e) {
       throw new IllegalStateException(selection.place().say(String.valueOf(e.getMessage())), e);
     }

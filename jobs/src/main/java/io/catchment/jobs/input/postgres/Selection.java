@@ -75,7 +75,7 @@ record Selection(Input input, PostgresConnector server, List<TablePlan> tables)
   }
 
   List<TablePlan> fedBy(Relation relation) {
-    return fedBy(Part.of(relation, relation));
+    return fedBy(new Part(relation.schema(), relation.name(), 0));
   }
 
   List<TablePlan> fedBy(Part part) {

@@ -56,7 +56,7 @@ record TableFit(Selection selection, Session session, Catalog catalog, Member me
     List<Capture> parts = new ArrayList<>();
     for (Catalog.Table holder : member.holders()) {
       long oid = holder.relation().oid();
-      Part part = Part.of(member.named(), holder.relation());
+      Part part = member.part(holder);
       String links =
           catalog.ancestry(oid).stream().map(link -> " " + link.version()).collect(joining());
       parts.add(

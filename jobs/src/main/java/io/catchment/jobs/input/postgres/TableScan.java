@@ -60,7 +60,9 @@ final class TableScan implements Reading {
             ? Position.NO_SLOT
             : saved == null ? new Slot(selection, session).confirmed() : saved.start().lsn();
     Capture table = split.scanned() == null ? null : watch.last().readable().get(split.scanned());
-    if (table != null && table.hasKey() && slotStart != Position.LOST_SLOT) {
+    if (table != null
+        && table.signature().equals(split.signature())
+        && slotStart != Position.LOST_SLOT) {
       var signature = Signatures.of(Map.of(table.part(), table.signature()));
       Position start = Position.inSnapshot(slotStart, session.boot(), signature);
       if (saved == null || saved.start().equals(start)) {

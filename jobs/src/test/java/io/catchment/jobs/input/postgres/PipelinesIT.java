@@ -134,6 +134,19 @@ class PipelinesIT {
   }
 
   @Test
+  void aResyncSparesATableWhoseNameDiffersOnlyInCase() throws Exception {
+    sql(ITEMS, ITEMS.replace("items", "\"Items\""));
+    sql("INSERT INTO items VALUES (1, 1)", "INSERT INTO \"Items\" VALUES (2, 2)");
+    Workspace work = workspace(host(SERVER));
+    work.once(1).succeeds();
+
+    sql("ALTER TABLE items ALTER v TYPE int USING v + 10");
+    work.once(1).succeeds();
+
+    assertThat(work.show("items")).containsExactlyInAnyOrder("1,11", "2,2");
+  }
+
+  @Test
   void aBagReachesAViewWithEachCopy() throws Exception {
     sql(
         "CREATE TABLE items (id int, v int); ALTER TABLE items REPLICA IDENTITY FULL",

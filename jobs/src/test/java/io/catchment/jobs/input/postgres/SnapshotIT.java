@@ -146,6 +146,25 @@ class SnapshotIT extends WithAccounts {
   }
 
   @Test
+  void theLogIsNotLaidOverATableThatWasRewrittenBeforeItsTurn() throws Exception {
+    insertAccounts(1, 100_000);
+    database.run("CREATE TABLE branches (id int PRIMARY KEY, n int)");
+    database.declare("branches", new Column("id", BIGINT), new Column("n", BIGINT));
+    var events = new AtomicInteger();
+    run = new Run(database.inlet());
+    run.onEvent = event -> dawdle(events.incrementAndGet());
+    run.start().until(() -> events.get() > 0);
+    String savepoint = run.stop(folder);
+
+    database.run(
+        "INSERT INTO branches VALUES (1, 5)",
+        "ALTER TABLE branches ALTER n TYPE int USING n * 100");
+    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+
+    assertThat(run.mirror.rows("branches")).containsExactly(Map.of("id", "1", "n", "500"));
+  }
+
+  @Test
   void aTableThatIsRewrittenOrDroppedDuringTheSnapshotEndsRight() throws Exception {
     insertAccounts(1, 70_000);
     database.run("CREATE TABLE branches (id int PRIMARY KEY)", "INSERT INTO branches VALUES (1)");
