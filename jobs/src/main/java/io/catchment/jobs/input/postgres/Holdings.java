@@ -1,14 +1,17 @@
 package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.postgres.Progress.Position;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +26,30 @@ final class Holdings implements AutoCloseable {
   private final Readers readers;
   private final Map<Part, String> held;
   private final Map<Part, Resync> resyncs = new LinkedHashMap<>();
+
+  /** The reads of a first snapshot. They are no problem, and the input is listed as loading. */
+  private final Set<Resync> firstReads = new HashSet<>();
+
   private Watch.Inventory inventory;
 
   // Made again only after a change, since there may be thousands of parts.
   private @Nullable Signatures signatures;
   private @Nullable List<Problem> problems;
 
-  Holdings(Selection selection, Session session, Map<Part, String> held, Watch.Inventory first) {
+  Holdings(
+      Selection selection, Session session, Position start, Watch.Inventory first, Events events)
+      throws IOException {
     this.selection = selection;
     this.session = session;
-    this.held = held;
+    held = start.parts().toMap();
     inventory = first;
     readers = new Readers(selection.server());
+    boolean loading =
+        start.phase() != Progress.Phase.SETTLED && !held.containsValue(Signatures.UNKNOWN);
+    reconcile(first, events);
+    if (loading) {
+      firstReads.addAll(resyncs.values());
+    }
   }
 
   /** Begins a resync of each part whose rows and log may not add up to what is there now. */
@@ -104,6 +119,7 @@ final class Holdings implements AutoCloseable {
       }
     }
     if (resyncs.isEmpty()) {
+      firstReads.clear();
       readers.closeIdle();
     }
   }
@@ -143,10 +159,11 @@ final class Holdings implements AutoCloseable {
       resyncs.forEach(
           (part, resync) -> {
             String failure = resync.failure();
-            open.add(
-                failure == null
-                    ? report.resyncing(part, resync.why())
-                    : report.unreadable(part, failure));
+            if (failure != null) {
+              open.add(report.unreadable(part, failure));
+            } else if (!firstReads.contains(resync)) {
+              open.add(report.resyncing(part, resync.why()));
+            }
           });
       problems = List.copyOf(open);
     }

@@ -75,8 +75,7 @@ final class LogTail implements Reading {
     commitTime = start.commitTime();
     handedOver = position;
     inventory = watch.look();
-    holdings = new Holdings(selection, session, start.parts().toMap(), inventory);
-    holdings.reconcile(inventory, events);
+    holdings = new Holdings(selection, session, start, inventory, events);
     overlap = start.phase() == Progress.Phase.SETTLED ? null : Overlap.open(selection.server());
     try {
       target = slot.mark();

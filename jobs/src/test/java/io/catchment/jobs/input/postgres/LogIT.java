@@ -242,7 +242,7 @@ class LogIT extends WithAccounts {
     Set<Integer> totals = ConcurrentHashMap.newKeySet();
     run.onCheckpoint =
         mirror -> {
-          if (run.hasNoProblem()) {
+          if (run.caughtUp) {
             totals.add(
                 mirror.rows("coins").stream()
                     .mapToInt(r -> Integer.parseInt(r.get("count")))
@@ -263,7 +263,8 @@ class LogIT extends WithAccounts {
 
     assertThat(run.mirror.rows("coins"))
         .hasSameElementsAs(database.rows("SELECT purse, note, count(*) FROM coins GROUP BY 1, 2"));
-    assertThat(totals).as("seed %d", SEED).isSubsetOf(0, 10_000);
+    run.until(() -> !totals.isEmpty());
+    assertThat(totals).as("seed %d", SEED).containsExactly(10_000);
   }
 
   private void moveCoins(AtomicBoolean done) {

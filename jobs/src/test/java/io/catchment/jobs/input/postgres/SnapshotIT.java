@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +98,22 @@ class SnapshotIT extends WithAccounts {
 
     assertMirrorsDatabase();
     assertThat(run.mirror.rows("branches")).hasSize(1);
+  }
+
+  @Test
+  void manySmallTablesLoadBesideALargeOneWithNoProblem() throws Exception {
+    insertAccounts(1, 100_000);
+    for (int i = 0; i < 30; i++) {
+      database.run(
+          "CREATE TABLE b%1$d (id int PRIMARY KEY); INSERT INTO b%1$d VALUES (1)".formatted(i));
+    }
+    database.declare("b*", new Column("id", BIGINT));
+
+    run = new Run(database.inlet()).start().catchUp();
+
+    assertMirrorsDatabase();
+    assertThat(IntStream.range(0, 30)).allMatch(i -> run.mirror.rows("b" + i).size() == 1);
+    assertThat(run.everOpen).isEmpty();
   }
 
   @Test
