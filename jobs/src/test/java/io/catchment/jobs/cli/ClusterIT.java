@@ -65,7 +65,7 @@ class ClusterIT {
     Map<String, Object> restore = Map.of("parallelism", 3, "savepointPath", savepoint);
     everything.lockOut();
     String refusal = rest.submit(jar, restore).toString();
-    assertThat(refusal).contains("refused the password");
+    assertThat(refusal).contains("password authentication failed");
     everything.letIn();
     String second = withoutItsFiles(workspace, () -> rest.run(jar, restore));
     everything.alter("DROP more");

@@ -28,19 +28,22 @@ class PasswordsIT {
       commands.add(workspace.cli("explain").succeeds());
 
       everything.lockOut();
-      for (Cli refused : List.of(workspace.cli("check"), workspace.once(1))) {
-        refused.refuses("refused the password");
-        commands.add(refused);
-      }
+      Cli checked = workspace.cli("check");
+      checked.refuses("refused the password");
+      // A run that resumes would wait for the log's server, but not for one that it polls.
+      Cli resumed = workspace.once(1);
+      resumed.refuses("password authentication failed");
+      commands.addAll(List.of(checked, resumed));
       everything.letIn();
       workspace.edit("user: cdc", "user: nobody");
       Cli refused = workspace.once(1);
-      refused.refuses("nobody");
+      assertThat(refused.status()).isEqualTo(1);
+      assertThat(refused.err()).contains("nobody");
       commands.add(refused);
 
       Map<String, String> seen = Passwords.filesIn(workspace.path(".catchment"));
       assertThat(seen.get(workspace.path(".catchment/guarded/catchment.log").toString()))
-          .contains("refused the password", "nobody");
+          .contains("password authentication failed", "nobody");
       seen.putAll(everything.streams());
       seen.put("the commands", commands.toString());
       Passwords.assertNoneIn(seen);
