@@ -78,7 +78,7 @@ class ClusterIT {
     Workspace.eventually()
         .pollInterval(FlinkRest.POLL)
         .until(
-            () -> rest.text("/jobs/" + second + "/exceptions"),
+            () -> workspace.show("problems", "detail").toString(),
             text -> text.contains("password authentication failed"));
     everything.letIn();
     everything.change();

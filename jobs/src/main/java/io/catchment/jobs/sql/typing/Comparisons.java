@@ -82,6 +82,9 @@ public final class Comparisons {
   /** The value as the operator = takes it beside the other. Some take two types as they are. */
   static Typed asOperand(Typed value, Typed other) {
     SqlType type = typeFor(value, other).orElse(value.type());
+    if (type.is(Family.VARCHAR)) { // it has no = of its own
+      return Coercion.implicit(value, SqlType.TEXT.withCollation(type.collation()));
+    }
     boolean integers = value.type().stored().isInteger() && type.stored().isInteger();
     boolean moments = type.stored().hasTimeOfDay() && !value.is(Family.UNKNOWN);
     return integers || moments || value.is(Family.REAL) ? value : Coercion.implicit(value, type);
