@@ -78,7 +78,7 @@ class ClusterIT {
     Workspace.eventually()
         .pollInterval(FlinkRest.POLL)
         .until(
-            () -> workspace.show("problems", "detail").toString(),
+            () -> everything.streams().get("problems"),
             text -> text.contains("password authentication failed"));
     everything.letIn();
     everything.change();

@@ -165,7 +165,8 @@ final class EveryConnector {
   /** The bytes of all records in each stream, as text. */
   Map<String, String> streams() {
     Map<String, String> texts = new HashMap<>();
-    for (String stream : List.of("view.everything", "relevance", "sources", "rejected", "epochs")) {
+    for (String stream :
+        List.of("view.everything", "relevance", "sources", "rejected", "problems", "epochs")) {
       texts.put(
           stream,
           kafka.read(name + "." + stream).stream()
