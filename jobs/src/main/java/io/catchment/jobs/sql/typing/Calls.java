@@ -129,6 +129,7 @@ public final class Calls {
     List<Expr> args = new ArrayList<>();
     List<SqlType> types = new ArrayList<>();
     boolean total = function.isTotal();
+    boolean alwaysNull = false;
     for (int place = 0; place < Math.max(arguments.size(), function.parameters().size()); place++) {
       Param<?> parameter = function.parameter(place);
       int at = chosen.places().indexOf(place);
@@ -144,6 +145,9 @@ public final class Calls {
       args.add(readAsItIs ? value.expr() : value.stored());
       types.add(value.type());
       total &= !parameter.isParsed() || value.expr() instanceof Expr.Literal;
+      alwaysNull |=
+          parameter.mode() == Param.Mode.STRICT
+              && value.expr().equals(Expr.Literal.of(null, value.expr().type()));
       checkConstant(function, parameter, value);
     }
     SqlType result =
@@ -155,8 +159,10 @@ public final class Calls {
                   types(arguments), CommonTypes.finest(function.result().type(), types));
         };
     checkPadding(result, arguments);
-    return Typed.of(
-        new Expr.Apply(function.name(), function.signature(), args, types, result, total), result);
+    Expr call = new Expr.Apply(function.name(), function.signature(), args, types, result, total);
+    // PostgreSQL drops such a call when it plans, so its other arguments cannot fail.
+    boolean dropped = alwaysNull && args.stream().anyMatch(Expr::canFail);
+    return Typed.of(dropped ? Expr.Literal.of(null, call.type()) : call, result);
   }
 
   /** An array has one length for all its CHARs, so it cannot keep the padding of each. */
