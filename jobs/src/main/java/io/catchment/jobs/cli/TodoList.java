@@ -55,11 +55,14 @@ final class TodoList {
     JsonNode found = message.path("found");
     JsonNode expected = message.path("expected");
     boolean hasRow = message.hasNonNull("key");
+    String column = message.hasNonNull("column") ? message.get("column").asText() + ": " : "";
     return switch (message.path("kind").asText()) {
-      case "mismatch" -> "change " + found + " to " + expected;
-      case "conflict" -> "agree on one value; this row has " + found;
+      case "mismatch" -> column + "change " + found + " to " + expected;
+      case "conflict" -> column + "agree on one value; this row has " + found;
       case "missing" -> hasRow ? "supply the value" : "add a row that supplies the value";
-      case "absent" -> (hasRow ? "fill in " : "add a row with ") + expected;
+      case "absent" ->
+          expected.isNull() ? "add the row" : (hasRow ? "fill in " : "add a row with ") + expected;
+      case "extra" -> "remove this row, or have a supplier add it";
       default -> "";
     };
   }

@@ -82,7 +82,16 @@ final class FeaturePages {
     Field<JsonNode> opened =
         Field.time("opened", message -> messages.opened(Messages.since(message)));
     List<Field<JsonNode>> fields =
-        Stream.of("entity", "source", "holder", "origin", "key", "kind", "found", "expected")
+        Stream.of(
+                "entity",
+                "source",
+                "holder",
+                "origin",
+                "key",
+                "kind",
+                "found",
+                "expected",
+                "column")
             .map(Field::of)
             .toList();
     Comparator<JsonNode> order =

@@ -44,7 +44,7 @@ final class StandingRecords {
   static Row identity(String stream, JsonNode record) {
     ObjectNode fields = ((ObjectNode) record).deepCopy().without("epoch");
     if (!Streams.identity(stream).isEmpty()) {
-      fields.retain(Streams.identity(stream));
+      fields.retain(Streams.identity(stream, record::hasNonNull));
     }
     try {
       return new Row(DigestUtils.sha256(CANONICAL.writeValueAsBytes(fields)));

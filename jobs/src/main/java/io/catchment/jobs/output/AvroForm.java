@@ -28,7 +28,8 @@ public final class AvroForm {
 
   private static @Nullable Object datum(JsonNode json, Schema schema) {
     return switch (schema.getType()) {
-      case UNION -> json.isNull() ? null : datum(json, schema.getTypes().get(1));
+      case UNION ->
+          json.isNull() || json.isMissingNode() ? null : datum(json, schema.getTypes().get(1));
       case RECORD -> of(json, schema);
       case ARRAY -> json.valueStream().map(item -> datum(item, schema.getElementType())).toList();
       case MAP -> {

@@ -58,7 +58,8 @@ public final class Content {
 
   /** Records must come in order of epoch. */
   public void add(JsonNode record) {
-    List<JsonNode> identity = Streams.identity(stream).stream().map(record::path).toList();
+    List<JsonNode> identity =
+        Streams.identity(stream, record::hasNonNull).stream().map(record::path).toList();
     if (Streams.isView(stream)) {
       copies.merge(
           ((ObjectNode) record).deepCopy().retain("row", "sources"),

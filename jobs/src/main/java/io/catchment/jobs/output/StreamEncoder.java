@@ -27,7 +27,6 @@ public final class StreamEncoder {
   private final Plan plan;
   private final String stream;
   private final boolean keyed;
-  private final List<Schema.Field> identity;
   private final List<Column> columns;
   private final List<Column> keyColumns;
   private final @Nullable List<Column> lineage;
@@ -40,10 +39,6 @@ public final class StreamEncoder {
     this.plan = plan;
     this.stream = stream;
     this.keyed = output instanceof Output.Kafka;
-    this.identity =
-        keyed
-            ? Streams.identity(stream).stream().map(name -> schema().getField(name)).toList()
-            : List.of();
     this.columns = Streams.isView(stream) ? plan.view(stream).columns() : List.of();
     this.keyColumns = Streams.isView(stream) ? plan.view(stream).keyColumns() : List.of();
     this.lineage = Streams.isView(stream) ? lineage(plan.view(stream)) : null;
@@ -65,12 +60,10 @@ public final class StreamEncoder {
 
   /** A record of a stream other than a view. */
   public Publication record(long epoch, IndexedRecord record) {
-    byte[] key =
-        !identity.isEmpty() ? json.write(out -> Json.writeFields(out, record, identity)) : NO_KEY;
     return new Publication(
         stream,
         epoch,
-        key,
+        keyed ? key(record) : NO_KEY,
         avro == null ? json.write(out -> Json.writeValue(out, record)) : binary(avro, record));
   }
 
@@ -99,6 +92,14 @@ public final class StreamEncoder {
               out.writeEndObject();
             });
     return new Publication(stream, epoch, key, value);
+  }
+
+  private byte[] key(IndexedRecord record) {
+    List<Schema.Field> identity =
+        Streams.identity(stream, name -> record.get(schema().getField(name).pos()) != null).stream()
+            .map(schema()::getField)
+            .toList();
+    return identity.isEmpty() ? NO_KEY : json.write(out -> Json.writeFields(out, record, identity));
   }
 
   private IndexedRecord avroDelta(long epoch, Row row, Row sources, long diff) {

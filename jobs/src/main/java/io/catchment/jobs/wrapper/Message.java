@@ -57,7 +57,7 @@ record Message(JsonNode json) {
   /** A hash of the fields by which a later message replaces this one. */
   String identity() {
     List<@Nullable Object> parts = new ArrayList<>();
-    for (String field : Streams.identity(Streams.INCOHERENCE)) {
+    for (String field : Streams.identity(Streams.INCOHERENCE, json::hasNonNull)) {
       parts.add(field.equals("key") ? key() : text(field));
     }
     return DigestUtils.sha256Hex(storable(parts));

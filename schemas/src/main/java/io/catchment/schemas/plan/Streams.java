@@ -1,6 +1,7 @@
 package io.catchment.schemas.plan;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The names of the output streams, and what identifies a record in each. */
 public final class Streams {
@@ -17,6 +18,7 @@ public final class Streams {
       List.of(RELEVANCE, INCOHERENCE, ENTITIES, SOURCES, REJECTED, PROBLEMS, EPOCHS);
 
   private static final String VIEW_PREFIX = "view.";
+  private static final String COLUMN = "column";
 
   private Streams() {}
 
@@ -32,11 +34,21 @@ public final class Streams {
   public static List<String> identity(String stream) {
     return switch (stream) {
       case RELEVANCE -> List.of("view", "via", "source");
-      case INCOHERENCE -> List.of("feature", "entity", "holder", "source", "origin", "key");
+      case INCOHERENCE -> List.of("feature", "entity", "holder", "source", "origin", "key", COLUMN);
       case ENTITIES -> List.of("feature", "entity");
       case SOURCES -> List.of("source", "table");
       case PROBLEMS -> List.of("input", "origin", "table", "kind");
       default -> List.of();
     };
+  }
+
+  /**
+   * The fields that identify one record. {@code column} is among them only if it has a value, so a
+   * message is known by the same key whether its writer had that field or not.
+   */
+  public static List<String> identity(String stream, Predicate<String> hasValue) {
+    return identity(stream).stream()
+        .filter(field -> !field.equals(COLUMN) || hasValue.test(field))
+        .toList();
   }
 }

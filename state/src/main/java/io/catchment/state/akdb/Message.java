@@ -12,6 +12,7 @@ record Message(
 
   static final Message MISSING = new Message("missing", null, null, null);
   static final Message CORRECTED = resolved("corrected");
+  static final Message EMPTIED = resolved("emptied");
   static final Message REMOVED = resolved("removed");
   static final Message ACCEPTED = resolved("accepted");
   static final Message SUPERSEDED = resolved("superseded");

@@ -23,7 +23,10 @@ sealed interface Standing {
       if (open == null) {
         return null;
       }
-      return Objects.equals(open.found(), found) ? Message.SUPERSEDED : Message.CORRECTED;
+      if (Objects.equals(open.found(), found)) {
+        return Message.SUPERSEDED;
+      }
+      return found == null ? Message.EMPTIED : Message.CORRECTED;
     }
   }
 

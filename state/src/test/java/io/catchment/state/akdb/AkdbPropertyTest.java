@@ -62,7 +62,7 @@ class AkdbPropertyTest {
     }
     assertThat(seen)
         .contains("mismatch", "conflict", "missing", "absent")
-        .contains("corrected", "removed", "accepted", "superseded")
+        .contains("corrected", "emptied", "removed", "accepted", "superseded")
         .contains("empty", "agreed", "unsupplied", "disputed", "gone", "outgrown")
         .contains("accord kept", "accord broken", "accord regained");
   }

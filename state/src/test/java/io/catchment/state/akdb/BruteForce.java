@@ -57,7 +57,7 @@ final class BruteForce {
     if (to.id() != null && copy == null) {
       return "removed";
     } else if (copy != null && !Objects.equals(text(copy), sent.found())) {
-      return "corrected";
+      return copy.value() == null ? "emptied" : "corrected";
     }
     return excused.contains(to) ? "accepted" : "superseded";
   }

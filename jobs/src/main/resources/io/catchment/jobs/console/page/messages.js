@@ -28,17 +28,22 @@ export const MESSAGE_COLUMNS = [
 ];
 
 /** @param {Row} message */
-function task({ kind, found, expected, key }) {
+function task({ kind, found, expected, key, column }) {
   const [held, wanted] = [h("del", {}, value(found)), h("ins", {}, value(expected))];
+  const about = column === null ? "" : faint(`${column}: `);
   switch (kind) {
     case "mismatch":
-      return h("span", {}, "Change ", held, " to ", wanted);
+      return h("span", {}, about, "Change ", held, " to ", wanted);
     case "conflict":
-      return h("span", {}, "Agree on one value; this row has ", held);
+      return h("span", {}, about, "Agree on one value; this row has ", held);
     case "missing":
       return key === null ? "Add a row that supplies the value" : "Supply the value";
     case "absent":
-      return h("span", {}, key === null ? "Add a row with " : "Fill in ", wanted);
+      return expected === null
+        ? "Add the row"
+        : h("span", {}, key === null ? "Add a row with " : "Fill in ", wanted);
+    case "extra":
+      return "Remove this row, or have a supplier add it";
     default:
       return null;
   }
