@@ -37,7 +37,7 @@ final class FileSection {
         every(section, SECOND),
         section.optional("stable").map(Setting::duration).orElse(SECOND),
         latest,
-        deletesMissing(section));
+        deletesMissing(section).orElse(false));
   }
 
   static FileOptions options(Section section) {
@@ -68,12 +68,11 @@ final class FileSection {
     return every;
   }
 
-  static boolean deletesMissing(Section section) {
+  static Optional<Boolean> deletesMissing(Section section) {
     return section
         .optional("on_missing")
         .map(choice -> choice.oneOf("choice", List.of("keep", "delete")))
-        .filter("delete"::equals)
-        .isPresent();
+        .map("delete"::equals);
   }
 
   private static String nullText(Setting item) {

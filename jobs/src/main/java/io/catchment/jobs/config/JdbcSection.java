@@ -36,7 +36,7 @@ final class JdbcSection {
         new Secret(section.optional("password").map(Setting::text).orElse("")),
         detect,
         FileSection.every(section, Duration.ofSeconds(10)),
-        FileSection.deletesMissing(section));
+        FileSection.deletesMissing(section).orElse(null));
   }
 
   /** SQLite's path is relative to the pipeline file, like any other. */

@@ -147,6 +147,16 @@ public final class Workspace {
         .toList();
   }
 
+  /** Waits until these fields of what stands in a stream are as expected, in any order. */
+  public void awaitShown(String stream, List<String> fields, String... expected) {
+    eventually()
+        .pollInterval(Duration.ofMillis(100))
+        .untilAsserted(
+            () ->
+                assertThat(show(stream, fields.toArray(String[]::new)))
+                    .containsExactlyInAnyOrder(expected));
+  }
+
   public Plan plan() {
     return Planner.plan(PipelineFile.read(file(), environment));
   }

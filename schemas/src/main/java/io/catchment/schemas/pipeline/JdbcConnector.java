@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Any database that JDBC reaches.
@@ -15,10 +16,16 @@ import java.util.regex.Pattern;
  * @param url a secret, since it may hold a password
  * @param user empty if the URL names the user, or the database has none
  * @param every the pause between two polls; with triggers, the longest wait for a notification
- * @param deleteMissing whether the rows of a table that a glob matched go when the table does
+ * @param deleteMissing whether the rows of a table go when the table does; null for only if a glob
+ *     matched it
  */
 public record JdbcConnector(
-    Secret url, String user, Secret password, Detect detect, Duration every, boolean deleteMissing)
+    Secret url,
+    String user,
+    Secret password,
+    Detect detect,
+    Duration every,
+    @Nullable Boolean deleteMissing)
     implements Connector, JdbcAccess {
   private static final String SECRET_KEY =
       "(?i)(?:password\\d?|pwd|secret|token|[?&;]key)\\s*=\\s*";

@@ -87,6 +87,12 @@ public record FileInlet(Input input, FileConnector files, List<TablePlan> tables
     return new FileGlob(folder, unnamed ? path + ".*" : path);
   }
 
+  /** Whether the table has one file, rather than any number. */
+  boolean namesOneFile(TablePlan table) {
+    Glob path = feed(table).physical();
+    return path.isPlain() && !Files.isDirectory(Path.of(files.folder()).resolve(path.text()));
+  }
+
   Wanted wanted(TablePlan plan) {
     Table table = plan.table();
     return new Wanted(

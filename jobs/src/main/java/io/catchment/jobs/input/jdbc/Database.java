@@ -19,8 +19,7 @@ import org.apache.commons.lang3.StringUtils;
 /** A connection to an input's database. */
 final class Database implements AutoCloseable {
   private static final int FETCH_ROWS = 500;
-  private static final String LOCK_NOT_AVAILABLE = "55P03";
-  private static final long LOCK_PAUSE_MILLIS = 200;
+  private static final int PING_SECONDS = 10;
   private static final Set<String> KINDS =
       Set.of(
           "TABLE", "BASE TABLE", "PARTITIONED TABLE", "VIEW", "MATERIALIZED VIEW", "FOREIGN TABLE");
@@ -83,6 +82,17 @@ final class Database implements AutoCloseable {
     return mark + (mark.isEmpty() ? identifier : identifier.replace(mark, mark + mark)) + mark;
   }
 
+  /** A table's name as SQL needs it. */
+  String sql(PhysicalTable table) throws SQLException {
+    String owner = table.schema() != null ? table.schema() : table.database();
+    return (owner == null ? "" : quote(owner) + ".") + quote(table.table());
+  }
+
+  /** After an error: whether it left the connection standing. */
+  boolean isAlive() throws SQLException {
+    return connection.isValid(PING_SECONDS);
+  }
+
   /** The tables and views that the connection can see. */
   List<Relation> relations() throws SQLException {
     List<Relation> relations = new ArrayList<>();
@@ -92,12 +102,11 @@ final class Database implements AutoCloseable {
         String schema = rows.getString("TABLE_SCHEM");
         String table = rows.getString("TABLE_NAME");
         String kind = rows.getString("TABLE_TYPE");
-        String owner = schema != null ? schema : catalog;
         if (kind != null && KINDS.contains(kind)) {
           relations.add(
               new Relation(
                   new PhysicalTable(catalog != null ? catalog : name, schema, table),
-                  (owner == null ? "" : quote(owner) + ".") + quote(table),
+                  sql(new PhysicalTable(catalog, schema, table)),
                   kind));
         }
       }
@@ -105,36 +114,9 @@ final class Database implements AutoCloseable {
     return relations;
   }
 
-  /** Until {@link #end}, all queries see these relations as they were at one moment. */
-  void begin(List<Relation> relations) throws SQLException, InterruptedException {
+  void begin() throws SQLException {
     connection.setTransactionIsolation(product.isolation());
     connection.setAutoCommit(false);
-    while (product == Product.POSTGRESQL && !lock(relations)) {
-      connection.rollback();
-      Thread.sleep(LOCK_PAUSE_MILLIS);
-    }
-  }
-
-  /**
-   * To a snapshot from before a TRUNCATE or a rewrite, the table looks empty, so the locks must
-   * come first. They are given up before a deadlock could cost a writer its transaction.
-   */
-  private boolean lock(List<Relation> relations) throws SQLException {
-    execute("SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '300ms'");
-    try {
-      for (Relation relation : relations) {
-        if (relation.isTable() || relation.kind().equals("VIEW")) {
-          execute("LOCK TABLE " + relation.sql() + " IN ACCESS SHARE MODE");
-        }
-      }
-    } catch (SQLException e) {
-      if (LOCK_NOT_AVAILABLE.equals(e.getSQLState())) {
-        return false;
-      }
-      throw e;
-    }
-    execute("SET LOCAL lock_timeout = 0");
-    return true;
   }
 
   void end() throws SQLException {

@@ -2,20 +2,28 @@ package io.catchment.jobs.input.jdbc;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.input.Positions;
 import io.catchment.jobs.input.monitor.Ledger;
 import io.catchment.jobs.input.monitor.Shape;
 import io.catchment.jobs.input.monitor.WatchingSource;
+import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.JdbcConnector.Detect;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.TablePlan;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Source;
 
 /** A database that is read over JDBC, as an input. */
 public final class JdbcInlet implements Inlet {
+  private static final int TOO_MANY_CONNECTIONS = 1040;
+
   private final Selection selection;
   private final String pipeline;
 
@@ -25,35 +33,55 @@ public final class JdbcInlet implements Inlet {
     this.pipeline = pipeline;
   }
 
+  /** A job that has run before waits for what is wrong to be mended, so it is not refused. */
   @Override
   public List<String> check(boolean resuming) {
-    try (Database database = connect()) {
-      if (!resuming) {
-        selection.checkAllAreFed(database);
+    try (Database database = Database.open(selection.server())) {
+      List<String> faults = faults(database);
+      List<String> warnings = new ArrayList<>();
+      for (TablePlan table : selection.unfed(database)) {
+        (selection.isNamedExactly(table) ? faults : warnings)
+            .add(selection.whyUnfed(table, database));
       }
-      List<Scan> scans = selection.begin(database);
-      if (!sendsVersions()) {
-        new Triggers(selection, pipeline, database).check(scans);
+      if (!resuming && !faults.isEmpty()) {
+        throw Mistake.all(faults.stream().map(selection::mistake).toList());
       }
-      database.end();
-      return selection.tables().stream()
-          .filter(table -> scans.stream().noneMatch(scan -> scan.plan().equals(table)))
-          .map(
-              table ->
-                  selection
-                      .input()
-                      .place()
-                      .say("the database no longer has a table for \"" + table.name() + "\"."))
-          .toList();
+      warnings.addAll(faults);
+      return warnings.stream().map(selection.input().place()::say).toList();
     } catch (SQLException e) {
-      throw selection.mistake(
-          "the tables cannot be read: "
-              + selection.describe(e)
-              + ". The user needs the right to SELECT from each.");
+      Mistake refusal = cannotConnect(e);
+      throw resuming || isDown(e) ? new Outage(String.valueOf(refusal.getMessage())) : refusal;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw selection.mistake("the wait for a lock on its tables was interrupted.");
     }
+  }
+
+  /** What keeps the tables that are there from being read. */
+  private List<String> faults(Database database) throws SQLException, InterruptedException {
+    Triggers triggers = sendsVersions() ? null : new Triggers(selection, pipeline, database);
+    ReadTransaction transaction = ReadTransaction.begin(selection, database);
+    if (triggers != null) {
+      boolean hasOutbox = triggers.hasOutbox();
+      for (Scan scan : transaction.scans()) {
+        transaction.attempt(scan.relation(), () -> triggers.check(scan, hasOutbox));
+      }
+    }
+    database.end();
+    return transaction.problems().stream()
+        .map(problem -> problem.detail() + " " + problem.remedy())
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** Whether the server is away or busy, as opposed to refusing what the pipeline says. */
+  private boolean isDown(SQLException failure) {
+    String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+    return switch (Product.of(selection.server().jdbcUrl())) {
+      case POSTGRESQL -> state.matches("0800[16]|57P0[13]|53300");
+      case MYSQL -> state.equals("08S01") || failure.getErrorCode() == TOO_MANY_CONNECTIONS;
+      case SQLITE -> false;
+      case OTHER -> state.matches("08(001|006|S01)");
+    };
   }
 
   /** A table that has vanished from a poll keeps its rows, which only the old state has. */
@@ -78,8 +106,10 @@ public final class JdbcInlet implements Inlet {
     }
     try (Database database = connect()) {
       Triggers triggers = new Triggers(selection, pipeline, database);
-      if (installed) {
-        selection.checkAllAreFed(database);
+      for (TablePlan table : selection.unfed(database)) {
+        if (installed && selection.isNamedExactly(table)) {
+          throw selection.mistake(selection.whyUnfed(table, database));
+        }
       }
       // While this waits for a table, that table's writers wait behind it.
       String script =
@@ -90,6 +120,8 @@ public final class JdbcInlet implements Inlet {
         database.execute(script);
       }
       return script;
+    } catch (TableFault fault) {
+      throw selection.mistake(String.valueOf(fault.getMessage()));
     } catch (SQLException e) {
       throw selection.mistake(
           "nothing was changed: "
@@ -131,10 +163,12 @@ public final class JdbcInlet implements Inlet {
     try {
       return Database.open(selection.server());
     } catch (SQLException e) {
-      throw selection.mistake(
-          "cannot connect: "
-              + selection.describe(e)
-              + ". Check \"url\", \"user\" and \"password\".");
+      throw cannotConnect(e);
     }
+  }
+
+  private Mistake cannotConnect(SQLException e) {
+    return selection.mistake(
+        "cannot connect: " + selection.describe(e) + ". Check \"url\", \"user\" and \"password\".");
   }
 }

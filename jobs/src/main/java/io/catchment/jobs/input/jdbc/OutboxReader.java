@@ -3,11 +3,9 @@ package io.catchment.jobs.input.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.input.monitor.Findings;
-import io.catchment.jobs.input.monitor.Ledger;
 import io.catchment.jobs.input.monitor.Shape;
-import io.catchment.jobs.input.monitor.Watcher;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
@@ -19,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.slf4j.LoggerFactory;
 
 /**
  * Follows an outbox from snapshot to snapshot. Where the outbox cannot tell what became of a table,
@@ -26,22 +25,25 @@ import org.postgresql.PGConnection;
  *
  * <p>Its position is a snapshot, and then the name and signature of each origin.
  */
-final class OutboxReader implements Watcher {
+final class OutboxReader extends DatabaseWatcher {
   /** The least pause, which under many small transactions gathers them into one look. */
   private static final int TICK_MILLIS = 100;
 
-  private static final String VANISHED = "";
-
-  private record Link(Database database, Triggers triggers, Outbox outbox) {}
+  /** The signature of an origin whose changes have not been followed. No table has it. */
+  private static final String STALE = "";
 
   private final Selection selection;
   private final String pipeline;
-  private final Map<Row, String> signatures = new TreeMap<>();
+  private Map<Row, String> signatures = new TreeMap<>();
   private final AtomicReference<@Nullable String> trimmable = new AtomicReference<>();
   private @Nullable String snapshot;
-  private @Nullable Link link;
+  private @Nullable Database database;
+
+  /** Null while it is missing. */
+  private @Nullable Outbox outbox;
 
   OutboxReader(Selection selection, String pipeline, Row position) {
+    super(selection);
     this.selection = selection;
     this.pipeline = pipeline;
     RowReader reader = position.reader();
@@ -54,66 +56,79 @@ final class OutboxReader implements Watcher {
   }
 
   @Override
-  public boolean look(Findings findings) throws SQLException, InterruptedException {
+  List<Problem> read(Findings findings) throws SQLException, InterruptedException {
     try {
-      Link open = link != null ? link : connect();
-      look(open, findings);
-      trim(open);
-      return true;
+      return read(database != null ? database : connect(), findings);
     } catch (SQLException e) {
-      throw failed(e);
+      close();
+      throw e;
     }
   }
 
-  private void look(Link open, Findings findings) throws SQLException, InterruptedException {
-    List<Scan> scans = selection.begin(open.database());
-    open.triggers().check(scans);
-    if (snapshot != null && !open.outbox().reachesBackTo(snapshot)) {
-      findings.add(
-          new Arrival.Warning(
-              selection
-                  .input()
-                  .place()
-                  .say(
-                      "the outbox no longer reaches back to this state, so the tables are read whole again.")));
-      snapshot = null;
+  private List<Problem> read(Database open, Findings findings)
+      throws SQLException, InterruptedException {
+    Triggers triggers = new Triggers(selection, pipeline, open);
+    ReadTransaction transaction = ReadTransaction.begin(selection, open);
+    Outbox found = new Outbox(open, triggers);
+    boolean hasOutbox = triggers.hasOutbox();
+    String since = snapshot;
+    if (hasOutbox && since != null && !found.reachesBackTo(since)) {
+      String warning =
+          "the outbox no longer reaches back to this state, so the tables are read whole again.";
+      findings.add(new Arrival.Warning(selection.input().place().say(warning)));
+      since = null;
       trimmable.set(null);
     }
-    for (Scan scan : scans) {
-      Shape shape = scan.shape();
-      String signature = open.outbox().signature(scan);
-      String earlier = signatures.put(shape.origin(), signature);
-      Events events = new Events(shape, findings);
-      if (snapshot != null && signature.equals(earlier)) {
-        open.outbox()
-            .changes(
-                scan,
-                snapshot,
-                (row, copies) ->
-                    scan.read(
-                        row,
-                        row.getRow(),
-                        (line, texts, flaw) -> events.add(shape.sight(line, texts, flaw), copies)));
-      } else {
-        if (earlier != null) {
-          events.truncate();
-        }
-        scan.readAll(
-            open.database(), (line, texts, flaw) -> events.add(shape.sight(line, texts, flaw), 1));
+    Map<Row, String> next = new TreeMap<>(signatures);
+    next.replaceAll((origin, signature) -> STALE);
+    for (Scan scan : transaction.scans()) {
+      int savepoint = findings.savepoint();
+      String from = since;
+      ReadTransaction.Step step =
+          () -> {
+            triggers.check(scan, hasOutbox);
+            next.put(scan.shape().origin(), follow(scan, open, found, from, findings));
+          };
+      if (!transaction.attempt(scan.relation(), step)) {
+        findings.rollBackTo(savepoint);
       }
     }
-    selection.vanished(signatures.keySet(), scans).forEach(gone -> miss(gone, findings));
-    snapshot = open.outbox().snapshot();
-    open.database().end();
+    String reached = found.snapshot();
+    for (Shape gone : transaction.end(next.keySet())) {
+      new Events(gone, findings).truncate();
+      next.remove(gone.origin());
+    }
+    outbox = hasOutbox ? found : null;
+    trim();
+    signatures = next;
+    snapshot = reached;
+    return transaction.problems();
   }
 
-  private void miss(Shape shape, Findings findings) {
-    if (selection.server().deleteMissing()) {
-      new Events(shape, findings).truncate();
-      signatures.remove(shape.origin());
-    } else if (!VANISHED.equals(signatures.put(shape.origin(), VANISHED))) {
-      findings.add(Ledger.vanished(shape, Scan.channel(shape.physical())));
+  /** Adds a table's changes since a snapshot, or else all its rows, and gives its signature. */
+  private String follow(
+      Scan scan, Database open, Outbox found, @Nullable String since, Findings findings)
+      throws SQLException {
+    Shape shape = scan.shape();
+    String signature = found.signature(scan);
+    String earlier = signatures.get(shape.origin());
+    Events events = new Events(shape, findings);
+    if (since != null && signature.equals(earlier)) {
+      found.changes(
+          scan,
+          since,
+          (row, copies) ->
+              scan.read(
+                  row,
+                  row.getRow(),
+                  (line, texts, flaw) -> events.add(shape.sight(line, texts, flaw), copies)));
+    } else {
+      if (earlier != null) {
+        events.truncate();
+      }
+      scan.readAll(open, (line, texts, flaw) -> events.add(shape.sight(line, texts, flaw), 1));
     }
+    return signature;
   }
 
   @Override
@@ -130,50 +145,45 @@ final class OutboxReader implements Watcher {
     }
   }
 
+  /** A failure only ends the wait. The next look connects again, and reports it if it lasts. */
   @Override
-  public void pause() throws SQLException, InterruptedException {
-    Link open = requireNonNull(link);
+  void awaitChanges() throws InterruptedException {
     long end = System.nanoTime() + selection.server().every().toNanos();
     try {
-      PGConnection listener = open.database().jdbc().unwrap(PGConnection.class);
+      PGConnection listener = requireNonNull(database).jdbc().unwrap(PGConnection.class);
       do {
         Thread.sleep(TICK_MILLIS);
-        trim(open);
+        trim();
       } while (ArrayUtils.isEmpty(listener.getNotifications()) && System.nanoTime() - end < 0);
     } catch (SQLException e) {
-      throw failed(e);
+      LoggerFactory.getLogger(OutboxReader.class).debug("The wait for changes failed", e);
+      close();
     }
   }
 
-  private void trim(Link open) throws SQLException {
+  private void trim() throws SQLException {
     String saved = trimmable.getAndSet(null);
-    if (saved != null) {
-      open.outbox().trim(saved);
+    if (saved != null && outbox != null) {
+      outbox.trim(saved);
     }
   }
 
-  private Link connect() throws SQLException {
-    Database database = Database.open(selection.server());
-    try {
-      Triggers triggers = new Triggers(selection, pipeline, database);
-      database.execute("LISTEN " + triggers.name());
-      link = new Link(database, triggers, new Outbox(database, triggers));
-      return link;
-    } catch (SQLException | Mistake e) {
-      database.close();
-      throw e;
-    }
-  }
-
-  private SQLException failed(SQLException e) {
-    return new SQLException(
-        selection.input().place().say("the database cannot be read: " + selection.describe(e)));
+  private Database connect() throws SQLException {
+    Database opened = Database.open(selection.server());
+    database = opened;
+    opened.execute("LISTEN " + new Triggers(selection, pipeline, opened).name());
+    return opened;
   }
 
   @Override
-  public void close() throws SQLException {
-    if (link != null) {
-      link.database().close();
+  public void close() {
+    try {
+      if (database != null) {
+        database.close();
+      }
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(OutboxReader.class).debug("The connection had already ended", e);
     }
+    database = null;
   }
 }

@@ -1,7 +1,6 @@
 package io.catchment.jobs.input.jdbc;
 
 import io.catchment.jobs.input.jdbc.Database.Relation;
-import io.catchment.jobs.input.monitor.Shape;
 import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.jobs.jdbc.Product;
 import io.catchment.schemas.pipeline.Glob;
@@ -11,7 +10,6 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.plan.TablePlan;
-import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
 import java.io.Serializable;
 import java.sql.ResultSet;
@@ -19,72 +17,77 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Objects;
 
 /** Which relations and columns of its database an input reads. */
 record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
     implements Serializable {
   private static final String ANCESTORS =
       """
-      WITH RECURSIVE up(oid) AS (
-        SELECT inhparent FROM pg_inherits WHERE inhrelid = ?::regclass
-        UNION SELECT inhparent FROM pg_inherits JOIN up ON inhrelid = up.oid)
-      SELECT nspname || '.' || relname
-      FROM up JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace
+      WITH RECURSIVE up(child, ancestor) AS (
+        SELECT inhrelid, inhparent FROM pg_inherits
+        UNION SELECT child, inhparent FROM pg_inherits JOIN up ON inhrelid = ancestor)
+      SELECT cn.nspname, c.relname, an.nspname, a.relname FROM up
+        JOIN pg_class c ON c.oid = child JOIN pg_namespace cn ON cn.oid = c.relnamespace
+        JOIN pg_class a ON a.oid = ancestor JOIN pg_namespace an ON an.oid = a.relnamespace
       """;
 
-  /** Opens a transaction in which each scan sees the same moment. */
-  List<Scan> begin(Database database) throws SQLException, InterruptedException {
-    Map<Relation, TablePlan> matched = match(database);
-    while (true) {
-      database.begin(List.copyOf(matched.keySet()));
-      Map<Relation, TablePlan> now = match(database);
-      if (now.keySet().equals(matched.keySet())) {
-        break;
-      }
-      database.end();
-      matched = now;
-    }
-    List<Scan> scans = new ArrayList<>();
-    for (Map.Entry<Relation, TablePlan> match : matched.entrySet()) {
-      scans.add(scan(database, match.getKey(), match.getValue()));
-    }
-    return scans;
+  boolean isNamedExactly(TablePlan table) {
+    return feed(table).physical().isPlain();
   }
 
-  /** Refuses a table that no relation feeds. */
-  void checkAllAreFed(Database database) throws SQLException {
-    Collection<TablePlan> fed = match(database).values();
-    for (TablePlan table : tables) {
-      if (!fed.contains(table)) {
-        String wanted = feed(table).physical().text();
-        List<String> names =
-            database.relations().stream()
-                .map(Relation::physical)
-                .map(physical -> wanted.contains(".") ? qualified(physical) : physical.table())
-                .toList();
-        throw mistake(
-            "the database has no table \"%s\". %s".formatted(wanted, Names.suggest(wanted, names)));
-      }
+  /** Whether the rows of one of its origins stay when that is no longer there. */
+  boolean keepsMissing(TablePlan table) {
+    return server.deleteMissing() == null ? isNamedExactly(table) : !server.deleteMissing();
+  }
+
+  /** Where a table that was named exactly should be. */
+  PhysicalTable expected(TablePlan table, Database database) throws SQLException {
+    String[] parts = feed(table).physical().text().split("\\.", -1);
+    String name = parts[parts.length - 1];
+    if (parts.length == 1) {
+      return new PhysicalTable(database.name(), database.jdbc().getSchema(), name);
+    } else if (parts.length > 2) {
+      return new PhysicalTable(parts[0], parts[1], name);
     }
+    return database.jdbc().getMetaData().supportsSchemasInDataManipulation()
+        ? new PhysicalTable(database.name(), parts[0], name)
+        : new PhysicalTable(parts[0], null, name);
   }
 
-  /** The origins among {@code known} that are not there now. */
-  List<Shape> vanished(Collection<Row> known, List<Scan> scans) {
-    Set<Row> gone = new TreeSet<>(known);
-    scans.forEach(scan -> gone.remove(scan.shape().origin()));
-    return tables.stream().flatMap(table -> Shape.among(gone, table).stream()).toList();
+  /** For a table that no relation feeds. */
+  String whyUnfed(TablePlan table, Database database) throws SQLException {
+    String wanted = feed(table).physical().text();
+    if (!isNamedExactly(table)) {
+      return "no table matches \"%s\" for now.".formatted(wanted);
+    }
+    List<String> names =
+        database.relations().stream()
+            .map(Relation::physical)
+            .map(physical -> wanted.contains(".") ? qualified(physical) : physical.table())
+            .toList();
+    return "the database has no table \"%s\". %s"
+        .formatted(wanted, Names.suggest(wanted, names))
+        .strip();
   }
 
-  Map<Relation, TablePlan> match(Database database) throws SQLException {
-    Map<Relation, TablePlan> matched = new LinkedHashMap<>();
+  /** The tables that no relation feeds. */
+  List<TablePlan> unfed(Database database) throws SQLException {
+    Collection<List<TablePlan>> fed = match(database).values();
+    return tables.stream()
+        .filter(table -> fed.stream().noneMatch(of -> of.contains(table)))
+        .toList();
+  }
+
+  /** The tables that each relation would feed, if any. */
+  Map<Relation, List<TablePlan>> match(Database database) throws SQLException {
+    Map<Relation, List<TablePlan>> matched = new LinkedHashMap<>();
     for (Relation relation : database.relations()) {
       for (TablePlan table : tables) {
         Glob glob = feed(table).physical();
@@ -93,12 +96,8 @@ record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
             glob.text().contains(".")
                 || database.name().isEmpty()
                 || database.name().equals(relation.physical().database());
-        TablePlan other =
-            within && glob.matches(relation.physical()) ? matched.put(relation, table) : null;
-        if (other != null) {
-          throw mistake(
-              "%s would feed both \"%s\" and \"%s\". Narrow the globs, or give one of them an input of its own."
-                  .formatted(relation.physical(), other.name(), table.name()));
+        if (within && glob.matches(relation.physical())) {
+          matched.computeIfAbsent(relation, unused -> new ArrayList<>()).add(table);
         }
       }
     }
@@ -109,21 +108,38 @@ record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
   }
 
   /** A parent's rows include those of its partitions, which must not count twice. */
-  private static void leaveOutPartitions(Database database, Map<Relation, TablePlan> matched)
+  private static void leaveOutPartitions(Database database, Map<Relation, List<TablePlan>> matched)
       throws SQLException {
-    Map<String, TablePlan> byName = new HashMap<>();
-    matched.forEach((relation, table) -> byName.put(qualified(relation.physical()), table));
-    for (Map.Entry<Relation, TablePlan> match : Map.copyOf(matched).entrySet()) {
-      if (Collections.frequency(byName.values(), match.getValue()) > 1
-          && database.texts(ANCESTORS, match.getKey().sql()).stream()
-              .map(byName::get)
-              .anyMatch(match.getValue()::equals)) {
-        matched.remove(match.getKey());
-      }
+    Map<List<String>, Relation> byName = new HashMap<>();
+    for (Relation relation : matched.keySet()) {
+      byName.put(
+          Arrays.asList(relation.physical().schema(), relation.physical().table()), relation);
     }
+    List<Relation> covered = new ArrayList<>();
+    database.query(
+        ANCESTORS,
+        row -> {
+          Relation child = byName.get(List.of(row.getString(1), row.getString(2)));
+          Relation ancestor = byName.get(List.of(row.getString(3), row.getString(4)));
+          if (child != null
+              && ancestor != null
+              && Objects.equals(matched.get(child), matched.get(ancestor))) {
+            covered.add(child);
+          }
+        });
+    covered.forEach(matched::remove);
   }
 
-  private Scan scan(Database database, Relation relation, TablePlan table) throws SQLException {
+  /** How to read a relation as the table that it feeds. */
+  Scan scan(Database database, Relation relation, List<TablePlan> fed)
+      throws SQLException, TableFault {
+    TablePlan table = fed.get(0);
+    if (fed.size() > 1) {
+      throw new TableFault(
+          "%s would feed both \"%s\" and \"%s\"."
+              .formatted(relation.physical(), table.name(), fed.get(1).name()),
+          "Narrow the globs, or give one of them an input of its own.");
+    }
     try (Statement statement = database.jdbc().createStatement();
         ResultSet none =
             statement.executeQuery("SELECT * FROM " + relation.sql() + " WHERE 1 = 0")) {
@@ -145,9 +161,10 @@ record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
                 columns.getColumnTypeName(position),
                 column.type().kind());
         if (!field.fits()) {
-          throw mistake(
-              "column \"%s\" of %s has the type %s, which cannot be read as %s. Declare another type, or cast it in a view of the database."
-                  .formatted(name, relation.physical(), field.typeName(), column.type()));
+          throw new TableFault(
+              "column \"%s\" of %s has the type %s, which cannot be read as %s."
+                  .formatted(name, relation.physical(), field.typeName(), column.type()),
+              "Declare another type, or cast it in a view of the database.");
         }
         fields.add(field);
       }
@@ -155,15 +172,22 @@ record Selection(Input input, JdbcConnector server, List<TablePlan> tables)
     }
   }
 
-  private String find(String wanted, List<String> names, Relation relation) {
+  private String find(String wanted, List<String> names, Relation relation) throws TableFault {
     return names.contains(wanted)
         ? wanted
         : Names.find(wanted, names)
             .orElseThrow(
                 () ->
-                    mistake(
+                    new TableFault(
                         "%s has no column \"%s\". %s"
-                            .formatted(relation.physical(), wanted, Names.suggest(wanted, names))));
+                            .formatted(relation.physical(), wanted, Names.suggest(wanted, names))
+                            .strip(),
+                        "Add it there, or give its name under \"rename\"."));
+  }
+
+  /** What a problem calls the database. The URL may hold a password. */
+  String databaseName() {
+    return server.database().isEmpty() ? input.name() : server.database();
   }
 
   Mistake mistake(String problem) {

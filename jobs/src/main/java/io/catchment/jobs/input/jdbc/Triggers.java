@@ -5,6 +5,7 @@ import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.rows.Row;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -100,8 +101,8 @@ final class Triggers {
     this.database = database;
     this.name = name(pipeline, selection.input().name());
     if (database.jdbc().getMetaData().getDatabaseMajorVersion() < 14) {
-      throw selection.mistake(
-          "\"detect: trigger\" needs PostgreSQL 14 or later. Use \"detect: poll\".");
+      throw new SQLFeatureNotSupportedException(
+          "\"detect: trigger\" needs PostgreSQL 14 or later. Use \"detect: poll\"");
     }
     this.schema =
         database
@@ -137,7 +138,7 @@ final class Triggers {
   }
 
   /** The script that installs whatever is missing. */
-  String installation() throws SQLException {
+  String installation() throws SQLException, TableFault {
     String reader = database.texts("SELECT quote_ident(current_user)").get(0);
     String body = database.texts("SELECT quote_literal(?)", fill(BODY)).get(0);
     StringBuilder script = new StringBuilder(fill(OBJECTS, Map.of("reader", reader, "body", body)));
@@ -146,7 +147,8 @@ final class Triggers {
         script.append(fill(ON_TABLE, Map.of("table", table)));
       }
     }
-    return script.toString();
+    // A reader that waits for them need not wait for its next look.
+    return script + fill("NOTIFY {name};\n");
   }
 
   /** The script that removes it all, from tables that the pipeline no longer names too. */
@@ -155,32 +157,35 @@ final class Triggers {
         "DROP FUNCTION IF EXISTS {function}() CASCADE;\nDROP TABLE IF EXISTS {outbox}, {trimmed};\n");
   }
 
-  /** Refuses to go on if a change to one of these could be missed. */
-  void check(List<Scan> scans) throws SQLException {
-    List<String> missing = new ArrayList<>();
+  /** Whether the outbox is there, and this user may read and trim it. */
+  boolean hasOutbox() throws SQLException {
     String usable =
         """
         SELECT 1 WHERE has_table_privilege(to_regclass(?), 'SELECT') AND has_table_privilege(to_regclass(?), 'DELETE')
           AND has_table_privilege(to_regclass(?), 'INSERT')
         """;
-    if (database.texts(usable, fill("{outbox}"), fill("{outbox}"), fill("{trimmed}")).isEmpty()) {
+    return !database.texts(usable, fill("{outbox}"), fill("{outbox}"), fill("{trimmed}")).isEmpty();
+  }
+
+  /** Throws if a change to the table could be missed. */
+  void check(Scan scan, boolean hasOutbox) throws SQLException, TableFault {
+    List<String> missing = new ArrayList<>();
+    if (!hasOutbox) {
       missing.add(fill("the outbox {outbox} is missing, or this user may not use it"));
     }
-    for (Scan scan : scans) {
-      unwatched(scan.relation())
-          .forEach(table -> missing.add("the trigger on " + table + " is missing or disabled"));
-      checkKey(scan);
-    }
+    unwatched(scan.relation())
+        .forEach(table -> missing.add("the trigger on " + table + " is missing or disabled"));
+    checkKey(scan);
     if (!missing.isEmpty()) {
       Input input = selection.input();
-      throw selection.mistake(
-          "%s. Run: catchment triggers install %s %s"
-              .formatted(String.join("; ", missing), input.place().file(), input.name()));
+      throw new TableFault(
+          String.join("; ", missing) + ".",
+          "Run: catchment triggers install %s %s".formatted(input.place().file(), input.name()));
     }
   }
 
   /** Only a poll sees all the rows with one key, and so can tell which of them counts. */
-  private void checkKey(Scan scan) throws SQLException {
+  private void checkKey(Scan scan) throws SQLException, TableFault {
     Set<String> key = scan.key().stream().map(Field::name).collect(Collectors.toSet());
     List<List<Object>> unique = new ArrayList<>();
     database.query(
@@ -188,22 +193,23 @@ final class Triggers {
         row -> unique.add(List.of((Object[]) row.getArray(1).getArray())),
         scan.relation().sql());
     if (!key.isEmpty() && unique.stream().noneMatch(key::containsAll)) {
-      throw selection.mistake(
-          "nothing keeps the key of \"%s\" unique in %s. Use \"detect: poll\", or run: CREATE UNIQUE INDEX ON %s (%s);"
+      throw new TableFault(
+          "nothing keeps the key of \"%s\" unique in %s."
+              .formatted(scan.plan().name(), scan.relation().physical()),
+          "Use \"detect: poll\", or run: CREATE UNIQUE INDEX ON %s (%s);"
               .formatted(
-                  scan.plan().name(),
-                  scan.relation().physical(),
                   scan.relation().sql(),
                   scan.key().stream().map(Field::sql).collect(Collectors.joining(", "))));
     }
   }
 
   /** Where triggers must be installed. For a partition, that is its parent. */
-  private Set<String> unwatched(Relation relation) throws SQLException {
+  private Set<String> unwatched(Relation relation) throws SQLException, TableFault {
     if (!relation.isTable()) {
-      throw selection.mistake(
-          "%s is a %s, whose changes no trigger sees. Use \"detect: poll\"."
-              .formatted(relation.physical(), Names.fold(relation.kind())));
+      throw new TableFault(
+          "%s is a %s, whose changes no trigger sees."
+              .formatted(relation.physical(), Names.fold(relation.kind())),
+          "Use \"detect: poll\".");
     }
     String whole =
         database

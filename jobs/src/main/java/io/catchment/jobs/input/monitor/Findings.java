@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one look has found. It reaches the job as a whole, in one epoch, or not at all. */
 public final class Findings implements Closeable {
+  /** The fingerprint of an empty version. */
+  static final Row NO_ROWS = new Row(DigestUtils.sha256(""));
+
   private final List<Consumer<Consumer<Arrival>>> parts = new ArrayList<>();
   private final Spool spool = new Spool();
 
@@ -38,6 +41,15 @@ public final class Findings implements Closeable {
     return new Draft(shape, channel, spool.begin());
   }
 
+  /** A point to which the findings can be rolled back. It is 0 at first. */
+  public int savepoint() {
+    return parts.size();
+  }
+
+  public void rollBackTo(int savepoint) {
+    parts.subList(savepoint, parts.size()).clear();
+  }
+
   void emitTo(Consumer<Arrival> output) {
     parts.forEach(part -> part.accept(output));
   }
@@ -52,6 +64,7 @@ public final class Findings implements Closeable {
     private final Version version;
     private final Spool.Stretch rows;
     private final MessageDigest digest = DigestUtils.getSha256Digest();
+    private @Nullable Row fingerprint;
 
     private Draft(Shape shape, Channel channel, Spool.Stretch rows) {
       this.version = new Version(shape, channel, rows);
@@ -69,8 +82,12 @@ public final class Findings implements Closeable {
       return version;
     }
 
-    Row fingerprint() {
-      return new Row(digest.digest());
+    /** A digest of all its rows. None can be added after this. */
+    public Row fingerprint() {
+      if (fingerprint == null) {
+        fingerprint = new Row(digest.digest());
+      }
+      return fingerprint;
     }
   }
 }

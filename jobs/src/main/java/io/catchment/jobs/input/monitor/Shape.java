@@ -18,7 +18,6 @@ import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.ValueText;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,16 +60,15 @@ public final class Shape {
 
   /** The shapes of those {@link #origin}s that belong to a table. */
   public static List<Shape> among(Collection<Row> origins, TablePlan plan) {
-    List<Shape> shapes = new ArrayList<>();
-    for (Row origin : origins) {
-      RowReader reader = origin.reader();
-      if (reader.text().equals(plan.name())) {
-        shapes.add(
-            new Shape(
-                plan, new PhysicalTable(reader.textOrNull(), reader.textOrNull(), reader.text())));
-      }
-    }
-    return shapes;
+    return origins.stream()
+        .filter(origin -> origin.reader().text().equals(plan.name()))
+        .map(origin -> new Shape(plan, physicalOf(origin)))
+        .toList();
+  }
+
+  public static PhysicalTable physicalOf(Row origin) {
+    RowReader reader = origin.reader().skip();
+    return new PhysicalTable(reader.textOrNull(), reader.textOrNull(), reader.text());
   }
 
   /** Names the origin in stored state. */

@@ -1,8 +1,10 @@
 package io.catchment.jobs.input.monitor;
 
+import io.catchment.jobs.input.Problem;
 import io.catchment.schemas.rows.Row;
 import java.io.Serializable;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Looks at an input again and again, on a thread of its own, where it may block. */
 public interface Watcher extends AutoCloseable {
@@ -12,11 +14,14 @@ public interface Watcher extends AutoCloseable {
   }
 
   /**
-   * Adds what is new. A {@link Mistake} stops the job; any other failure restarts it.
+   * Adds what is new. What is wrong with the input is one of its {@link #problems}, and not thrown.
    *
    * @return whether all that the input held when this run began has now been found
    */
   boolean look(Findings findings) throws Exception;
+
+  /** All that stands wrong as of the last look. */
+  List<Problem> problems();
 
   /** What must be remembered once all findings so far are in the job's state. */
   Row position();

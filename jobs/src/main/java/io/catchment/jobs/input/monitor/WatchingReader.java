@@ -3,9 +3,8 @@ package io.catchment.jobs.input.monitor;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.input.monitor.WatchingSource.Position;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.rows.Row;
 import java.util.List;
 import java.util.NavigableMap;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * each look's findings within one call, so that no checkpoint falls between them.
  */
 final class WatchingReader implements SourceReader<Arrival, Position> {
-  private record Look(Findings findings, Row position, boolean caughtUp) {}
+  private record Look(Findings findings, List<Problem> problems, Row position, boolean caughtUp) {}
 
   private final Watcher.Factory watchers;
   private final NavigableMap<Long, Row> checkpoints = new TreeMap<>();
@@ -31,6 +30,7 @@ final class WatchingReader implements SourceReader<Arrival, Position> {
   private final Semaphore handedOver = new Semaphore(0);
   private @Nullable Watcher watcher;
   private @Nullable Thread thread;
+  private @Nullable List<Problem> reported;
   private boolean caughtUp;
 
   WatchingReader(Watcher.Factory watchers) {
@@ -57,13 +57,11 @@ final class WatchingReader implements SourceReader<Arrival, Position> {
       while (true) {
         try (Findings findings = new Findings()) {
           boolean whole = started.look(findings);
-          next.complete(new Look(findings, started.position(), whole));
+          next.complete(new Look(findings, started.problems(), started.position(), whole));
           handedOver.acquire();
         }
         started.pause();
       }
-    } catch (Mistake incurable) {
-      next.completeExceptionally(new Halt(String.valueOf(incurable.getMessage())));
     } catch (Throwable failure) {
       next.completeExceptionally(failure);
     }
@@ -74,6 +72,10 @@ final class WatchingReader implements SourceReader<Arrival, Position> {
     if (next.isDone()) {
       Look look = next.get();
       look.findings().emitTo(output::collect);
+      if (!look.problems().equals(reported)) {
+        reported = look.problems();
+        output.collect(new Arrival.Problems("", reported));
+      }
       position = look.position();
       if (look.caughtUp() && !caughtUp) {
         output.collect(new Arrival.CaughtUp());

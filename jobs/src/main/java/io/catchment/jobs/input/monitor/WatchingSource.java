@@ -3,10 +3,14 @@ package io.catchment.jobs.input.monitor;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.NothingToAssign;
 import io.catchment.jobs.input.Positions;
+import io.catchment.jobs.input.Problem;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.rows.Row;
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -29,28 +33,37 @@ public record WatchingSource(Watcher.Factory watchers)
   }
 
   /**
-   * Looks once, as a watcher that went on from old state would, and throws if it finds an accident.
-   * That state keeps the last good rows; new state would have none to keep.
+   * Looks once, as a watcher that went on from old state would, and throws if that state keeps the
+   * last good rows of an origin. New state would have none to keep.
    */
   public static void checkNoAccident(Input input, Positions old, Function<Ledger, Watcher> watchers)
       throws Exception {
     Row position =
         old.read(new Serializer()).stream().findAny().map(Position::row).orElse(Row.EMPTY);
-    try (Watcher watcher = watchers.apply(new Ledger(position).heldOnly());
+    Ledger ledger = new Ledger(position);
+    try (Watcher watcher = watchers.apply(ledger);
         Findings findings = new Findings()) {
-      while (!watcher.look(findings)) {
+      while (!watcher.look(findings)
+          && watcher.problems().stream().noneMatch(p -> p.kind() == Problem.Kind.UNREACHABLE)) {
         watcher.pause();
       }
-      findings.emitTo(
-          arrival -> {
-            if (arrival instanceof Arrival.Unreadable accident) {
-              throw input
-                  .place()
-                  .mistake(
-                      "a rebuild would turn an accident into deletes, so nothing was changed. Put this right first: "
-                          + accident.reason());
-            }
-          });
+      Set<PhysicalTable> held =
+          ledger.origins().stream().map(Shape::physicalOf).collect(Collectors.toSet());
+      for (Problem problem : watcher.problems()) {
+        boolean keepsRows =
+            switch (problem.kind()) {
+              case UNREACHABLE, UNREADABLE -> true;
+              case MISSING -> held.contains(problem.table());
+              default -> false;
+            };
+        if (keepsRows) {
+          throw input
+              .place()
+              .mistake(
+                  "a rebuild would turn an accident into deletes, so nothing was changed. Put this right first: %s %s"
+                      .formatted(problem.detail(), problem.remedy()));
+        }
+      }
     }
   }
 

@@ -114,9 +114,68 @@ class FileInputTest {
                 "south.json has vanished"),
             (reason, words) -> assertThat(reason).contains(words));
 
+    assertThat(workspace.show("problems", "origin", "table", "source", "kind"))
+        .containsExactlyInAnyOrder(
+            "drop/north.csv items north unreadable",
+            "drop/north.csv items north rejected_rows",
+            "drop/south.json items south missing");
+    assertThat(workspace.history("problems").values().stream().flatMap(List::stream))
+        .as("a restart closes none")
+        .allMatch(problem -> problem.get("open").asBoolean());
+
     workspace.edit("every:", "decimal_mark: ',', on_missing: delete, every:");
     workspace.once(2).succeeds();
     assertThat(workspace.show("v")).containsExactly("north,1,1.234");
+    assertThat(workspace.show("problems", "kind")).isEmpty();
+  }
+
+  private static void awaitProblems(Workspace workspace, String... problems) {
+    workspace.awaitShown("problems", List.of("origin", "kind"), problems);
+  }
+
+  private static void awaitRows(Workspace workspace, String... rows) {
+    workspace.awaitShown("v", List.of("s", "id"), rows);
+  }
+
+  @Test
+  void aRenamedFileTakesItsRowsAlong() throws Exception {
+    var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
+    save(workspace, "drop/a.csv", "id,price\n1,1\n");
+    save(workspace, "drop/twin.csv", "id,price\n1,1\n");
+    try (var run = workspace.start(1)) {
+      Workspace.awaitRead(run, 2);
+      Files.move(workspace.path("drop/a.csv"), workspace.path("drop/b.csv"));
+      awaitRows(workspace, "b 1", "twin 1");
+      assertThat(workspace.show("rejected", "reason")).isEmpty();
+
+      Files.move(workspace.path("drop/b.csv"), workspace.path("away.csv"));
+      awaitProblems(workspace, "drop/b.csv missing");
+      awaitRows(workspace, "b 1", "twin 1");
+      Files.move(workspace.path("away.csv"), workspace.path("drop/c.csv"));
+      awaitRows(workspace, "c 1", "twin 1");
+      awaitProblems(workspace);
+
+      save(workspace, "drop/c.csv", "id,price\n");
+      awaitRows(workspace, "twin 1");
+      save(workspace, "drop/broken.csv", "");
+      awaitProblems(workspace, "drop/broken.csv unreadable");
+      Files.delete(workspace.path("drop/c.csv"));
+      Files.delete(workspace.path("drop/broken.csv"));
+      awaitProblems(workspace);
+    }
+  }
+
+  @Test
+  void aFileThatWasNamedExactlyIsMissingUntilItComes() throws Exception {
+    var workspace = workspace("tables: [items]");
+    try (var run = workspace.start(1)) {
+      Workspace.eventually().until(() -> run.reporter().progress().problems() == 1);
+      assertThat(workspace.show("problems", "origin", "table", "source", "kind"))
+          .containsExactly("items.* items feed missing");
+      save(workspace, "items.csv", "id,price\n1,1\n");
+      awaitProblems(workspace);
+      assertThat(workspace.show("v")).containsExactly("feed,1,1.000");
+    }
   }
 
   @Test

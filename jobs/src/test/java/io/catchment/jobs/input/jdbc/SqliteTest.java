@@ -2,6 +2,7 @@ package io.catchment.jobs.input.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Secret;
 import java.nio.file.Files;
@@ -59,28 +60,41 @@ class SqliteTest {
     try (var run = workspace.start(2)) {
       Workspace.awaitRead(run, 2);
       Files.move(folder.resolve("shop.db"), folder.resolve("away.db"));
-      Workspace.eventually().until(() -> workspace.show("rejected", "reason").size() == 2);
+      awaitProblems(workspace, "shop.t_2 rejected_rows", "shop.db unreachable");
       Files.move(folder.resolve("away.db"), folder.resolve("shop.db"));
       execute(
           """
           DELETE FROM t_1 WHERE id = 2;
           INSERT INTO t_2 VALUES (9223372036854775807, 'false', -0.01, 0.1, '', x'', '9999-12-31T23:59:59.999999')""");
       Workspace.awaitRead(run, 4);
-      execute("DROP TABLE t_2");
-      Workspace.eventually().until(() -> workspace.show("rejected", "reason").size() == 3);
+      assertThat(workspace.show("v", "origin", "id", "ok", "d", "f", "s", "b", "at"))
+          .containsExactlyInAnyOrder(
+              "shop/t_1 -9223372036854775808 true 9999.99 1.7976931348623157E308 é😀 AP8= 0001-01-01T00:00:00",
+              "shop/t_2 9223372036854775807 false -0.01 0.1   9999-12-31T23:59:59.999999");
+      execute(
+          """
+          DROP TABLE t_2;
+          CREATE TABLE t_3 AS SELECT * FROM t_1;
+          ALTER TABLE t_1 DROP COLUMN f""");
+      awaitProblems(workspace, "shop.t_1 unreadable");
       Workspace.stop(run);
     }
-    assertThat(workspace.show("v", "origin", "id", "ok", "d", "f", "s", "b", "at"))
-        .containsExactlyInAnyOrder(
-            "shop/t_1 -9223372036854775808 true 9999.99 1.7976931348623157E308 é😀 AP8= 0001-01-01T00:00:00",
-            "shop/t_2 9223372036854775807 false -0.01 0.1   9999-12-31T23:59:59.999999");
-    assertThat(workspace.show("rejected", "reason"))
-        .zipSatisfy(
-            List.of("is a BLOB", "a poll of the database failed", "shop.t_2 has vanished"),
-            (reason, words) -> assertThat(reason).contains(words));
+    assertThat(workspace.show("v", "origin")).containsExactlyInAnyOrder("shop/t_1", "shop/t_3");
+    assertThat(workspace.show("rejected", "reason")).singleElement().asString().contains("a BLOB");
 
-    execute("ALTER TABLE t_1 DROP COLUMN f");
-    workspace.once(1).refuses("shop.t_1 has no column \"f\"");
+    Files.move(folder.resolve("shop.db"), folder.resolve("away.db"));
+    Cli down = workspace.once(1);
+    assertThat(down.status()).isEqualTo(1);
+    assertThat(down.err()).contains("input \"db\"", "unreachable");
+    Files.move(folder.resolve("away.db"), folder.resolve("shop.db"));
+    execute("DROP TABLE t_1; DROP TABLE t_3");
+    assertThat(workspace.once(1).succeeds().err()).contains("no table matches \"t_*\"");
+    assertThat(workspace.show("v")).isEmpty();
+    assertThat(workspace.show("problems", "kind")).isEmpty();
+  }
+
+  private static void awaitProblems(Workspace workspace, String... problems) {
+    workspace.awaitShown("problems", List.of("origin", "kind"), problems);
   }
 
   @Test

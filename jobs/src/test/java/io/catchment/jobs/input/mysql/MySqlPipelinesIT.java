@@ -74,6 +74,34 @@ class MySqlPipelinesIT extends OnMySql {
   }
 
   @Test
+  void aPolledTableThatTheUserMayNoLongerSeeKeepsItsRows() throws Exception {
+    sql(
+        """
+        CREATE TABLE t_1 AS SELECT 1 AS id; CREATE TABLE t_2 AS SELECT 2 AS id; CREATE TABLE t_3 AS SELECT 3 AS id;
+        CREATE USER $db IDENTIFIED BY 'poller';
+        GRANT SELECT ON t_1 TO $db; GRANT SELECT ON t_2 TO $db; GRANT SELECT ON t_3 TO $db""");
+    var work =
+        new Workspace(
+            folder,
+            """
+            name: polled
+            tables: {t: {columns: {id: INT}, key: id}}
+            inputs:
+              db: {type: jdbc, url: "jdbc:mysql://%1$s/%2$s", user: %2$s, password: wrong, tables: {t: t_*}}
+            views:
+              v: {sql: SELECT id FROM t}
+            """
+                .formatted(SERVER.address(), db));
+    work.once(1).refuses("cannot connect");
+    work.edit("password: wrong", "password: poller");
+    work.once(1).succeeds();
+    sql("REVOKE SELECT ON t_2 FROM $db; DROP TABLE t_3");
+    work.once(1).succeeds();
+    assertThat(work.show("v")).containsExactlyInAnyOrder("1", "2");
+    assertThat(work.show("problems", "origin", "kind")).containsExactly(db + ".t_2 unreadable");
+  }
+
+  @Test
   void aResyncCountsABagAnewAndAValueThatDoesNotFitCostsItsRow() throws Exception {
     sql("CREATE TABLE t (n INT); INSERT INTO t VALUES (1), (1), (1), (2)");
     var work =

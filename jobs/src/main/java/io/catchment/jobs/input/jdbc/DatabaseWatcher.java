@@ -1,0 +1,65 @@
+package io.catchment.jobs.input.jdbc;
+
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.monitor.Findings;
+import io.catchment.jobs.input.monitor.Watcher;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A watcher that outlasts its database's outages. A look that fails finds nothing but the problem
+ * {@code unreachable}, and is tried again without end.
+ */
+abstract class DatabaseWatcher implements Watcher {
+  private static final long RETRY_MILLIS = 1000;
+
+  private final Selection selection;
+  private List<Problem> ofTables = List.of();
+  private @Nullable Problem outage;
+
+  DatabaseWatcher(Selection selection) {
+    this.selection = selection;
+  }
+
+  /** Adds what is new, and gives the tables' problems. If it throws, its position has not moved. */
+  abstract List<Problem> read(Findings findings) throws SQLException, InterruptedException;
+
+  /** Waits until it is time for the look after one that succeeded. */
+  abstract void awaitChanges() throws InterruptedException;
+
+  @Override
+  public final boolean look(Findings findings) throws InterruptedException {
+    try {
+      ofTables = read(findings);
+      outage = null;
+      return true;
+    } catch (SQLException e) {
+      findings.rollBackTo(0);
+      outage =
+          new Problem(
+              Problem.Kind.UNREACHABLE,
+              new Channel(Channel.Kind.LOG, selection.databaseName(), 0),
+              null,
+              "the database cannot be read: " + selection.describe(e) + ".",
+              "It is tried again every second. If it is up, check \"url\", \"user\" and \"password\".");
+      return false;
+    }
+  }
+
+  @Override
+  public final List<Problem> problems() {
+    return Stream.concat(Stream.ofNullable(outage), ofTables.stream()).toList();
+  }
+
+  @Override
+  public final void pause() throws InterruptedException {
+    if (outage == null) {
+      awaitChanges();
+    } else {
+      Thread.sleep(RETRY_MILLIS);
+    }
+  }
+}

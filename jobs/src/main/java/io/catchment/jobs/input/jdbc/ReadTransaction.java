@@ -1,0 +1,238 @@
+package io.catchment.jobs.input.jdbc;
+
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.jdbc.Database.Relation;
+import io.catchment.jobs.input.monitor.Shape;
+import io.catchment.jobs.jdbc.Product;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A transaction in which all of an input's tables are seen at one moment. A table that fails in it
+ * gets a problem and is left out; only the failure of the database itself is thrown.
+ */
+final class ReadTransaction {
+  /**
+   * How long all tables wait for one that is locked, so that its writer's changes stay together.
+   */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private static final long LOCK_PAUSE_MILLIS = 200;
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
+
+  /** MySQL's codes for a database, table or column that the user may not read. */
+  private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
+
+  /** Work on one table. */
+  interface Step {
+    void run() throws SQLException, TableFault;
+  }
+
+  private final Selection selection;
+  private final Database database;
+  private final Map<PhysicalTable, Problem> problems = new LinkedHashMap<>();
+  private final List<Scan> scans = new ArrayList<>();
+  private Map<Relation, List<TablePlan>> matched = Map.of();
+
+  private ReadTransaction(Selection selection, Database database) {
+    this.selection = selection;
+    this.database = database;
+  }
+
+  static ReadTransaction begin(Selection selection, Database database)
+      throws SQLException, InterruptedException {
+    ReadTransaction transaction = new ReadTransaction(selection, database);
+    transaction.open();
+    return transaction;
+  }
+
+  private void open() throws SQLException, InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    Map<Relation, List<TablePlan>> listed = selection.match(database);
+    while (true) {
+      matched = listed;
+      problems.clear();
+      database.begin();
+      if (lock(System.nanoTime() - deadline < 0)) {
+        listed = selection.match(database);
+        if (listed.keySet().equals(matched.keySet())) {
+          break;
+        }
+      }
+      database.end();
+      Thread.sleep(LOCK_PAUSE_MILLIS);
+    }
+    for (Map.Entry<Relation, List<TablePlan>> match : matched.entrySet()) {
+      Relation relation = match.getKey();
+      attempt(relation, () -> scans.add(selection.scan(database, relation, match.getValue())));
+    }
+  }
+
+  /**
+   * To a PostgreSQL snapshot from before a TRUNCATE or a rewrite, the table looks empty, so the
+   * locks must come first. They are given up before a deadlock could cost a writer its transaction.
+   *
+   * @return false if a table is locked, and worth waiting for
+   */
+  private boolean lock(boolean patient) throws SQLException {
+    if (database.product() != Product.POSTGRESQL) {
+      return true;
+    }
+    database.execute("SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '300ms'");
+    for (Relation relation : matched.keySet()) {
+      if (!relation.isTable() && !relation.kind().equals("VIEW")) {
+        continue;
+      }
+      String wait = patient ? "" : " NOWAIT";
+      try {
+        isolated(
+            relation,
+            () ->
+                database.execute("LOCK TABLE " + relation.sql() + " IN ACCESS SHARE MODE" + wait));
+      } catch (TableFault fault) {
+        if (patient && LOCK_NOT_AVAILABLE.equals(fault.sqlState())) {
+          return false;
+        }
+        note(relation.physical(), fault);
+      }
+    }
+    database.execute("SET LOCAL lock_timeout = 0");
+    return true;
+  }
+
+  /** The tables that had no problem when the transaction began. */
+  List<Scan> scans() {
+    return List.copyOf(scans);
+  }
+
+  /** False if the table has a problem, from this step or an earlier one. */
+  boolean attempt(Relation relation, Step step) throws SQLException {
+    if (problems.containsKey(relation.physical())) {
+      return false;
+    }
+    try {
+      isolated(relation, step);
+      return true;
+    } catch (TableFault fault) {
+      note(relation.physical(), fault);
+      return false;
+    }
+  }
+
+  /** In PostgreSQL, an error would otherwise spoil the whole transaction. */
+  private void isolated(Relation relation, Step step) throws SQLException, TableFault {
+    boolean savepoint = database.product() == Product.POSTGRESQL;
+    if (savepoint) {
+      database.execute("SAVEPOINT step");
+    }
+    try {
+      step.run();
+    } catch (SQLException e) {
+      if (!database.isAlive()) {
+        throw e;
+      } else if (savepoint) {
+        database.execute("ROLLBACK TO step");
+      }
+      throw refusal(relation.physical(), e);
+    } finally {
+      if (savepoint && !database.jdbc().isClosed()) {
+        database.execute("RELEASE step");
+      }
+    }
+  }
+
+  private TableFault refusal(PhysicalTable table, SQLException e) {
+    return new TableFault(
+        table + " cannot be read: " + selection.describe(e) + ".",
+        LOCK_NOT_AVAILABLE.equals(e.getSQLState())
+            ? "It is read once the transaction that has locked it ends."
+            : "The user must be able to SELECT all its rows.",
+        e);
+  }
+
+  /**
+   * Ends the transaction.
+   *
+   * @param held the origins whose rows the job holds
+   * @return those that are no longer there, and whose rows must leave
+   */
+  List<Shape> end(Collection<Row> held) throws SQLException {
+    database.end();
+    List<Shape> gone = new ArrayList<>();
+    Set<PhysicalTable> present =
+        matched.keySet().stream().map(Relation::physical).collect(Collectors.toSet());
+    for (TablePlan table : selection.tables()) {
+      boolean accountedFor = matched.values().stream().anyMatch(fed -> fed.contains(table));
+      for (Shape origin : Shape.among(held, table)) {
+        if (!present.contains(origin.physical())) {
+          boolean kept = isHidden(origin.physical()) || keep(table, origin.physical());
+          accountedFor |= kept;
+          if (!kept) {
+            gone.add(origin);
+          }
+        }
+      }
+      if (!accountedFor && selection.isNamedExactly(table)) {
+        noteMissing(selection.expected(table, database), selection.whyUnfed(table, database));
+      }
+    }
+    return gone;
+  }
+
+  private boolean keep(TablePlan table, PhysicalTable physical) {
+    boolean keep = selection.keepsMissing(table);
+    if (keep) {
+      noteMissing(physical, physical + " is no longer there.");
+    }
+    return keep;
+  }
+
+  /** MySQL does not list a table to a user who has lost the right to read it. */
+  private boolean isHidden(PhysicalTable physical) throws SQLException {
+    if (database.product() != Product.MYSQL) {
+      return false;
+    }
+    try {
+      database.texts("SELECT 1 FROM " + database.sql(physical) + " WHERE 1 = 0");
+      return false;
+    } catch (SQLException e) {
+      if (!database.isAlive()) {
+        throw e;
+      } else if (DENIED.contains(e.getErrorCode())) {
+        note(physical, refusal(physical, e));
+        return true;
+      }
+      return false;
+    }
+  }
+
+  List<Problem> problems() {
+    return List.copyOf(problems.values());
+  }
+
+  private void note(PhysicalTable table, TableFault fault) {
+    note(Problem.Kind.UNREADABLE, table, fault.detail(), fault.remedy());
+  }
+
+  private void noteMissing(PhysicalTable table, String detail) {
+    note(
+        Problem.Kind.MISSING,
+        table,
+        detail,
+        "Any rows that it had stay until it is back; to let them go, give the input \"on_missing: delete\".");
+  }
+
+  private void note(Problem.Kind kind, PhysicalTable table, String detail, String remedy) {
+    problems.put(table, new Problem(kind, Scan.channel(table), table, detail, remedy));
+  }
+}
