@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity of a few rows that all hold the very same value, with nothing to tell anyone. Most are
- * like that, and need neither {@link Shelves} nor a {@link Review}.
+ * An entity of a few rows that all hold the very same value, with no link and nothing to tell
+ * anyone. Most are like that, and need neither {@link Shelves} nor a {@link Review}.
  *
  * <p>Stored as 0, with which no packed shelves start, then the {@link Value}, and then each row's
  * holder and address.
@@ -63,7 +63,10 @@ final class Accord {
       Value least = holding.values().least();
       shared = shared == null ? least : shared;
       if (least != null && least.equals(shared)) {
-        holding.visitAddresses(least, address -> rows.add(new Identity(holder, address)));
+        holding.visitAddresses(
+            least,
+            address ->
+                holding.knownAs(least, address) == null && rows.add(new Identity(holder, address)));
       }
       if (rows.size() != expected) {
         return null;
@@ -76,7 +79,7 @@ final class Accord {
   @Nullable Accord after(List<Change> changes, Feature feature) {
     List<Identity> kept = new ArrayList<>(rows);
     for (Change change : changes) {
-      if (change.side() == DecisionRows.side(feature) || Math.abs(change.weight()) != 1) {
+      if (change.side() >= DecisionRows.side(feature) || Math.abs(change.weight()) != 1) {
         return null;
       }
       if (change.weight() < 0) {
@@ -112,7 +115,7 @@ final class Accord {
   /** Writes its rows into an empty tuple. */
   void spreadOver(Tuple tuple) {
     for (Identity row : rows) {
-      tuple.holding(row.holder()).change(Value.decode(value), row.address(), 1);
+      tuple.holding(row.holder()).change(Value.decode(value), row.address(), Row.EMPTY, 1);
     }
     tuple.save();
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Stored on the entity's shelves. {@link Shelves#HOLDINGS} maps the holder to its number of rows
  * with a value, its number without, and the root of its {@link ValueTree}. Each value, and NULL,
- * has a shelf of addresses.
+ * has a shelf that maps addresses to {@link RowChange#knownAs}.
  */
 final class Holding {
   private final PackedShelves shelves;
@@ -41,13 +41,13 @@ final class Holding {
   }
 
   /** Adds the row if {@code sign} is 1, and takes it out if it is -1. */
-  void change(@Nullable Value value, Row address, long sign) {
+  void change(@Nullable Value value, Row address, Row knownAs, long sign) {
     Shelf group = group(value);
     if (Math.abs(sign) != 1 || (group.get(address) == null) != (sign > 0)) {
       throw new IllegalStateException("holder " + holder + " got " + sign + " of row " + address);
     }
     if (sign > 0) {
-      group.put(address, Row.EMPTY);
+      group.put(address, knownAs);
     } else {
       group.remove(address);
     }
@@ -58,6 +58,12 @@ final class Holding {
       values.count(value, sign);
     }
     changed = true;
+  }
+
+  /** Null unless a link has put the row, which holds the value, in the entity. */
+  @Nullable String knownAs(@Nullable Value value, Row address) {
+    Row name = group(value).get(address);
+    return name == null || name.size() == 0 ? null : name.reader().text();
   }
 
   long rows() {

@@ -27,11 +27,13 @@ public final class Linker implements KeyedAlgorithm {
   private static final int ROWS = 0;
   private static final int LINKS = 1;
 
+  private final Feature feature;
   private final int linkSide;
   private final Store store;
   private final Consumer<Delta> output;
 
   public Linker(Feature feature, Store store, Consumer<Delta> output) {
+    this.feature = feature;
     this.linkSide = DecisionRows.side(feature);
     this.store = store;
     this.output = output;
@@ -47,12 +49,12 @@ public final class Linker implements KeyedAlgorithm {
       Row from = entity(name, links);
       Row to = relink(holder, links, changes) ? entity(name, links) : from;
       if (!from.equals(to)) {
-        move(holder, rows, from, to);
+        move(holder, name, rows, from, to);
       }
       for (Change change : changes) {
         if (change.side() == holder) {
           rows.count(change.row(), change.weight());
-          output.accept(new Delta(holder, to, change.row(), change.weight()));
+          emit(new Delta(holder, name, change.row(), change.weight()), to);
         }
       }
     }
@@ -72,12 +74,16 @@ public final class Linker implements KeyedAlgorithm {
     return any;
   }
 
-  private void move(int holder, Shelf rows, Row from, Row to) {
+  private void move(int holder, Row name, Shelf rows, Row from, Row to) {
     for (Map.Entry<Row, Row> row : rows) {
       long count = row.getValue().reader().integer();
-      output.accept(new Delta(holder, from, row.getKey(), -count));
-      output.accept(new Delta(holder, to, row.getKey(), count));
+      emit(new Delta(holder, name, row.getKey(), -count), from);
+      emit(new Delta(holder, name, row.getKey(), count), to);
     }
+  }
+
+  private void emit(Delta named, Row entity) {
+    output.accept(entity.equals(named.key()) ? named : RowChange.linked(named, entity, feature));
   }
 
   /** A key is unique only within an origin, so two links can disagree. The least entity wins. */

@@ -78,6 +78,11 @@ final class Mailbox {
     record.setExpected(message.expected());
     record.setSince(since);
     record.setReason(message.reason());
+    if (message.isMismatch() && plan.feature().links() != null) {
+      Holding holding = new Tuple(plan, shelves).holding(identity.holder());
+      Value value = holding.values().find(requireNonNull(message.found()));
+      record.setKnownAs(holding.knownAs(value, identity.address()));
+    }
     return record;
   }
 

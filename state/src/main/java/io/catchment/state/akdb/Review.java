@@ -5,6 +5,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.state.batch.Change;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -37,13 +38,18 @@ final class Review {
     List<RowChange> rows = new ArrayList<>();
     for (Change change : changes) {
       if (change.side() != DecisionRows.side(feature)) {
-        RowChange row = RowChange.of(change);
-        tuple.holding(row.holder()).change(row.value(), row.address(), row.sign());
-        rows.add(row);
+        rows.add(RowChange.of(change, feature));
       } else if (tuple.countAcceptance(change.row(), change.weight())) {
         flipped.add(change.row());
       }
     }
+    // A row that only gets another name leaves before it comes back.
+    rows.sort(Comparator.comparingLong(RowChange::sign));
+    rows.forEach(
+        row ->
+            tuple
+                .holding(row.holder())
+                .change(row.value(), row.address(), row.knownAs(), row.sign()));
     Verdict after = Verdict.of(feature, tuple);
     reviewRows(rows, after);
     flipped.forEach(acceptance -> reviewAcceptance(acceptance, before, after));
@@ -145,21 +151,5 @@ final class Review {
   private @Nullable Message message(int holder, Value value, Ruling ruling) {
     Message message = ruling.toValue(value, tuple.comparison());
     return message == null || tuple.accepts(holder, message) ? null : message;
-  }
-
-  private record RowChange(int holder, @Nullable Value value, Row address, long sign) {
-    static RowChange of(Change change) {
-      RowReader reader = change.row().reader();
-      Row value = reader.rowOrNull();
-      return new RowChange(
-          change.side(),
-          value == null ? null : Value.decode(value),
-          reader.rest(),
-          change.weight());
-    }
-
-    Identity identity() {
-      return new Identity(holder, address);
-    }
   }
 }

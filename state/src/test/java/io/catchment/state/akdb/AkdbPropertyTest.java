@@ -234,6 +234,12 @@ class AkdbPropertyTest {
           .as("%s, epoch %d", label, epoch)
           .containsExactlyInAnyOrderElementsOf(loaded ? due(truth, epoch) : List.of());
       sent.forEach(this::receive);
+      for (IncoherenceRecord record : rig.messages) {
+        assertThat(record.getKnownAs())
+            .as(label)
+            .isEqualTo(
+                record.getKind().equals("mismatch") ? truth.knownAs(sent(record).to()) : null);
+      }
 
       assertThat(rig.entities.stream().map(EntityRecord::getEntity))
           .as(label)

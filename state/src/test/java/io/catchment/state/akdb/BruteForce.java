@@ -62,6 +62,12 @@ final class BruteForce {
     return excused.contains(to) ? "accepted" : "superseded";
   }
 
+  /** The name of a row that a link has moved. */
+  String knownAs(Addressee to) {
+    String name = copies.get(to).name();
+    return name.equals(to.entity()) ? null : name;
+  }
+
   private String entityOf(Copy copy) {
     return facts.stream()
         .filter(Link.class::isInstance)

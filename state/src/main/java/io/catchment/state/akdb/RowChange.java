@@ -1,0 +1,43 @@
+package io.catchment.state.akdb;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.state.batch.Change;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A holder's row that joins an entity or leaves it.
+ *
+ * @param held what {@link HolderRows} gives for its value
+ * @param knownAs the row's own name for the entity, if a link has put it there; else empty
+ */
+record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long sign) {
+  /** A delta of {@link HolderRows} that a link leads from its name to another entity. */
+  static Delta linked(Delta named, Row entity, Feature feature) {
+    int side = DecisionRows.side(feature) + 1 + named.side();
+    return new Delta(side, entity, named.key().concat(named.row()), named.weight());
+  }
+
+  static RowChange of(Change change, Feature feature) {
+    int firstLinked = DecisionRows.side(feature) + 1;
+    boolean linked = change.side() >= firstLinked;
+    RowReader reader = change.row().reader();
+    Row knownAs = linked ? reader.field() : Row.EMPTY;
+    return new RowChange(
+        change.side() - (linked ? firstLinked : 0),
+        reader.rowOrNull(),
+        reader.rest(),
+        knownAs,
+        change.weight());
+  }
+
+  @Nullable Value value() {
+    return held == null ? null : Value.decode(held);
+  }
+
+  Identity identity() {
+    return new Identity(holder, address);
+  }
+}
