@@ -56,6 +56,7 @@ public final class FunctionTable {
                 ImplicitFunctions::define,
                 NumberFunctions::define,
                 TextFunctions::define,
+                FuzzyFunctions::define,
                 PatternFunctions::define,
                 TimeFunctions::define,
                 FormatFunctions::define,

@@ -27,7 +27,7 @@ import java.util.List;
 
 /** The mathematical functions and operators, beyond {@code + - * / %}. */
 final class NumberFunctions {
-  private static final Param<Double> REAL = Param.stored(SqlType.REAL, Double.class);
+  static final Param<Double> REAL = Param.stored(SqlType.REAL, Double.class);
 
   /** An integer of either size, as a numeric. */
   private static final List<Param<Numeric>> INTEGERS =
