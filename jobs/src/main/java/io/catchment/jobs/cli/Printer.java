@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.CsvCell;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.jobs.output.StreamSchemas;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Plan;
@@ -89,9 +90,17 @@ final class Printer {
     return sorted;
   }
 
-  /** Records as they were published; a view's with their epoch and diff, retractions first. */
+  /**
+   * Records as they were published; a view's with their epoch and diff, retractions first. A
+   * message has its note.
+   */
   void changes(List<JsonNode> records) {
-    if (!Streams.isView(stream)) {
+    if (stream.equals(Streams.INCOHERENCE)) {
+      report(
+          Stream.concat(fields.stream(), Stream.of(HiddenCharacters.NOTE)).toList(),
+          records.stream().map(HiddenCharacters::noted).toList());
+      return;
+    } else if (!Streams.isView(stream)) {
       print(fields, records, this::cells);
       return;
     }

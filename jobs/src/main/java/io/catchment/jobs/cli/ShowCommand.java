@@ -1,5 +1,7 @@
 package io.catchment.jobs.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
@@ -13,7 +15,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,6 +36,7 @@ final class ShowCommand implements Callable<Integer> {
 
   @ParentCommand private Main main;
   @Mixin private StateOption state;
+  @Mixin private RecordFilter filter;
 
   @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
   private Path file;
@@ -63,9 +68,11 @@ final class ShowCommand implements Callable<Integer> {
     Plan plan = terminal.plan(file, out, state.discovery(file));
     String stream = StreamNames.stream(plan, name);
     boolean messages = stream.equals(Streams.INCOHERENCE);
-    if (summary && (!messages || follow)) {
-      throw new Mistake("--summary sums up the stream incoherence, and does not go with --follow.");
+    if (summary && (!messages || follow || filter.choosesKinds())) {
+      throw new Mistake(
+          "--summary sums up the stream incoherence, and does not go with --follow or --kind.");
     }
+    Predicate<JsonNode> chosen = filter.over(plan, stream);
     Outlet outlet = Outlet.of(plan);
     try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
       Content content = new Content(stream);
@@ -88,43 +95,73 @@ final class ShowCommand implements Callable<Integer> {
                               + String.join(", ", loading)
                               + ".")));
       Printer printer = new Printer(terminal.out(), format, plan, stream);
+      List<JsonNode> rows = only(chosen, content.rows());
+      if (messages && filter.choosesSources()) {
+        warnOfMessagesWithoutSource(terminal, content.rows());
+      }
       if (follow) {
-        List<JsonNode> present = content.asChanges(last.map(WholeEpochs.Epoch::number).orElse(0L));
+        long epoch = last.map(WholeEpochs.Epoch::number).orElse(0L);
+        List<JsonNode> present = only(chosen, content.asChanges(epoch));
         printer.changes(messages ? TodoList.oldestFirst(present) : present);
-        follow(epochs, printer, terminal.out());
+        follow(epochs, chosen, printer, terminal.out());
       } else if (summary) {
-        printer.report(SourceSummary.COLUMNS, summarize(outlet, history, content.rows()));
+        printer.report(SourceSummary.COLUMNS, summarize(outlet, only(chosen, history), rows));
       } else if (messages && format == Printer.Format.TABLE) {
-        printer.report(TodoList.COLUMNS, TodoList.lines(content.rows(), EpochTimes.read(outlet)));
+        printer.report(TodoList.COLUMNS, TodoList.lines(rows, EpochTimes.read(outlet)));
       } else if (messages) {
-        printer.changes(TodoList.oldestFirst(content.rows()));
+        printer.changes(TodoList.oldestFirst(rows));
       } else {
-        printer.content(content.rows());
+        printer.content(rows);
       }
     }
     return 0;
   }
 
-  private static List<JsonNode> summarize(
-      Outlet outlet, List<JsonNode> history, List<JsonNode> open) throws InterruptedException {
+  private static List<JsonNode> only(Predicate<JsonNode> chosen, List<JsonNode> records) {
+    return records.stream().filter(chosen).toList();
+  }
+
+  /** One of those may be the source's to act on, so its own list is not all there is. */
+  private static void warnOfMessagesWithoutSource(Terminal terminal, List<JsonNode> open) {
+    List<String> holders =
+        open.stream()
+            .filter(message -> !message.hasNonNull("source"))
+            .map(message -> message.path("holder").asText())
+            .distinct()
+            .toList();
+    if (!holders.isEmpty()) {
+      terminal.warn(
+          List.of(
+              "a message about a row that is lacking has no source. See those with --holder: "
+                  + String.join(", ", holders)
+                  + "."));
+    }
+  }
+
+  private List<JsonNode> summarize(Outlet outlet, List<JsonNode> history, List<JsonNode> open)
+      throws InterruptedException {
     Content sources = new Content(Streams.SOURCES);
     try (WholeEpochs epochs = new WholeEpochs(outlet, Streams.SOURCES)) {
       sources.catchUp(epochs);
     }
     SourceSummary bySource = new SourceSummary(EpochTimes.read(outlet));
-    sources.rows().forEach(bySource::addTotals);
+    Set<JsonNode> told = history.stream().map(message -> message.path("source")).collect(toSet());
+    sources.rows().stream()
+        .filter(totals -> !filter.isGiven() || told.contains(totals.path("source")))
+        .forEach(bySource::addTotals);
     history.forEach(bySource::addMessage);
     open.forEach(bySource::addOpen);
     return bySource.lines();
   }
 
   /** Ends when nobody reads the output any more. */
-  private static void follow(WholeEpochs epochs, Printer printer, PrintWriter out)
+  private static void follow(
+      WholeEpochs epochs, Predicate<JsonNode> chosen, Printer printer, PrintWriter out)
       throws InterruptedException {
     while (!out.checkError()) {
       Optional<WholeEpochs.Epoch> next = epochs.next();
       if (next.isPresent()) {
-        printer.changes(next.get().records());
+        printer.changes(only(chosen, next.get().records()));
       } else {
         Thread.sleep(PAUSE_MILLIS);
       }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.schemas.plan.Streams;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -48,7 +49,8 @@ final class TodoList {
               .map(column -> column.getKey() + "=" + column.getValue().asText())
               .collect(joining(", ")));
     }
-    return line.put("to_do", task(message));
+    String note = HiddenCharacters.note(message).map(text -> " (" + text + ")").orElse("");
+    return line.put("to_do", task(message) + note);
   }
 
   private static String task(JsonNode message) {

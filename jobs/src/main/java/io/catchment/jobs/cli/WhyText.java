@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.jobs.why.Answer;
 import io.catchment.jobs.why.Suspect;
 import io.catchment.schemas.plan.Expr;
@@ -143,10 +144,22 @@ final class WhyText {
   }
 
   private void rows(List<String> columns, List<JsonNode> rows) {
-    table(columns, Printer.sorted(rows, columns).stream().limit(limit).toList());
+    table(
+        columns,
+        Printer.sorted(rows, columns).stream().limit(limit).map(WhyText::spelledOut).toList());
     if (rows.size() > limit) {
       line("  and %,d more; see --all".formatted(rows.size() - limit));
     }
+  }
+
+  /** A row may be missing from a join only because of a character that nobody can see. */
+  private static JsonNode spelledOut(JsonNode row) {
+    ObjectNode shown = row.deepCopy();
+    row.propertyStream()
+        .filter(cell -> cell.getValue().isTextual())
+        .forEach(
+            cell -> shown.put(cell.getKey(), HiddenCharacters.escape(cell.getValue().asText())));
+    return shown;
   }
 
   /** {@code fed} is what a source at level 0 feeds. */

@@ -3,6 +3,7 @@ package io.catchment.jobs.console;
 import static java.util.Comparator.comparingLong;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.plan.FeaturePlan;
 import java.util.Comparator;
@@ -81,6 +82,8 @@ final class FeaturePages {
     Messages messages = digest.messages(feature.name());
     Field<JsonNode> opened =
         Field.time("opened", message -> messages.opened(Messages.since(message)));
+    Field<JsonNode> note =
+        Field.words(HiddenCharacters.NOTE, message -> HiddenCharacters.note(message).orElse(null));
     List<Field<JsonNode>> fields =
         Stream.of(
                 "entity",
@@ -100,7 +103,7 @@ final class FeaturePages {
             .reduce(comparingLong(Messages::since), Comparator::thenComparing);
     return new Listing<>(
         feature.name() + "-messages",
-        Stream.concat(fields.stream(), Stream.of(opened)).toList(),
+        Stream.concat(fields.stream(), Stream.of(opened, note)).toList(),
         messages.open().stream().filter(chosen).toList(),
         order);
   }

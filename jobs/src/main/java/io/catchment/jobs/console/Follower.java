@@ -1,5 +1,6 @@
 package io.catchment.jobs.console;
 
+import io.catchment.jobs.output.Lockstep;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.schemas.plan.Plan;
 import java.time.Duration;

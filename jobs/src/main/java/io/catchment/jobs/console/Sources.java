@@ -1,6 +1,7 @@
 package io.catchment.jobs.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.output.Lockstep;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;

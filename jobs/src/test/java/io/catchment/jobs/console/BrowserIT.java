@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.cli.Serving;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.jobs.testing.WrittenOutput;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.cli.Serving;
+import io.catchment.jobs.testing.WrittenOutput;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;

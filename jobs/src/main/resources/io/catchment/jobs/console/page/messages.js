@@ -17,7 +17,7 @@ export const MESSAGE_COLUMNS = [
     show: (row) => (row.source === null ? faint("no row") : value(row.source)),
   },
   { name: "kind", label: "Kind", minor: true, show: (row) => badge("bad", row.kind) },
-  { name: "found", label: "To do", show: task },
+  { name: "found", label: "To do", show: (row) => h("span", {}, task(row), note(row)) },
   {
     name: "holder",
     label: "Row",
@@ -26,6 +26,14 @@ export const MESSAGE_COLUMNS = [
   },
   { name: "opened", label: "Opened", minor: true, show: (row) => when(row.opened, "unknown") },
 ];
+
+/**
+ * What cannot be seen in its values.
+ * @param {Row} message
+ */
+function note({ note }) {
+  return note !== null && faint(` (${note})`);
+}
 
 /** @param {Row} message */
 function task({ kind, found, expected, key, column }) {

@@ -1,10 +1,9 @@
-package io.catchment.jobs.console;
+package io.catchment.jobs.testing;
 
 import static io.catchment.jobs.testing.Workspace.json;
 import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.cli.Serving;
-import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +16,7 @@ import java.util.Map;
 /**
  * An output folder that a test writes as a job would, to choose its size and what is in it when.
  */
-final class WrittenOutput {
+public final class WrittenOutput {
   private static final String PIPELINE =
       """
       name: meters
@@ -39,15 +38,15 @@ final class WrittenOutput {
   private final Map<String, Integer> lost = new HashMap<>();
   private long epoch = 1;
 
-  WrittenOutput(Path folder) {
+  public WrittenOutput(Path folder) {
     workspace = new Workspace(folder, PIPELINE);
   }
 
-  Workspace workspace() {
+  public Workspace workspace() {
     return workspace;
   }
 
-  Serving console(int port) {
+  public Serving console(int port) {
     return new Serving(
         "console",
         workspace.file().toString(),
@@ -58,18 +57,18 @@ final class WrittenOutput {
   }
 
   /** Adds a record to the open epoch. Its fields are JSON with single quotes. */
-  WrittenOutput add(String stream, String fields) {
+  public WrittenOutput add(String stream, String fields) {
     unwritten
         .computeIfAbsent(stream, name -> new ArrayList<>())
         .add(json("{'epoch':" + epoch + "," + fields + "}"));
     return this;
   }
 
-  WrittenOutput row(int diff, String columns) {
+  public WrittenOutput row(int diff, String columns) {
     return add("view.loads", "'diff':" + diff + ",'row':{" + columns + "}");
   }
 
-  WrittenOutput level(String source, String via, int level) {
+  public WrittenOutput level(String source, String via, int level) {
     return add(
         "relevance",
         "'view':'loads','via':'"
@@ -80,7 +79,8 @@ final class WrittenOutput {
             + level);
   }
 
-  WrittenOutput sent(String source, int changes, int dropped, Instant lastChange, boolean silent) {
+  public WrittenOutput sent(
+      String source, int changes, int dropped, Instant lastChange, boolean silent) {
     return add(
         "sources",
         "'source':'%s','table':'readings','changes':%d,'dropped':%d,'last_change':%s,'silent':%b"
@@ -92,7 +92,7 @@ final class WrittenOutput {
                 silent));
   }
 
-  WrittenOutput message(String source, String entity, String kind, long since) {
+  public WrittenOutput message(String source, String entity, String kind, long since) {
     return add(
         "incoherence",
         ("'feature':'owner','entity':'%2$s','holder':'sites','source':'%1$s','origin':'feed/sites',"
@@ -100,24 +100,31 @@ final class WrittenOutput {
             .formatted(source, entity, kind, since));
   }
 
+  public WrittenOutput problem(String source, String kind, boolean open) {
+    return add(
+        "problems",
+        "'input':'feed','origin':'%1$s.csv','table':'sites','kind':'%2$s','open':%3$b,'source':'%1$s'"
+            .formatted(source, kind, open));
+  }
+
   /** What is announced and not committed never will be, as the next epoch says. */
-  WrittenOutput lose(String stream) {
+  public WrittenOutput lose(String stream) {
     lost.put("lost." + stream, unwritten.remove(stream).size());
     return this;
   }
 
   /** Closes the open epoch, and commits all its streams. */
-  void publish() throws IOException {
+  public void publish() throws IOException {
     publish(Instant.now(), "");
   }
 
-  void publish(Instant time, String loading) throws IOException {
+  public void publish(Instant time, String loading) throws IOException {
     announce(time, loading);
     commit(unwritten.keySet().toArray(String[]::new));
   }
 
   /** Closes the open epoch in {@code epochs} alone. */
-  void announce(Instant time, String loading) throws IOException {
+  public void announce(Instant time, String loading) throws IOException {
     Map<String, Integer> sizes = new HashMap<>(lost);
     lost.clear();
     unwritten.forEach((stream, records) -> sizes.put(stream, records.size()));
@@ -131,7 +138,7 @@ final class WrittenOutput {
   }
 
   /** Of the epoch that was closed last. */
-  void commit(String... streams) throws IOException {
+  public void commit(String... streams) throws IOException {
     for (String stream : streams) {
       Path file = file(stream, epoch - 1);
       Files.createDirectories(file.getParent());
@@ -139,7 +146,7 @@ final class WrittenOutput {
     }
   }
 
-  Path file(String stream, long number) {
+  public Path file(String stream, long number) {
     return workspace.path("written/%s/000000000000/%012d-0.jsonl".formatted(stream, number));
   }
 }

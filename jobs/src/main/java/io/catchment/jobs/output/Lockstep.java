@@ -1,10 +1,8 @@
-package io.catchment.jobs.console;
+package io.catchment.jobs.output;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.plan.Streams;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,11 +14,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads several streams together, and gives an epoch only when it is whole in all of them. */
-final class Lockstep implements AutoCloseable {
+public final class Lockstep implements AutoCloseable {
   /** One epoch, with its records by stream. */
-  record Epoch(
+  public record Epoch(
       long number, Instant time, List<String> loading, Map<String, List<JsonNode>> streams) {
-    List<JsonNode> records(String stream) {
+    public List<JsonNode> records(String stream) {
       return streams.getOrDefault(stream, List.of());
     }
   }
@@ -55,7 +53,7 @@ final class Lockstep implements AutoCloseable {
   private final Map<String, Reader> readers = new LinkedHashMap<>();
   private long given;
 
-  Lockstep(Outlet outlet, List<String> streams) {
+  public Lockstep(Outlet outlet, List<String> streams) {
     Stream.concat(Stream.of(Streams.EPOCHS), streams.stream())
         .distinct()
         .forEach(stream -> readers.put(stream, new Reader(new WholeEpochs(outlet, stream))));
@@ -65,7 +63,7 @@ final class Lockstep implements AutoCloseable {
    * The next epoch; none if no further one is whole now. A stream passes over an epoch that a crash
    * tore and a rebuild made up for, and then all do.
    */
-  Optional<Epoch> next() throws InterruptedException {
+  public Optional<Epoch> next() throws InterruptedException {
     long number = given + 1;
     for (boolean level = false; !level; ) {
       level = true;
