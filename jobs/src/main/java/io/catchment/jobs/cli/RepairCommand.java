@@ -1,10 +1,16 @@
 package io.catchment.jobs.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.wrapper.Settings;
+import io.catchment.jobs.wrapper.Undo;
+import io.catchment.schemas.pipeline.Mistake;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,9 +20,11 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "repair",
-    description = "Says which columns a wrapper may repair, and shows what it has done.")
+    description =
+        "Says which columns a wrapper may repair, shows what it has done, and undoes that.")
 final class RepairCommand {
   private static final String COLUMN = "As the pipeline file names them.";
+  private static final String TIME = "Such as 2026-03-25T14:00:00Z, or 2h for two hours ago.";
   private static final int PAGE = 1000;
 
   @ParentCommand private Main main;
@@ -83,8 +91,60 @@ final class RepairCommand {
   @Command(name = "log", description = "Prints the audit trail, oldest first.")
   void log(@Mixin SiteOptions site, @Mixin FormatOption output) throws Exception {
     List<String> columns =
-        List.of("time", "actor", "action", "target", "key", "found", "expected", "detail");
+        List.of(
+            "time",
+            "actor",
+            "action",
+            "target",
+            "key",
+            "found",
+            "expected",
+            "detail",
+            "note",
+            "number");
     site.list(main.terminal(), output.format, columns, settings -> trail(settings, output.format));
+  }
+
+  @Command(
+      name = "undo",
+      description =
+          "Puts back what repairs replaced, where the row is still as they left it. Takes the repairs that meet all the options.")
+  void undo(
+      @Mixin SiteOptions site,
+      @Option(
+              names = "--repair",
+              split = ",",
+              paramLabel = "NUMBER",
+              description = "As repair log prints it.")
+          @Nullable Set<Long> numbers,
+      @Option(names = "--column", paramLabel = "TABLE.COLUMN", description = COLUMN)
+          @Nullable String column,
+      @Option(names = "--since", paramLabel = "TIME", description = "From this time on. " + TIME)
+          @Nullable String since,
+      @Option(names = "--until", paramLabel = "TIME", description = "Before this time.")
+          @Nullable String until,
+      @Mixin FormatOption output)
+      throws Exception {
+    if (ObjectUtils.allNull(numbers, column, since, until)) {
+      throw new Mistake("say which repairs to undo, with --repair, --column, --since or --until.");
+    }
+    var criteria =
+        new Undo.Criteria(
+            requireNonNullElse(numbers, Set.of()),
+            column,
+            since == null ? null : TimeArguments.moment("--since", since),
+            until == null ? null : TimeArguments.moment("--until", until));
+    List<JsonNode> lines = new ArrayList<>();
+    site.list(
+        main.terminal(),
+        output.format,
+        List.of("number", "target", "key", "found", "expected", "undone", "detail"),
+        settings -> {
+          lines.addAll(settings.undo(criteria));
+          return lines;
+        });
+    long undone = lines.stream().filter(line -> line.path("undone").asBoolean()).count();
+    main.terminal().say("Repairs undone: %d of %d.".formatted(undone, lines.size()));
   }
 
   /** In a table, an entry has its message's key and values beside it. */
@@ -93,7 +153,7 @@ final class RepairCommand {
     for (List<ObjectNode> page = settings.audit(0, PAGE); !page.isEmpty(); ) {
       for (ObjectNode entry : page) {
         if (format != Printer.Format.JSON) {
-          for (String field : List.of("key", "found", "expected")) {
+          for (String field : List.of("key", "found", "expected", "note")) {
             entry.set(field, entry.path("message").get(field));
           }
         }

@@ -1,11 +1,8 @@
 package io.catchment.jobs.cli;
 
 import io.catchment.jobs.wrapper.Settings;
-import io.catchment.schemas.pipeline.Mistake;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +15,6 @@ import picocli.CommandLine.ParentCommand;
         "Says which tables the wrapper of a kafka or changelog input scans for changes, and how often.")
 final class ScheduleCommand {
   private static final String TABLE = "As the pipeline file names it.";
-  private static final Pattern TIME = Pattern.compile("([1-9]\\d{0,5})([smhd])");
 
   @ParentCommand private Main main;
 
@@ -33,11 +29,7 @@ final class ScheduleCommand {
               description = "The pause between two scans. Default: 1m.")
           String every)
       throws Exception {
-    Matcher time = TIME.matcher(every);
-    if (!time.matches()) {
-      throw new Mistake("--every is a time such as 10s, 5m, 2h or 1d, not \"" + every + "\".");
-    }
-    Duration pause = Duration.parse((time.group(2).equals("d") ? "P" : "PT") + every);
+    Duration pause = TimeArguments.length("--every", every);
     site.change(main.terminal(), settings -> settings.schedule(table, pause));
     main.terminal().say("The wrapper scans " + table + " every " + every + ".");
   }

@@ -1,6 +1,7 @@
 package io.catchment.jobs.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.wrapper.Refusal;
 import io.catchment.jobs.wrapper.Settings;
 import io.catchment.jobs.wrapper.Site;
@@ -54,7 +55,8 @@ final class SiteOptions {
    * @param out a folder that replaces the pipeline's output
    */
   void run(Terminal terminal, @Nullable Path out, Work work) throws Exception {
-    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Discovery discovery = state.discovery(file);
+    Plan plan = terminal.plan(file, out, discovery);
     List<Input> inputs = plan.pipeline().inputs();
     List<String> names = inputs.stream().map(Input::name).toList();
     Input input =
@@ -66,7 +68,7 @@ final class SiteOptions {
                         "there is no input \"%s\". %s"
                             .formatted(name, Names.suggest(name, names))));
     try {
-      work.at(Site.of(plan, input, host, database, source));
+      work.at(Site.of(plan, discovery.tables(), input, host, database, source));
     } catch (Refusal e) {
       throw input.place().mistake(e.reason());
     }

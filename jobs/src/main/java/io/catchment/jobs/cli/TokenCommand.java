@@ -27,11 +27,11 @@ final class TokenCommand {
               names = "--rights",
               split = ",",
               paramLabel = "read|notify|admin",
-              description = "What it may do. Default: read,notify.")
+              description = "What it may do. Default: read.")
           @Nullable Set<Right> rights)
       throws Exception {
     Terminal terminal = main.terminal();
-    Set<Right> given = requireNonNullElse(rights, Set.of(Right.READ, Right.NOTIFY));
+    Set<Right> given = requireNonNullElse(rights, Set.of(Right.READ));
     site.change(terminal, settings -> terminal.out().println(settings.addToken(name, given)));
     terminal.say("Added the token " + name + ". It cannot be shown again.");
   }

@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -98,6 +99,11 @@ public final class Discovery implements AutoCloseable {
     }
     found.put(name, known);
     return known;
+  }
+
+  /** The tables that it was asked for. */
+  public Set<String> tables() {
+    return Set.copyOf(found.keySet());
   }
 
   /** Throws if the plan uses a column that cannot be read. */

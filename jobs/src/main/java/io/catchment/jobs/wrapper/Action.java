@@ -6,9 +6,13 @@ enum Action {
   WAITING,
   /** Nothing, since repair has paused at the cap. */
   HELD,
+  /** Nothing, since the job cannot vouch for the expected value now. */
+  WITHHELD,
   /** It would have been repaired. */
   DRY_RUN,
   REPAIRED,
+  /** The owner has taken this repair back, so it is not made again. */
+  UNDONE,
   /** The row is no longer as the message found it. */
   CHANGED,
   /** The column cannot hold the value, or the database would not take it. */

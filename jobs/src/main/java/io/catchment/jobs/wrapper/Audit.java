@@ -28,6 +28,30 @@ record Audit(Records records) {
         detail);
   }
 
+  /**
+   * A repair that was made.
+   *
+   * @param number its entry's
+   * @param replaced what the row held, as {@link Repair#held} gave it; null in format 1
+   */
+  record Made(long number, String target, long message, @Nullable String replaced) {}
+
+  /** The entry's detail is what the row held, which only {@link Undo} reads. */
+  void addRepair(String target, long message, String replaced) throws SQLException {
+    add(WRAPPER, Records.word(Action.REPAIRED), target, message, replaced);
+  }
+
+  /** Newest first. */
+  List<Made> repairs(Clause condition) throws SQLException {
+    return records.query(
+        "SELECT number, target, message_number, detail FROM catchment_audit"
+            + " WHERE wrapper = ? AND action = 'repaired' AND "
+            + condition.sql()
+            + " ORDER BY number DESC",
+        row -> new Made(row.getLong(1), row.getString(2), row.getLong(3), row.getString(4)),
+        condition.parameters().toArray());
+  }
+
   long repairsInTheLastHour(String target) throws SQLException {
     return records.number(
         "SELECT COUNT(*) FROM catchment_audit WHERE wrapper = ? AND action = ? AND target = ? AND happened > ?",
@@ -51,6 +75,7 @@ record Audit(Records records) {
 
   private static ObjectNode entry(ResultSet row) throws SQLException {
     String message = row.getString(8);
+    boolean isRepair = row.getString(4).equals(Records.word(Action.REPAIRED));
     return Json.MAPPER
         .createObjectNode()
         .put("number", row.getLong(1))
@@ -58,7 +83,7 @@ record Audit(Records records) {
         .put("actor", row.getString(3))
         .put("action", row.getString(4))
         .put("target", row.getString(5))
-        .put("detail", row.getString(6))
+        .put("detail", isRepair ? null : row.getString(6))
         .set(
             "message",
             message == null ? null : Message.parse(message).toJson().put("number", row.getLong(7)));

@@ -20,9 +20,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** One holder of a feature, whose table the input feeds. Not thread-safe. */
 final class Holding {
+  private final Grounds grounds;
+  private final FeaturePlan.HolderPlan plan;
   private final Feature feature;
   private final Feature.Holder holder;
   private final Table table;
@@ -31,6 +34,8 @@ final class Holding {
   private final HolderRows entities;
 
   private Holding(FeaturePlan plan, int position, Pipeline pipeline) {
+    this.grounds = new Grounds(pipeline, plan);
+    this.plan = plan.holders().get(position);
     this.feature = plan.feature();
     this.holder = plan.holders().get(position).holder();
     this.table = pipeline.table(holder.table());
@@ -53,6 +58,10 @@ final class Holding {
 
   Table table() {
     return table;
+  }
+
+  Grounds grounds() {
+    return grounds;
   }
 
   Duration settle() {
@@ -85,6 +94,12 @@ final class Holding {
 
   /** False if the holder's {@code where} rules the source out. */
   boolean admits(String source) {
+    return admits(grounds.pipeline(), plan, source);
+  }
+
+  static boolean admits(Pipeline pipeline, FeaturePlan.HolderPlan holder, String source) {
+    Table table = pipeline.table(holder.holder().table());
+    Step.Compute rows = holder.rows();
     Set<Integer> onlySource = Set.of(rows.input().columns().indexOf(table.source()));
     return rows.conditions().stream()
         .filter(condition -> condition.refs().equals(onlySource))
@@ -93,8 +108,8 @@ final class Holding {
   }
 
   /**
-   * Whether the row still belongs to the message's source, holder and entity. A link may lead from
-   * any name to the entity, and only the job knows the links.
+   * Whether the row still belongs to the message's source, holder and entity. If a link put it
+   * there, it must still have the name that was linked.
    */
   boolean isAbout(StoredRow row, Message message) {
     String source = message.text("source");
@@ -113,8 +128,8 @@ final class Holding {
           projection.select(scanned.build())
               ? entities.delta(projection.outputs(0, projection.width()), 1)
               : null;
-      return named != null
-          && (feature.links() != null || named.key().equals(Row.of(message.text("entity"))));
+      String name = ObjectUtils.firstNonNull(message.text("known_as"), message.text("entity"));
+      return named != null && named.key().equals(Row.of(name));
     } catch (BadValue e) {
       return false;
     }

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,7 @@ record Inbox(Records records) {
     for (Entry entry :
         select("identity_hash = ? AND (state <> 'past' OR epoch = ?)", identity, message.epoch())) {
       if (entry.state().equals("past")) {
-        known = entry.message().equals(message) ? entry : known;
+        known = entry.message().isSameAs(message) ? entry : known;
       } else if (entry.message().epoch() >= message.epoch()) {
         return;
       }
@@ -92,7 +93,7 @@ record Inbox(Records records) {
     records.update(
         "UPDATE catchment_messages SET action = ?, detail = NULL"
             + open
-            + " AND action IN ('waiting', 'held', 'dry_run')",
+            + " AND action IN ('waiting', 'held', 'withheld', 'dry_run')",
         Records.word(waitingUnder(mode)),
         target);
   }
@@ -120,6 +121,26 @@ record Inbox(Records records) {
         "UPDATE catchment_messages SET due = ? WHERE number = ?",
         Records.stamp(records.now().plus(after)),
         entry.number());
+  }
+
+  /** Makes the messages due that wait for an input to mend. */
+  void wakeWithheld() throws SQLException {
+    records.update(
+        "UPDATE catchment_messages SET due = ? WHERE state = 'open' AND action = 'withheld'",
+        records.stamp());
+  }
+
+  /**
+   * Whether the owner has undone the repair that this asks for, under this or an earlier message.
+   */
+  boolean wasUndone(Message message) throws SQLException {
+    return select("identity_hash = ? AND action = 'undone'", message.identity()).stream()
+        .anyMatch(entry -> entry.message().asksTheSameAs(message));
+  }
+
+  /** None if the owner has deleted it. */
+  Optional<Entry> find(long number) throws SQLException {
+    return select("number = ?", number).stream().findFirst();
   }
 
   void retire(Entry entry) throws SQLException {

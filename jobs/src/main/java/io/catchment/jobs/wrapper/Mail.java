@@ -1,5 +1,7 @@
 package io.catchment.jobs.wrapper;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.output.Outlet;
 import java.time.Clock;
@@ -41,7 +43,7 @@ final class Mail implements AutoCloseable {
   void work() throws InterruptedException {
     long read = catchUp();
     Instant by = clock.instant();
-    while (repairer.work(read, by)) {
+    while (repairer.work(read, requireNonNull(subscription).health(), by)) {
       read = catchUp();
     }
   }

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.schemas.plan.Streams;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -63,7 +65,19 @@ record Message(JsonNode json) {
     return DigestUtils.sha256Hex(storable(parts));
   }
 
+  /** A record that is read with a later schema gains null fields, and is still the same. */
+  boolean isSameAs(Message other) {
+    return toJson().removeNulls().equals(other.toJson().removeNulls());
+  }
+
+  /** Whether both would change one value to one other. */
+  boolean asksTheSameAs(Message other) {
+    return Objects.equals(text("found"), other.text("found"))
+        && Objects.equals(text("expected"), other.text("expected"));
+  }
+
+  /** For people and their programs. */
   ObjectNode toJson() {
-    return json.deepCopy();
+    return HiddenCharacters.noted(json).deepCopy();
   }
 }

@@ -39,9 +39,13 @@ record Queries(Site site, Database database, Addressee addressee) {
    */
   ObjectNode page(String name, Map<String, String> filters, int limit, @Nullable String after) {
     Table table = site.table(name);
+    List<Column> columns = site.shown(table);
+    if (columns.isEmpty()) {
+      throw Refusal.notFound("the pipeline uses no column of table \"" + table.name() + "\".");
+    }
     Map<Column, Object> filter = filter(table, filters);
     List<String> from = after == null ? List.of("") : decode(after);
-    Page page = new Page(table, limit);
+    Page page = new Page(table, columns, limit);
     addressee
         .ownRows(table)
         .forEach(
@@ -55,7 +59,7 @@ record Queries(Site site, Database database, Addressee addressee) {
             int order = physical.compareTo(from.get(0));
             if (order >= 0
                 && !scan(
-                    catalog.describe(relation, table, table.columns()),
+                    catalog.describe(relation, table, columns),
                     filter,
                     order == 0 ? from.subList(1, from.size()) : List.of(),
                     row -> page.add(row, physical, relations.size() > 1))) {
@@ -93,8 +97,8 @@ record Queries(Site site, Database database, Addressee addressee) {
     }
   }
 
-  private static Map<Column, Object> filter(Table table, Map<String, String> filters) {
-    List<String> names = table.columns().stream().map(Column::name).toList();
+  private Map<Column, Object> filter(Table table, Map<String, String> filters) {
+    List<String> names = site.shown(table).stream().map(Column::name).toList();
     Map<Column, Object> filter = new LinkedHashMap<>();
     filters.forEach(
         (parameter, text) -> {
@@ -146,11 +150,13 @@ record Queries(Site site, Database database, Addressee addressee) {
     private final ArrayNode rejected = json.putArray("rejected");
     private final Json writer = new Json();
     private final Table table;
+    private final List<Column> columns;
     private final int limit;
     private List<String> last = List.of();
     private long characters;
 
-    Page(Table table, int limit) {
+    Page(Table table, List<Column> columns, int limit) {
+      this.columns = columns;
       this.table = table;
       this.limit = limit;
       json.putNull("next");
@@ -165,7 +171,7 @@ record Queries(Site site, Database database, Addressee addressee) {
       }
       ObjectNode entry;
       if (row.flaw() == null) {
-        entry = fill(rows.addObject(), row, table.columns());
+        entry = fill(rows.addObject(), row, columns);
       } else {
         entry = rejected.addObject().put("reason", row.flaw());
         fill(entry.putObject("key"), row, table.keyColumns());
@@ -177,8 +183,8 @@ record Queries(Site site, Database database, Addressee addressee) {
       return true;
     }
 
-    private ObjectNode fill(ObjectNode object, StoredRow row, List<Column> columns) {
-      for (Column column : columns) {
+    private ObjectNode fill(ObjectNode object, StoredRow row, List<Column> wanted) {
+      for (Column column : wanted) {
         if (table.generated().containsKey(column.name()) && !row.values().containsKey(column)) {
           continue; // only views compute it
         }

@@ -1,5 +1,8 @@
 package io.catchment.jobs.wrapper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * possible.
  */
 final class Repair {
+  private static final String UNDECODABLE = "\uFFFD";
+
   private final Message message;
   private final Holding holding;
   private final Column column;
@@ -51,16 +56,21 @@ final class Repair {
     }
   }
 
-  /** How the row differs from the one that the message is about, if it does. */
-  Optional<String> difference() {
+  /**
+   * How the row differs from the one that the message is about, if it does.
+   *
+   * @param repaired whether it should hold the expected value by now, or else the one found
+   */
+  Optional<String> difference(boolean repaired) {
     if (rows.isEmpty() || !rows.get(0).holds(key)) {
       return Optional.of("the row is gone.");
     }
     StoredRow row = rows.get(0);
     if (row.flaw() != null) {
       return Optional.of(row.flaw() + ".");
-    } else if (row.text(column) == null
-        || !Objects.equals(row.text(column), message.text("found"))) {
+    } else if (repaired && !row.holds(column, expected())) {
+      return Optional.of("the row no longer holds the value that the repair wrote.");
+    } else if (!repaired && !Objects.equals(row.text(column), message.text("found"))) {
       return Optional.of("the row no longer holds the value that was found.");
     }
     return holding.isAbout(row, message)
@@ -68,18 +78,55 @@ final class Repair {
         : Optional.of("the row now belongs to another entity, holder or source.");
   }
 
-  /** In the column's declared type. */
-  Object expected() {
-    return value(message.text("expected"), column, "the expected value");
+  /** In the column's declared type. Only a message that names its column can expect NULL. */
+  @Nullable Object expected() {
+    String text = message.text("expected");
+    if (text == null && message.text("column") != null) {
+      return null;
+    } else if (text != null && text.contains(UNDECODABLE)) {
+      throw Refusal.conflict(
+          "the expected value has U+FFFD, which stands for a character that was misread.");
+    }
+    return value(text, column, "the expected value");
+  }
+
+  /** The value just as the database holds it, which its declared type may spell otherwise. */
+  String held() {
+    return Message.storable(rows.get(0).position());
   }
 
   /** After a refusal, the transaction must be rolled back. */
-  void apply(Object expected) throws SQLException {
-    int changed = table.update(key, rows.get(0), column, expected);
+  void apply() throws SQLException {
+    Object expected = expected();
+    write(spelt(expected), expected);
+  }
+
+  /**
+   * Takes {@link #apply} back.
+   *
+   * @param held as {@link #held} gave it before; null if that is not known
+   */
+  void revert(@Nullable String held) throws SQLException {
+    String text = message.text("found");
+    Object found = text == null ? null : value(text, column, "the earlier value");
+    write(
+        held == null || found == null
+            ? spelt(found)
+            : table.stored(column).unmark(Json.parse(held.getBytes(UTF_8)).path(0).asText()),
+        found);
+  }
+
+  private @Nullable Object spelt(@Nullable Object value) {
+    String mark = rows.get(0).position().stream().findFirst().orElse(null);
+    return value == null ? null : table.stored(column).replacing(mark, value);
+  }
+
+  private void write(@Nullable Object parameter, @Nullable Object value) throws SQLException {
+    int changed = table.update(key, column, parameter);
     // Only reading it back shows what the column's type, the server's mode and triggers made of it.
     List<StoredRow> after = table.lock(key, column);
-    if (changed > 1 || after.size() != 1 || !after.get(0).holds(Map.of(column, expected))) {
-      throw Refusal.conflict("the column does not hold the expected value unchanged.");
+    if (changed > 1 || after.size() != 1 || !after.get(0).holds(column, value)) {
+      throw Refusal.conflict("the column does not hold the value unchanged.");
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.intake.Rejection;
 import io.catchment.jobs.jdbc.Product;
+import io.catchment.jobs.output.HiddenCharacters;
 import io.catchment.schemas.types.BadValue;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * rarely: its row may come back to the value that was found before the job has seen it leave.
  */
 record Repairer(Site site, Repository repository, Addressee addressee, Consumer<String> say) {
+  /** The detail of a message whose repair the owner has taken back. */
+  static final String UNDONE = "the owner has undone this repair.";
+
   /** So many are handled before the output is read again, which may resolve the others. */
   private static final int BATCH = 50;
 
@@ -51,13 +55,14 @@ record Repairer(Site site, Repository repository, Addressee addressee, Consumer<
    * Handles some of the messages that were due by a time, and says whether there may be more.
    *
    * @param epoch up to which the inbox has the output's messages
+   * @param health as of that epoch
    */
-  boolean work(long epoch, Instant by) {
+  boolean work(long epoch, InputHealth health, Instant by) {
     List<Inbox.Entry> due = repository.read(records -> records.inbox().due(by, BATCH));
     for (Inbox.Entry entry : due) {
       Optional<String> news;
       try {
-        news = ifUnchanged(entry, records -> attempt(records, entry, epoch));
+        news = ifUnchanged(entry, records -> attempt(records, entry, epoch, health));
       } catch (Refusal e) {
         // Had the commit gone through after all, the entry would have changed.
         news = ifUnchanged(entry, records -> leave(records, entry, outcomeOf(e), epoch));
@@ -73,8 +78,8 @@ record Repairer(Site site, Repository repository, Addressee addressee, Consumer<
   }
 
   /** Gives what the owner should hear. */
-  private Optional<String> attempt(Records records, Inbox.Entry entry, long epoch)
-      throws SQLException {
+  private Optional<String> attempt(
+      Records records, Inbox.Entry entry, long epoch, InputHealth health) throws SQLException {
     RepairRules.Rule rule = records.rules().of(entry.target()).orElse(null);
     if (rule == null || rule.mode() == RepairRules.Mode.PAUSED) {
       // The tables have been edited by hand.
@@ -84,24 +89,33 @@ record Repairer(Site site, Repository repository, Addressee addressee, Consumer<
     if (entry.action() == Action.REPAIRED && !hasOutlastedItsRepair(entry, epoch, records.now())) {
       return leave(records, entry, Outcome.of(Action.WAITING, null), epoch);
     }
+    if (records.inbox().wasUndone(entry.message())) {
+      return leave(records, entry, Outcome.of(Action.UNDONE, UNDONE), epoch);
+    }
+    Optional<String> doubt = addressee.of(entry.message()).flatMap(health::doubt);
+    if (doubt.isPresent()) {
+      return leave(records, entry, Outcome.of(Action.WITHHELD, doubt.get()), epoch);
+    }
     try {
       Repair repair = new Repair(records.session(), site, addressee, entry.message());
-      Optional<String> difference = repair.difference();
+      Optional<String> difference = repair.difference(false);
       if (difference.isPresent()) {
         return leave(records, entry, Outcome.of(Action.CHANGED, difference.get()), epoch);
       }
-      Object expected = repair.expected();
+      var unused = repair.expected(); // a dry run, too, tells of a value that is refused
       if (rule.mode() == RepairRules.Mode.DRY_RUN) {
         return leave(records, entry, Outcome.of(Action.DRY_RUN, null), epoch);
       } else if (records.audit().repairsInTheLastHour(rule.target()) >= rule.cap()) {
         return Optional.of(pause(records, rule, entry));
       }
-      repair.apply(expected);
+      repair.apply();
+      records.audit().addRepair(rule.target(), entry.number(), repair.held());
     } catch (BadValue e) {
       throw Refusal.conflict("the key or the expected value " + e.reason() + ".");
     }
     records.inbox().lookAgain(entry, SOONEST);
-    return Optional.of(record(records, entry, Outcome.of(Action.REPAIRED, null), epoch));
+    records.inbox().act(entry, Action.REPAIRED, null, epoch);
+    return Optional.of(describe(entry, Outcome.of(Action.REPAIRED, null)));
   }
 
   /**
@@ -142,17 +156,27 @@ record Repairer(Site site, Repository repository, Addressee addressee, Consumer<
     records
         .audit()
         .add(Audit.WRAPPER, Records.word(action), target(entry), entry.number(), outcome.account());
+    return describe(entry, outcome);
+  }
+
+  private static String describe(Inbox.Entry entry, Outcome outcome) {
+    Action action = outcome.action();
     Message message = entry.message();
-    return "%s %s %s: \"%s\" to \"%s\"%s"
+    return "%s %s %s: %s to %s%s%s"
         .formatted(
             action == Action.REPAIRED
                 ? "Repaired"
                 : action == Action.DRY_RUN ? "Would repair" : "Did not repair",
             entry.target(),
             Rejection.cut(message.key().toString(), LONGEST_QUOTE),
-            Rejection.cut(String.valueOf(message.text("found")), LONGEST_QUOTE),
-            Rejection.cut(String.valueOf(message.text("expected")), LONGEST_QUOTE),
+            quote(message.text("found")),
+            quote(message.text("expected")),
+            HiddenCharacters.note(message.json()).map(note -> " (" + note + ")").orElse(""),
             outcome.account() == null ? "." : ", since " + outcome.account());
+  }
+
+  private static String quote(@Nullable String value) {
+    return value == null ? "NULL" : '"' + Rejection.cut(value, LONGEST_QUOTE) + '"';
   }
 
   private static String target(Inbox.Entry entry) {

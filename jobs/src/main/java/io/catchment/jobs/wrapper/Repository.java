@@ -14,8 +14,12 @@ import java.util.UUID;
  * turns, also between processes.
  */
 final class Repository {
-  /** The version of these tables, which {@code catchment_wrappers} holds for each wrapper. */
-  private static final int FORMAT = 1;
+  /**
+   * The version of these tables, which {@code catchment_wrappers} holds for each wrapper. Format 2
+   * adds actions, and the detail of a repair. Rows of format 1 are valid in it, so migrating needs
+   * no right to alter a table. Only the number changes, which keeps earlier wrappers out.
+   */
+  private static final int FORMAT = 2;
 
   private static final int LONGEST_NAME = 255;
 
@@ -84,6 +88,10 @@ final class Repository {
     if (format > FORMAT) {
       throw Refusal.conflict(
           "the tables catchment_* have format " + format + ", which needs a newer Catchment.");
+    } else if (format < FORMAT) {
+      change(
+          records ->
+              records.update("UPDATE catchment_wrappers SET format = ? WHERE format = 1", FORMAT));
     }
   }
 
@@ -160,6 +168,7 @@ final class Repository {
           wrapper,
           FORMAT,
           UUID.randomUUID().toString());
+      return FORMAT;
     }
     return format;
   }

@@ -158,6 +158,14 @@ public final class Settings implements AutoCloseable {
         .put("last_hour", records.audit().repairsInTheLastHour(rule.target()));
   }
 
+  /** Takes repairs back, and says what became of each. */
+  public List<JsonNode> undo(Undo.Criteria criteria) {
+    String column = criteria.column() == null ? null : declared(criteria.column());
+    var addressee = new Addressee(site, database.read(Session::database));
+    return new Undo(site, repository, addressee, actor)
+        .run(new Undo.Criteria(criteria.numbers(), column, criteria.since(), criteria.until()));
+  }
+
   private String repairable(String name) {
     String column = declared(name);
     List<String> targets =
@@ -174,7 +182,7 @@ public final class Settings implements AutoCloseable {
   private String declared(String name) {
     List<String> columns =
         site.tables().stream()
-            .flatMap(table -> table.columns().stream().map(c -> table.name() + "." + c.name()))
+            .flatMap(table -> site.shown(table).stream().map(c -> table.name() + "." + c.name()))
             .toList();
     return find("TABLE.COLUMN", name, columns);
   }

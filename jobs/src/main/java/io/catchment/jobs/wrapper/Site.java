@@ -15,6 +15,7 @@ import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.types.Column;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one database of an input that a wrapper stands beside.
  *
+ * @param discovered the tables whose columns the pipeline leaves to the database
  * @param host its label in the pipeline file, for a postgres or mysql input; else empty
  * @param only the one database of a MySQL server to keep to; null for all that the input reads
  * @param source the one source to keep to; null for all in the database
  */
 public record Site(
     Plan plan,
+    Set<String> discovered,
     Input input,
     JdbcAccess access,
     String host,
@@ -38,6 +41,7 @@ public record Site(
   /** The last three choose where the input has several. */
   public static Site of(
       Plan plan,
+      Set<String> discovered,
       Input input,
       @Nullable String host,
       @Nullable String database,
@@ -49,7 +53,7 @@ public record Site(
     if (Product.of(server.jdbcUrl()) == Product.OTHER) {
       throw input.place().mistake("the wrapper works with PostgreSQL, MySQL and SQLite only.");
     }
-    Site whole = new Site(plan, input, server, server.serverName(), null, source);
+    Site whole = new Site(plan, discovered, input, server, server.serverName(), null, source);
     return server instanceof MySqlConnector mysql && (database != null || mysql.database() == null)
         ? whole.within(mysql, database)
         : whole;
@@ -124,7 +128,7 @@ public record Site(
             mysql.serverId(),
             mysql.ignoreCascades(),
             mysql.properties());
-    return new Site(plan, input, narrowed, host, database, source);
+    return new Site(plan, discovered, input, narrowed, host, database, source);
   }
 
   Product product() {
@@ -157,6 +161,19 @@ public record Site(
                 Refusal.notFound(
                     "input \"%s\" has no table \"%s\". %s"
                         .formatted(input.name(), name, Names.suggest(name, names))));
+  }
+
+  /** The columns that clients may see: those that the pipeline declares, or else those it uses. */
+  List<Column> shown(Table table) {
+    List<Column> used = plan.table(table.name()).columns();
+    return table.columns().stream()
+        .filter(
+            column ->
+                !discovered.contains(table.name())
+                    || used.contains(column)
+                    || table.key().contains(column.name())
+                    || column.equals(table.source()))
+        .toList();
   }
 
   Input.Feed feed(Table table) {

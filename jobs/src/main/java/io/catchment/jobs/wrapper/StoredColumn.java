@@ -84,19 +84,21 @@ record StoredColumn(Column column, Field field, SqlType type) {
     };
   }
 
-  /** The parameter that writes a value in place of the one at this {@link #mark}. */
-  Object replacing(String mark, Object value) {
+  /** The parameter that writes a value in place of the one at this {@link #mark}, or of NULL. */
+  Object replacing(@Nullable String mark, Object value) {
     if (field.product() != Product.SQLITE) {
       return parameter(text(value));
-    } else if (!(unmark(mark) instanceof String held)) {
-      if (value instanceof Numeric number) {
-        return number.doubleValue();
-      }
-      return value instanceof BigDecimal number ? number.doubleValue() : value;
-    } else {
+    } else if (mark != null && unmark(mark) instanceof String held) {
       boolean spaced = column.type().hasTimeOfDay() && !held.contains("T");
       return spaced ? ValueText.of(value).replace('T', ' ') : ValueText.of(value);
+    } else if (value instanceof Numeric number) {
+      return number.doubleValue();
+    } else if (value instanceof BigDecimal number) {
+      return number.doubleValue();
     }
+    boolean isNative =
+        value instanceof Number || value instanceof Boolean || value instanceof byte[];
+    return isNative ? value : ValueText.of(value);
   }
 
   /** A value that is not NULL, in a form from which {@link #unmark} gives it back as it is held. */

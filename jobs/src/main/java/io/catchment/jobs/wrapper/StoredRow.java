@@ -25,9 +25,12 @@ record StoredRow(
 
   /** Exactly, whatever the database's collation says; but 1.0 is 1.00. */
   boolean holds(Map<Column, Object> wanted) {
-    return wanted.entrySet().stream()
-        .allMatch(
-            cell -> Objects.equals(identity(cell.getValue()), identity(values.get(cell.getKey()))));
+    return wanted.entrySet().stream().allMatch(cell -> holds(cell.getKey(), cell.getValue()));
+  }
+
+  boolean holds(Column column, @Nullable Object value) {
+    return values.containsKey(column)
+        && Objects.equals(identity(value), identity(values.get(column)));
   }
 
   private static @Nullable String identity(@Nullable Object value) {

@@ -105,19 +105,26 @@ record StoredTable(
 
   /**
    * The rows that {@link #update} would change, which nobody else can until the transaction ends.
-   * Each has the mark of {@code column} as its position. Fails rather than wait for a row.
+   * Each has the mark of {@code column} as its position, or none for NULL. Fails rather than wait
+   * for a row.
    */
   List<StoredRow> lock(Map<Column, Object> keyValues, Column column) throws SQLException {
     // A transaction on SQLite has the whole file.
     String locking = session.product() == Product.SQLITE ? "" : " FOR UPDATE NOWAIT";
-    return select(mayHold(keyValues), " LIMIT 2" + locking, marksOf(List.of(stored(column))));
+    Session.Reader<List<String>> marks = marksOf(List.of(stored(column)));
+    return select(
+        mayHold(keyValues),
+        " LIMIT 2" + locking,
+        row -> {
+          List<String> mark = marks.read(row);
+          return row.wasNull() ? List.of() : mark;
+        });
   }
 
   /** Sets a column of a row from {@link #lock}, and gives the number of rows changed. */
-  int update(Map<Column, Object> keyValues, StoredRow row, Column column, Object value)
+  int update(Map<Column, Object> keyValues, Column column, @Nullable Object parameter)
       throws SQLException {
     Clause where = mayHold(keyValues);
-    Object parameter = stored(column).replacing(row.position().get(0), value);
     // A SQLite column with ON CONFLICT REPLACE would else delete the row that has the value.
     String update = session.product() == Product.SQLITE ? "UPDATE OR ABORT" : "UPDATE";
     return session.update(
@@ -131,7 +138,7 @@ record StoredTable(
         values.entrySet().stream().map(v -> stored(v.getKey()).mayEqual(v.getValue())).toList());
   }
 
-  private StoredColumn stored(Column column) {
+  StoredColumn stored(Column column) {
     return columns.stream()
         .filter(c -> c.column().equals(column))
         .findFirst()

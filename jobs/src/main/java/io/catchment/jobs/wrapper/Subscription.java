@@ -1,7 +1,7 @@
 package io.catchment.jobs.wrapper;
 
+import io.catchment.jobs.output.Lockstep;
 import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.plan.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Copies the wrapper's messages from the output to the inbox, in whole epochs. It reads the stream
- * from its beginning, so it keeps no position that a crash could part from the inbox.
+ * Copies the wrapper's messages from the output to the inbox, in whole epochs, and follows the
+ * problems of the same epochs. It reads both from their beginning, so it keeps no position that a
+ * crash could part from the inbox.
  */
 final class Subscription implements AutoCloseable {
   private static final int BATCH = 500;
@@ -20,7 +21,8 @@ final class Subscription implements AutoCloseable {
   private final Outlet outlet;
   private final Repository repository;
   private final Addressee addressee;
-  private final WholeEpochs epochs;
+  private final Lockstep epochs;
+  private final InputHealth health = new InputHealth();
   private final List<Message> unrecorded = new ArrayList<>();
 
   /** The inbox has had the messages of the epochs below this one. */
@@ -38,7 +40,7 @@ final class Subscription implements AutoCloseable {
     this.repository = repository;
     this.addressee = addressee;
     this.recorded = repository.read(records -> records.inbox().lastEpoch());
-    this.epochs = new WholeEpochs(outlet, Streams.INCOHERENCE);
+    this.epochs = new Lockstep(outlet, List.of(Streams.INCOHERENCE, Streams.PROBLEMS));
   }
 
   /**
@@ -46,9 +48,11 @@ final class Subscription implements AutoCloseable {
    * messages that are resolved further on. After a failure, a new subscription must take over.
    */
   long catchUp() throws InterruptedException {
+    boolean mayHaveMended = !compared;
     for (var next = epochs.next(); next.isPresent(); next = epochs.next()) {
       epoch = next.get().number();
-      next.get().records().stream()
+      mayHaveMended |= health.advance(next.get());
+      next.get().records(Streams.INCOHERENCE).stream()
           .map(Message::new)
           .filter(message -> addressee.of(message).isPresent())
           .forEach(this::take);
@@ -62,7 +66,15 @@ final class Subscription implements AutoCloseable {
     if (!compared) {
       compare();
     }
+    if (mayHaveMended) {
+      repository.change(records -> records.inbox().wakeWithheld());
+    }
     return epoch;
+  }
+
+  /** As of the epoch that {@link #catchUp} gave. */
+  InputHealth health() {
+    return health;
   }
 
   private void take(Message message) {
@@ -130,7 +142,7 @@ final class Subscription implements AutoCloseable {
   private boolean stands(Message message) {
     Message standing = open.get(message.identity());
     return standing != null
-        ? standing.equals(message)
+        ? standing.isSameAs(message)
         : message.isResolved()
             && lastEpochs.getOrDefault(message.identity(), -1L) == message.epoch();
   }

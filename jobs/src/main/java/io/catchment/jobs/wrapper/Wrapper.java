@@ -64,7 +64,7 @@ public final class Wrapper implements AutoCloseable {
       database.read(
           session -> {
             Catalog catalog = new Catalog(session, site);
-            return catalog.describe(catalog.required(table).get(0), table, table.columns());
+            return catalog.describe(catalog.required(table).get(0), table, site.shown(table));
           });
     } catch (Refusal e) {
       say.accept("warning: table \"" + table.name() + "\" cannot be read: " + e.reason());

@@ -171,8 +171,8 @@ class InboxTest extends WithARig {
   @Test
   void aRepositoryOfANewerVersionIsRefused() throws Exception {
     startWithMembers(1);
-    store.execute("UPDATE catchment_wrappers SET format = 2");
+    store.execute("UPDATE catchment_wrappers SET format = 3");
 
-    rig.cli("wrapper", "--once").refuses("format 2, which needs a newer Catchment");
+    rig.cli("wrapper", "--once").refuses("format 3, which needs a newer Catchment");
   }
 }

@@ -68,7 +68,7 @@ class KillIT extends WithARig {
   }
 
   private void killAgainAndAgain() throws Exception {
-    String token = rig.cli("token add", "app").succeeds().out().strip();
+    String token = rig.cli("token add", "app", "--rights", "read,notify").succeeds().out().strip();
     ObjectNode[] mismatches = mismatches(KILLS * ROWS_A_LIFE);
     rig.publish(mismatches);
     for (int life = 0; life < KILLS; life++) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.Workspace;
 import java.time.Duration;
@@ -78,6 +79,26 @@ abstract class OnAnyDatabase extends WithARig {
     store.execute("UPDATE members SET email = 'old' WHERE id = 1");
     rig.pass(Duration.ofSeconds(2));
     assertThat(emails()).startsWith("new", "OLD");
+  }
+
+  @Test
+  void undoPutsBackOnlyWhatIsStillAsTheRepairLeftIt() throws Exception {
+    start(Rig.PIPELINE, Rig.MEMBERS.replace("VARCHAR(100)", looseText()), members(5));
+    rig.enable("members.email", "");
+    rig.publish(mismatches(5));
+    rig.work();
+    rig.publish(mismatch(5, "new", "newer"));
+    rig.work();
+    store.execute(
+        "UPDATE members SET email = 'NEW' WHERE id = 1",
+        "UPDATE members SET person = 50 WHERE id = 2",
+        "DELETE FROM members WHERE id = 3");
+
+    Cli undo = rig.cli("repair undo", "--column", "members.email").succeeds();
+
+    assertThat(emails()).containsExactly("NEW", "new", "old", "old");
+    assertThat(undo.err()).contains("3 of 6");
+    assertThat(undo.out()).contains("that the repair wrote", "another entity", "is gone");
   }
 
   @Test
@@ -212,6 +233,11 @@ abstract class OnAnyDatabase extends WithARig {
         .endsWith(
             "the expected value has more decimals than DECIMAL(10,2) holds.",
             "the expected value has more digits than DOUBLE holds.");
+
+    assertThat(rig.cli("repair undo", "--since", "1h").succeeds().err()).contains("8 of 8");
+    for (int i = 0; i < declared.size(); i++) {
+      assertThat(client.all("/tables/members", "rows", "c" + i)).containsExactly(found.get(i));
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.schemas.plan.Plan;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class OnMySqlIT extends OnAServer {
@@ -51,7 +52,7 @@ class OnMySqlIT extends OnAServer {
             store);
     rig.cli("token add", "desk").refuses("Give --database as one of", store.name(), other.name());
     Plan plan = rig.workspace.plan();
-    Site site = Site.of(plan, plan.inputs().get(1), null, store.name(), null);
+    Site site = Site.of(plan, Set.of(), plan.inputs().get(1), null, store.name(), null);
     Client client = rig.start(site, 1000);
     rig.cli("repair enable", "members.email", "--database", store.name()).succeeds();
     rig.publish(

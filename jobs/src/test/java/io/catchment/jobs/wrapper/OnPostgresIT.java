@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.plan.Plan;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class OnPostgresIT extends OnAServer {
@@ -50,7 +51,7 @@ class OnPostgresIT extends OnAServer {
             store);
     rig.cli("token add", "desk").refuses("Give --server as one of " + here);
     Plan plan = rig.workspace.plan();
-    Site site = Site.of(plan, plan.inputs().get(1), here, null, null);
+    Site site = Site.of(plan, Set.of(), plan.inputs().get(1), here, null, null);
     Client client = rig.start(site, 1000);
     rig.enable("members.email", "");
     String origin = "desk/" + store.name() + ".%s.members@%s";

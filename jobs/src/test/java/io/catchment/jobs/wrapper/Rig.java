@@ -1,5 +1,6 @@
 package io.catchment.jobs.wrapper;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -87,7 +88,7 @@ final class Rig implements AutoCloseable {
 
   Site site(String source) {
     Site whole = site();
-    return Site.of(whole.plan(), whole.input(), null, null, source);
+    return Site.of(whole.plan(), Set.of(), whole.input(), null, null, source);
   }
 
   static Site site(Plan plan, String input) {
@@ -96,7 +97,7 @@ final class Rig implements AutoCloseable {
             .filter(i -> i.name().equals(input))
             .findFirst()
             .orElseThrow();
-    return Site.of(plan, named, null, null, null);
+    return Site.of(plan, Set.of(), named, null, null, null);
   }
 
   /** Or starts it again. */
@@ -168,20 +169,44 @@ final class Rig implements AutoCloseable {
     return mismatch(id, null, null).put("kind", "resolved").put("reason", "superseded");
   }
 
-  /** As the next epoch. A message that has an epoch keeps it. */
-  void publish(ObjectNode... messages) {
+  /** Of the registry, unless the test changes that. */
+  static ObjectNode problem(String kind, boolean open) {
+    return Json.MAPPER
+        .createObjectNode()
+        .put("input", "registry")
+        .put("origin", "people")
+        .put("table", "people")
+        .put("kind", kind)
+        .put("open", open);
+  }
+
+  /** Messages and problems, as the next epoch. A record that has an epoch keeps it. */
+  void publish(ObjectNode... records) {
+    publishWhileLoading(List.of(), records);
+  }
+
+  void publishWhileLoading(List<String> inputs, ObjectNode... records) {
     epoch++;
-    String lines =
-        Stream.of(messages)
-            .map(
-                message ->
-                    message.deepCopy().put("epoch", message.path("epoch").asLong(epoch)) + "\n")
-            .collect(joining());
-    String mark = "{'epoch':%d,'counts':{'incoherence':%d},'time':'%s','loading':[]}\n";
-    workspace.write("out/incoherence/0/%06d.jsonl".formatted(epoch), lines);
+    ObjectNode mark =
+        Json.MAPPER.createObjectNode().put("epoch", epoch).put("time", now.toString());
+    inputs.forEach(mark.putArray("loading")::add);
+    Stream.of(records)
+        .collect(groupingBy(record -> record.has("open") ? "problems" : "incoherence"))
+        .forEach(
+            (stream, all) -> {
+              mark.withObjectProperty("counts").put(stream, all.size());
+              write(stream, all);
+            });
+    write("epochs", List.of(mark));
+  }
+
+  private void write(String stream, List<ObjectNode> records) {
     workspace.write(
-        "out/epochs/0/%06d.jsonl".formatted(epoch),
-        Workspace.json(mark.formatted(epoch, messages.length, now)));
+        "out/%s/0/%06d.jsonl".formatted(stream, epoch),
+        records.stream()
+            .map(
+                record -> record.deepCopy().put("epoch", record.path("epoch").asLong(epoch)) + "\n")
+            .collect(joining()));
   }
 
   /** As when the pipeline is started over. */

@@ -3,6 +3,7 @@ package io.catchment.jobs.wrapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.Serving;
 import io.catchment.schemas.pipeline.Names;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -57,17 +58,39 @@ class RoutesTest extends WithARig {
     Client client = all.with(rig.cli("token add", "app").succeeds().out().strip());
 
     client.get("/tables/members").ok();
-    client.post("[]").ok();
+    client.post("[]").refuses(403, "lacks the right \"notify\"");
     client.get("/audit").refuses(403, "\"app\" lacks the right \"admin\"");
     assertThat(new String(Files.readAllBytes(folder.resolve("desk.db")), UTF_8))
         .contains(DigestUtils.sha256Hex(client.token()))
         .doesNotContain(client.token().substring(10));
-    assertThat(rig.cli("token list").succeeds().out()).containsPattern("app +read,notify");
+    assertThat(rig.cli("token list").succeeds().out()).containsPattern("app +read ");
     rig.cli("token add", "APP").refuses("already");
 
     rig.cli("token remove", "app").succeeds();
     client.get("/tables/members").refuses(401, "not known");
     rig.cli("token remove", "al0").refuses("Did you mean \"all0\"?");
+  }
+
+  @Test
+  void ofColumnsThatTheDatabaseDeclaresOnlyThoseInUseAreServed() throws Exception {
+    prepare(
+        Rig.PIPELINE
+            .replace(
+                "members: {columns: {id: INT, person: INT, email: STRING}, key: [id]}", "members:")
+            .replace("type: changelog, path: changes", "type: jdbc"),
+        Rig.MEMBERS,
+        members(1));
+    String token = rig.cli("token add", "app", "--rights", "read,admin").succeeds().out().strip();
+
+    try (var wrapper =
+        new Serving("wrapper", rig.workspace.file().toString(), "desk", "--port=0")) {
+      Client client = new Client(wrapper.address(), token);
+      assertThat(client.get("/tables/members").ok().at("/rows/0").fieldNames())
+          .toIterable()
+          .containsExactly("id", "person", "email");
+      client.get("/tables/members?pin=secret").refuses(400, "has no column");
+      assertThat(client.get("/tables/members?pim=1").json().toString()).doesNotContain("pin");
+    }
   }
 
   @Test

@@ -1,0 +1,40 @@
+package io.catchment.jobs.wrapper;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.plan.FeaturePlan;
+import java.util.stream.Stream;
+
+/** What a feature's expected values rest on: its suppliers, and its tables of decisions. */
+record Grounds(Pipeline pipeline, FeaturePlan plan) {
+  /** Whether an open problem concerns any of them. */
+  boolean suffer(JsonNode problem) {
+    Feature feature = plan.feature();
+    String source = problem.path("source").textValue();
+    Stream<String> suppliers =
+        plan.holders().stream()
+            .filter(holder -> holder.holder().role() == Feature.Role.SUPPLIER)
+            .filter(holder -> source == null || Holding.admits(pipeline, holder, source))
+            .map(holder -> holder.holder().table());
+    Stream<String> decisions =
+        Stream.concat(Stream.ofNullable(feature.links()), Stream.ofNullable(feature.accepted()))
+            .map(Feature.Decisions::table);
+    return Stream.concat(suppliers, decisions)
+        .anyMatch(
+            table ->
+                problem.hasNonNull("table")
+                    ? problem.path("table").asText().equals(table)
+                    : feeds(problem.path("input").asText(), table));
+  }
+
+  /** Whether the feature is silent while this input loads, so that its messages grow old. */
+  boolean await(String input) {
+    return plan.feature().tables().stream().anyMatch(table -> feeds(input, table));
+  }
+
+  private boolean feeds(String name, String table) {
+    return pipeline.inputs().stream()
+        .anyMatch(input -> input.name().equals(name) && input.feed(table).isPresent());
+  }
+}
