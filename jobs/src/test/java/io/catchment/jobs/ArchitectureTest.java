@@ -36,6 +36,7 @@ class ArchitectureTest {
             "..jobs.cli..",
             "..jobs.console..",
             "..jobs.demo..",
+            "..jobs.notify..",
             "..jobs.sync..",
             "..jobs.why..",
             "..jobs.wrapper..")

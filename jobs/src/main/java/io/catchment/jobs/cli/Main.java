@@ -37,6 +37,7 @@ import picocli.CommandLine.ScopeType;
       ShowCommand.class,
       ConsoleCommand.class,
       SyncCommand.class,
+      NotifyCommand.class,
       SchemaCommand.class,
       PackCommand.class,
       TriggersCommand.class,

@@ -1,0 +1,89 @@
+package io.catchment.jobs.cli;
+
+import io.catchment.jobs.notify.Notifier;
+import io.catchment.jobs.notify.SigningKey;
+import io.catchment.jobs.notify.Webhook;
+import io.catchment.schemas.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "notify",
+    description =
+        "Posts each source's new and resolved messages and problems to a webhook, signed with "
+            + NotifyCommand.SECRET
+            + " or else a secret of its own.")
+final class NotifyCommand implements Callable<Integer> {
+  static final String SECRET = "CATCHMENT_WEBHOOK_SECRET";
+
+  @ParentCommand private Main main;
+  @Mixin private StateOption state;
+
+  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
+  private Path file;
+
+  @Option(
+      names = "--webhook",
+      required = true,
+      paramLabel = "URL",
+      description = "Where to post. Each URL has its own position, in the state's folder.")
+  private String url;
+
+  @Option(names = "--once", description = "Post all that is published now, and exit.")
+  private boolean once;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Read this folder in place of the pipeline's output.")
+  private @Nullable Path out;
+
+  @Override
+  public Integer call() throws Exception {
+    Terminal terminal = main.terminal();
+    Webhook webhook = new Webhook(url);
+    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Path folder = state.folder(file, plan.pipeline().name()).root().resolve("notify");
+    var notifier = new Notifier(plan, webhook, key(terminal, folder), folder, once, terminal::say);
+    if (webhook.isExposed()) {
+      terminal.warn(List.of("the messages travel unencrypted. Use an https URL."));
+    }
+    if (!once) {
+      terminal.say("Posting messages and problems to " + webhook + ". Ctrl-C stops it.");
+    }
+    try (AutoCloseable signals = Interrupts.handle(terminal, "Stopping.", notifier::stop)) {
+      Notifier.Delivery delivery = notifier.run();
+      terminal.say(
+          "Batches posted: %d. The webhook has everything up to epoch %d."
+              .formatted(delivery.batches(), delivery.epoch()));
+      delivery
+          .failure()
+          .ifPresent(
+              reason -> terminal.say("error: " + reason + " The next run goes on from here."));
+      return delivery.failure().isPresent() ? Main.FAILED : 0;
+    }
+  }
+
+  private static SigningKey key(Terminal terminal, Path folder) throws IOException {
+    String given = terminal.environment().get(SECRET);
+    if (given != null) {
+      return SigningKey.parse(given, SECRET);
+    }
+    Path kept = folder.resolve("secret");
+    if (!Files.exists(kept)) {
+      SigningKey.create(kept);
+      terminal.say(
+          "Requests are signed with a new secret. Give the receiver the one in " + kept + ".");
+    }
+    return SigningKey.parse(Files.readString(kept).strip(), kept.toString());
+  }
+}

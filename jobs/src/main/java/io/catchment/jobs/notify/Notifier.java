@@ -1,0 +1,216 @@
+package io.catchment.jobs.notify;
+
+import io.catchment.jobs.kafka.Outage;
+import io.catchment.jobs.output.LockFile;
+import io.catchment.jobs.output.Lockstep;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.plan.Plan;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
+
+/**
+ * Posts messages and problems to a webhook, in whole epochs and at least once. A batch is tried
+ * until it arrives, and the position is saved only then, so nothing overtakes it and a crash
+ * repeats at most that one.
+ */
+public final class Notifier {
+  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+  private static final int MOST_DOUBLINGS = 8;
+  private static final int RETRIES_FOR_ONCE = 4;
+
+  /**
+   * How a run has ended.
+   *
+   * @param epoch up to which the webhook has everything
+   * @param failure why it gave up, if it did
+   */
+  public record Delivery(long batches, long epoch, Optional<String> failure) {}
+
+  private final String pipeline;
+  private final Outlet outlet;
+  private final Webhook webhook;
+  private final SigningKey key;
+  private final Path folder;
+  private final Path file;
+  private final boolean once;
+  private final Consumer<String> say;
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private DeliveryPosition position;
+  private long posted;
+  private int retries;
+  private Optional<String> trouble = Optional.empty();
+
+  /**
+   * Posts nothing until it is run.
+   *
+   * @param folder where positions are kept
+   * @param once whether to end when all that is published now has arrived
+   */
+  public Notifier(
+      Plan plan, Webhook webhook, SigningKey key, Path folder, boolean once, Consumer<String> say) {
+    this.pipeline = plan.pipeline().name();
+    this.outlet = Outlet.of(plan);
+    this.webhook = webhook;
+    this.key = key;
+    this.folder = folder;
+    this.file = folder.resolve(webhook.fingerprint() + ".json");
+    this.position = DeliveryPosition.START;
+    this.once = once;
+    this.say = say;
+  }
+
+  public Delivery run() throws IOException, InterruptedException {
+    try (Closeable lock =
+        LockFile.take(folder, webhook.fingerprint() + ".lock")
+            .orElseThrow(() -> new Mistake("another notify is posting to this webhook."))) {
+      position = DeliveryPosition.load(file);
+      boolean again = true;
+      while (again) {
+        try (Lockstep epochs = new Lockstep(outlet, UnsentRecords.STREAMS)) {
+          follow(epochs);
+          again = false;
+        } catch (Mistake mistake) {
+          if (!Outage.caused(mistake)) {
+            throw mistake;
+          }
+          again = awaitRetry(String.valueOf(mistake.getMessage()), Duration.ZERO);
+        }
+      }
+      return new Delivery(posted, position.delivered(), once ? trouble : Optional.empty());
+    }
+  }
+
+  /** Ends {@link #run} after the request that is under way. Any thread may call it. */
+  public void stop() {
+    stop.countDown();
+  }
+
+  private void follow(Lockstep epochs) throws IOException, InterruptedException {
+    long published = outlet.lastEpoch();
+    if (published == 0 && once) {
+      throw new Mistake(
+          "nothing has been published to "
+              + outlet.location()
+              + ". Run the pipeline first, or name its output with --out.");
+    } else if (published < position.sending()) {
+      throw fromAnotherOutput();
+    }
+    while (stop.getCount() > 0) {
+      UnsentRecords unsent = new UnsentRecords(position.delivered() == 0);
+      Optional<Lockstep.Epoch> last = fill(unsent, epochs);
+      recovered();
+      if (last.isPresent() && !deliver(unsent, last.get())) {
+        return;
+      } else if (once && (last.isEmpty() || position.delivered() >= published)) {
+        return;
+      } else if (last.isEmpty()) {
+        pause(PAUSE);
+      }
+    }
+  }
+
+  /** Adds epochs that have not arrived, and gives the last of them. */
+  private Optional<Lockstep.Epoch> fill(UnsentRecords unsent, Lockstep epochs)
+      throws InterruptedException {
+    Optional<Lockstep.Epoch> last = Optional.empty();
+    for (var next = epochs.next(); next.isPresent(); next = epochs.next()) {
+      Lockstep.Epoch epoch = next.get();
+      boolean isMarked = epoch.number() == position.sending();
+      if (isMarked && !epoch.time().toString().equals(position.time())) {
+        throw fromAnotherOutput();
+      } else if (epoch.number() > position.delivered()) {
+        unsent.add(epoch);
+        last = next;
+        // Epochs that were on their way are taken as they were, so their batches are the same.
+        if (position.hasUnfinishedBatches()
+            ? epoch.number() >= position.sending()
+            : unsent.isFull()) {
+          break;
+        }
+      }
+    }
+    return last;
+  }
+
+  /** Says whether all of it has arrived. */
+  private boolean deliver(UnsentRecords unsent, Lockstep.Epoch last)
+      throws IOException, InterruptedException {
+    List<WebhookBatch> batches = unsent.batches(pipeline, last.number(), last.time());
+    int arrived =
+        batches.stream().map(WebhookBatch::id).toList().indexOf(String.valueOf(position.batch()))
+            + 1;
+    if (arrived == 0) {
+      // Saved first: once a receiver may have heard of a message, it must hear of its end.
+      advance(position.begin(last.number(), last.time().toString()));
+    }
+    for (WebhookBatch batch : batches.subList(arrived, batches.size())) {
+      if (!post(batch)) {
+        return false;
+      }
+      advance(position.after(batch));
+    }
+    advance(position.end());
+    return true;
+  }
+
+  private void advance(DeliveryPosition next) throws IOException {
+    next.save(file);
+    position = next;
+  }
+
+  private boolean post(WebhookBatch batch) throws InterruptedException {
+    while (stop.getCount() > 0) {
+      Optional<Webhook.Failure> failure = webhook.post(batch, key);
+      if (failure.isEmpty()) {
+        posted++;
+        recovered();
+        return true;
+      } else if (!awaitRetry(failure.get().reason(), failure.get().retryAfter())) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  /** Says whether to try again. */
+  private boolean awaitRetry(String reason, Duration atLeast) throws InterruptedException {
+    if (!trouble.equals(Optional.of(reason))) {
+      say.accept("warning: " + reason + " Trying again.");
+    }
+    trouble = Optional.of(reason);
+    if (once && retries == RETRIES_FOR_ONCE) {
+      return false;
+    }
+    Duration backoff = PAUSE.multipliedBy(1L << Math.min(retries++, MOST_DOUBLINGS));
+    pause(ObjectUtils.median(backoff, atLeast, LONGEST_PAUSE));
+    return stop.getCount() > 0;
+  }
+
+  private void recovered() {
+    if (trouble.isPresent()) {
+      say.accept("Going on from epoch " + position.delivered() + ".");
+    }
+    trouble = Optional.empty();
+    retries = 0;
+  }
+
+  private void pause(Duration length) throws InterruptedException {
+    boolean unused = stop.await(length.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private Mistake fromAnotherOutput() {
+    return new Mistake(
+        "the webhook was told up to epoch %d of another output than %s. If the pipeline was started over, remove %s, and all that is open is sent."
+            .formatted(position.sending(), outlet.location(), file));
+  }
+}
