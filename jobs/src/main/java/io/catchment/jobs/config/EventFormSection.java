@@ -6,6 +6,8 @@ import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.EventForm.Binary;
 import io.catchment.schemas.pipeline.EventForm.Format;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Reads the keys by which a {@code kafka} or {@code changelog} input describes its events. */
 final class EventFormSection {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
   private final Section section;
   private final Format format;
 
@@ -27,7 +31,7 @@ final class EventFormSection {
   }
 
   private EventForm read(String type) {
-    onlyFor("decimals", Format.DEBEZIUM_JSON);
+    onlyFor("decimals", Format.DEBEZIUM_JSON, Format.FLAT_JSON);
     if (onlyFor("schema_registry", Format.DEBEZIUM_AVRO).isEmpty()
         && format == Format.DEBEZIUM_AVRO) {
       throw section
@@ -40,10 +44,11 @@ final class EventFormSection {
     return new EventForm(
         format,
         section.items("order_by").stream().map(EventFormSection::path).toList(),
-        onlyFor("binary", Format.DEBEZIUM_JSON, Format.DEBEZIUM_AVRO)
+        onlyFor("binary", Format.DEBEZIUM_JSON, Format.DEBEZIUM_AVRO, Format.FLAT_JSON)
             .map(binary -> binary.oneOf(Binary.class))
             .orElse(null),
-        onlyFor("time_zone", Format.CANAL_JSON).map(EventFormSection::zone).orElse(null));
+        onlyFor("time_zone", Format.CANAL_JSON).map(EventFormSection::zone).orElse(null),
+        section.optional("accept_gaps").map(EventFormSection::pastTime).orElse(null));
   }
 
   private Optional<Setting> onlyFor(String key, Format... formats) {
@@ -75,6 +80,21 @@ final class EventFormSection {
               + " [source.file, source.pos].");
     }
     return path;
+  }
+
+  private static Instant pastTime(Setting setting) {
+    Instant time;
+    try {
+      time = Instant.parse(setting.nonBlankText());
+    } catch (DateTimeException e) {
+      throw setting.mistake(
+          "\"accept_gaps\" is a time such as 2026-03-01T08:30:00Z. Copy it from the gap's remedy in the stream problems.");
+    }
+    if (time.isAfter(Instant.now().plus(CLOCK_SKEW))) {
+      throw setting.mistake(
+          "\"accept_gaps\" lies in the future, and would hide gaps that nobody has seen. Copy it from the gap's remedy in the stream problems.");
+    }
+    return time;
   }
 
   private static ZoneId zone(Setting setting) {

@@ -56,7 +56,9 @@ final class InputSection {
         };
     List<Feed> feeds = feeds(section);
     if (events.isOrdered()) {
-      checkKeys(feeds, section.required("order_by"));
+      checkKeys(feeds, section.required("order_by"), "\"order_by\" orders the events of one key");
+    } else if (events.format() == EventForm.Format.FLAT_JSON) {
+      checkKeys(feeds, section.required("format"), "flat-json tells an update by its key alone");
     }
     return new Input(
         setting.key(),
@@ -85,12 +87,12 @@ final class InputSection {
     return type.oneOf("type of input", TYPES);
   }
 
-  private void checkKeys(List<Feed> feeds, Setting orderBy) {
+  private void checkKeys(List<Feed> feeds, Setting setting, String need) {
     for (Table table : tables) {
       if (table.isBag() && feeds.stream().anyMatch(feed -> feed.table().equals(table.name()))) {
-        throw orderBy.mistake(
-            "\"order_by\" orders the events of one key, and table \"%s\" has no key. Give it one, or feed it from an input without \"order_by\"."
-                .formatted(table.name()));
+        throw setting.mistake(
+            "%s, and table \"%s\" has no key. Give it one, or feed it from an input without this \"%s\"."
+                .formatted(need, table.name(), setting.key()));
       }
     }
   }

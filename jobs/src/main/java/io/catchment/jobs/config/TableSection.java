@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class TableSection {
   private final Section section;
   private final List<Column> columns = new ArrayList<>();
   private final Map<String, SqlType> sqlTypes = new HashMap<>();
+  private final Set<String> unsaidUnits = new HashSet<>();
   private final Map<String, Sql> generated = new LinkedHashMap<>();
 
   private TableSection(Setting setting) {
@@ -50,6 +52,9 @@ final class TableSection {
       columns.add(new Column(column.key(), type.stored()));
       if (!type.equals(SqlType.of(type.stored()))) {
         sqlTypes.put(column.key(), type);
+      }
+      if (type.stored().hasTimeOfDay() && !column.text().contains("(")) {
+        unsaidUnits.add(column.key());
       }
       if (declared.generated() != null) {
         generated.put(column.key(), new Sql(declared.generated(), column.place()));
@@ -118,6 +123,7 @@ final class TableSection {
         null,
         false,
         sqlTypes,
+        unsaidUnits,
         Map.of(),
         null,
         List.of(),
@@ -134,6 +140,7 @@ final class TableSection {
         source.map(Column::name).orElse(null),
         section.flag("fixed_source"),
         sqlTypes,
+        unsaidUnits,
         generated,
         section.optional("check").map(Setting::sql).orElse(null),
         section.items("lookups").stream()

@@ -30,6 +30,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wires a plan into Flink: the inputs, mirrors, reports and sink that all views and features share.
@@ -40,6 +41,7 @@ public final class Dataflow {
   private final Plan plan;
   private final Launch launch;
   private final List<SingleOutputStreamOperator<Signal>> intakes = new ArrayList<>();
+  private @Nullable SingleOutputStreamOperator<Signal> registry;
   private final Map<String, DataStream<Delta>> mirrors = new HashMap<>();
   private final List<DataStream<Delta>> rejected = new ArrayList<>();
   private final List<DataStream<Delta>> sources = new ArrayList<>();
@@ -72,6 +74,7 @@ public final class Dataflow {
     if (plan.inputs().isEmpty()) {
       flow.barriersOnly();
     }
+    flow.registry();
     ViewFlow.build(flow, plan);
     plan.features().forEach(feature -> FeatureFlow.build(flow, plan, feature));
     flow.reports();
@@ -97,7 +100,7 @@ public final class Dataflow {
     }
     SingleOutputStreamOperator<Signal> intake =
         arrivals
-            .transform("intake", Signal.TYPE, new IntakeOperator(plan, input))
+            .transform("intake", Signal.TYPE, new IntakeOperator(plan, input, launch))
             .uid(name + "/intake")
             .setParallelism(parallelism);
     intakes.add(intake);
@@ -122,6 +125,20 @@ public final class Dataflow {
         false);
   }
 
+  /** Inputs that watch files or poll have no need of it. */
+  private void registry() {
+    if (plan.inputs().stream()
+        .anyMatch(input -> input.hasProducer() || !input.connector().hosts().isEmpty())) {
+      registry =
+          fromIntakes(Side.NOTES)
+              .global()
+              .transform(RegistryOperator.UID, Signal.TYPE, new RegistryOperator(plan))
+              .uid(RegistryOperator.UID)
+              .setParallelism(1);
+      signals.add(registry);
+    }
+  }
+
   /** The rows that a step reads, if it is a scan or a constant. */
   DataStream<Delta> rows(Step step, String name) {
     if (step instanceof Step.Constant constant) {
@@ -135,10 +152,14 @@ public final class Dataflow {
   }
 
   private DataStream<Delta> mirror(String table) {
+    List<DataStream<RowEvent>> events = new ArrayList<>(List.of(fromIntakes(Side.table(table))));
+    if (registry != null) {
+      events.add(registry.getSideOutput(Side.table(table)));
+    }
     SingleOutputStreamOperator<Delta> mirror =
         named(
             "mirror/" + table,
-            fromIntakes(Side.table(table)).keyBy(RowEvent::shard, RowFormat.TYPE),
+            union(events).keyBy(RowEvent::shard, RowFormat.TYPE),
             new MirrorOperator(plan.table(table)));
     rejected.add(mirror.getSideOutput(Side.REJECTED));
     signals.add(mirror.getSideOutput(Side.SIGNALS));

@@ -96,8 +96,12 @@ final class EpochsOperator extends EpochOperator<Publication>
     super.initializeState(context);
     OperatorStateStore state = context.getOperatorStateStore();
     ListState<Row> savedManifest = state.getListState(rowList(MANIFEST));
+    savedLoaded = state.getListState(rowList("loaded"));
+    rows(savedLoaded).forEach(input -> loaded.add(input.reader().text()));
     for (Row saved : savedManifest.get()) {
-      Optional<String> misfit = Manifest.parse(Json.parse(saved.bytes())).misfit(plan);
+      Manifest then = Manifest.parse(Json.parse(saved.bytes()));
+      plan.inputs().stream().filter(then::lacksHostOf).map(Input::name).forEach(loaded::remove);
+      Optional<String> misfit = then.misfit(plan);
       if (misfit.isPresent()) {
         throw new Halt(
             "the restored state does not fit the pipeline: "
@@ -111,8 +115,6 @@ final class EpochsOperator extends EpochOperator<Publication>
     rows(savedTotals).stream()
         .map(Row::reader)
         .forEach(total -> totals.put(total.text(), total.integer()));
-    savedLoaded = state.getListState(rowList("loaded"));
-    rows(savedLoaded).forEach(input -> loaded.add(input.reader().text()));
 
     savedProblems = state.getListState(rowList("problems"));
     problems = new OpenProblems(plan, rows(savedProblems));

@@ -6,7 +6,10 @@ import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.Intake;
 import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.intake.registry.HistoryGap;
+import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
@@ -36,15 +39,18 @@ final class IntakeOperator extends EpochOperator<Signal>
 
   private final Plan plan;
   private final Input input;
+  private final List<Row> servers;
   private transient Intake intake;
   private transient Map<String, OutputTag<RowEvent>> mirrors;
-  private transient ListState<Row> origins;
+  private transient ListState<Row> saved;
   private transient Map<String, List<Problem>> problemsHeard;
   private transient Map<String, List<Problem>> problemsSent;
+  private long readUpTo = OriginNote.NEVER;
   private long newestChange;
   private volatile long lag;
 
-  IntakeOperator(Plan plan, Input input) {
+  IntakeOperator(Plan plan, Input input, Launch launch) {
+    this.servers = launch.servers().getOrDefault(input.name(), List.of());
     this.plan = plan;
     this.input = input;
   }
@@ -57,8 +63,14 @@ final class IntakeOperator extends EpochOperator<Signal>
     mirrors =
         tables.stream()
             .collect(Collectors.toMap(TablePlan::name, table -> Side.table(table.name())));
-    origins = context.getOperatorStateStore().getUnionListState(rowList("origins"));
-    origins.get().forEach(intake::restore);
+    saved = context.getOperatorStateStore().getUnionListState(rowList("intake"));
+    saved.get().forEach(intake::restore);
+    ListState<Row> ofFormat3 =
+        context.getOperatorStateStore().getUnionListState(rowList("origins"));
+    if (!rows(ofFormat3).isEmpty()) {
+      intake.inherit(rows(ofFormat3), servers);
+      ofFormat3.clear();
+    }
     problemsHeard = new HashMap<>();
     problemsSent = new HashMap<>();
     Metrics.gauge(this, Metrics.LAG_MILLIS, () -> lag);
@@ -79,14 +91,20 @@ final class IntakeOperator extends EpochOperator<Signal>
     } else if (arrival instanceof Arrival.Resync resync) {
       intake.accept(resync);
     } else if (arrival instanceof Arrival.Problems problems) {
-      note(problems);
+      hear(problems);
+    } else if (arrival instanceof Arrival.Lost lost) {
+      note(
+          new OriginNote.Lacking(
+              HistoryGap.ofTopic(lost.topic(), lost.until(), lost.detail(), lost.advice())));
+    } else if (arrival instanceof Arrival.ReadUpTo progress) {
+      readUpTo = progress.time();
     } else {
       warn(((Arrival.Warning) arrival).text());
     }
   }
 
   /** Problems wait for the barrier, but a run that stops at an outage must hear of that at once. */
-  private void note(Arrival.Problems problems) {
+  private void hear(Arrival.Problems problems) {
     String part = problems.part();
     problemsHeard.put(part, List.copyOf(problems.open()));
     if (hasOutage(problems.open()) != hasOutage(problemsSent.getOrDefault(part, List.of()))) {
@@ -110,13 +128,18 @@ final class IntakeOperator extends EpochOperator<Signal>
   void drain(long epoch) {
     problemsHeard.forEach(this::send);
     intake.flush();
+    if (input.connector() instanceof KafkaConnector) {
+      note(
+          new OriginNote.ReadUpTo(
+              getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), readUpTo));
+    }
     lag = newestChange == 0 ? 0 : Math.max(0, System.currentTimeMillis() - newestChange);
     newestChange = 0;
   }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
-    origins.update(intake.snapshot());
+    saved.update(List.of(intake.snapshot()));
   }
 
   @Override
@@ -147,6 +170,11 @@ final class IntakeOperator extends EpochOperator<Signal>
   @Override
   public void mayLackRows(Row origin, ProblemReport report) {
     emit(Signal.mayLackRows(origin, report));
+  }
+
+  @Override
+  public void note(OriginNote note) {
+    emit(Side.NOTES, Signal.note(input.name(), note));
   }
 
   @Override

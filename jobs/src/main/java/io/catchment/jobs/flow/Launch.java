@@ -1,7 +1,10 @@
 package io.catchment.jobs.flow;
 
+import io.catchment.jobs.intake.ServerCensus;
+import io.catchment.schemas.rows.Row;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How a job is started.
@@ -11,22 +14,32 @@ import java.util.List;
  * @param rebuilds it has no state, and its output may have records
  * @param recounted the tables in which a rebuild must read as many changes as the output has
  *     counted
+ * @param servers for state of format 3: what a {@link ServerCensus} has found of each input
  */
-public record Launch(boolean once, boolean claimsOutput, boolean rebuilds, List<String> recounted)
+public record Launch(
+    boolean once,
+    boolean claimsOutput,
+    boolean rebuilds,
+    List<String> recounted,
+    Map<String, List<Row>> servers)
     implements Serializable {
   public Launch {
     recounted = List.copyOf(recounted);
   }
 
   public static Launch local(boolean once) {
-    return new Launch(once, false, false, List.of());
+    return new Launch(once, false, false, List.of(), Map.of());
   }
 
   public static Launch onCluster() {
-    return new Launch(false, true, false, List.of());
+    return new Launch(false, true, false, List.of(), Map.of());
   }
 
   public Launch rebuilding(List<String> tablesToRecount) {
-    return new Launch(once, claimsOutput, true, tablesToRecount);
+    return new Launch(once, claimsOutput, true, tablesToRecount, servers);
+  }
+
+  public Launch inheriting(Map<String, List<Row>> found) {
+    return new Launch(once, claimsOutput, rebuilds, recounted, Map.copyOf(found));
   }
 }

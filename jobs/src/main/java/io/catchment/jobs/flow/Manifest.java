@@ -9,6 +9,7 @@ import io.catchment.jobs.json.Json;
 import io.catchment.jobs.sql.syntax.SqlSyntax;
 import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.EventForm;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
@@ -22,7 +23,9 @@ import io.catchment.schemas.types.SqlType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -31,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a job's state depends on, part by part, in a form that ignores layout, comments, credentials
- * and timings. State fits a pipeline that has the same parts, or fewer views or features.
+ * and timings. State fits a pipeline that has the same parts, or fewer views or features, or other
+ * hosts.
  *
  * @param parts each part's name, such as {@code view "late"}, and its definition
  */
@@ -52,7 +56,10 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     parts.put("the pipeline's name", pipeline.name());
     parts.put("the type of output", pipeline.output() instanceof Output.Kafka ? "kafka" : "folder");
     pipeline.tables().forEach(table -> parts.put(name("table", table.name()), define(table)));
-    pipeline.inputs().forEach(input -> parts.put(name("input", input.name()), define(input)));
+    for (Input input : pipeline.inputs()) {
+      parts.put(name("input", input.name()), define(input, input.connector().identity()));
+      parts.putAll(HostParts.of(input));
+    }
     pipeline
         .features()
         .forEach(
@@ -98,12 +105,15 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     List<String> edits = new ArrayList<>();
     now.parts.forEach(
         (name, definition) -> {
-          if (!definition.equals(saved.parts.get(name))) {
-            edits.add(name + (saved.parts.containsKey(name) ? " has changed" : " is new"));
+          String then = saved.parts.get(name);
+          if (then == null && !HostParts.mayComeOrGo(name)) {
+            edits.add(name + " is new");
+          } else if (then != null && !then.equals(definition) && !HostParts.mayChange(name)) {
+            edits.add(name + " has changed");
           }
         });
     saved.removedIn(now).stream()
-        .filter(name -> !name.matches("(view|feature) .*"))
+        .filter(name -> !name.matches("(view|feature) .*") && !HostParts.mayComeOrGo(name))
         .forEach(name -> edits.add(name + " is gone"));
     return edits;
   }
@@ -117,6 +127,19 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     return parts.keySet().stream().filter(name -> !now.parts.containsKey(name)).toList();
   }
 
+  /** The hosts whose readers the input no longer has. An only host has a reader of its own kind. */
+  public List<Host> retiredHosts(Input input) {
+    Map<String, Host> readers = HostParts.readers(this, input);
+    readers.keySet().removeAll(input.connector().hostLabels());
+    return List.copyOf(readers.values());
+  }
+
+  /** Whether the input has a reader that has no state yet. */
+  boolean lacksHostOf(Input input) {
+    Set<String> readers = HostParts.readers(this, input).keySet();
+    return !readers.isEmpty() && !readers.containsAll(input.connector().hostLabels());
+  }
+
   /** Whether it has a view of this name with other columns. */
   public boolean hasOtherColumns(ViewPlan view) {
     String definition = parts.get(name("view", view.name()));
@@ -128,7 +151,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     Connector connector = input.connector();
     return parts
         .getOrDefault(name("input", input.name()), "")
-        .startsWith("(%s; %s; ".formatted(connector.type(), connector.identity(input.source())));
+        .startsWith("(%s; %s; ".formatted(connector.type(), connector.identity()));
   }
 
   String definition(String part) {
@@ -192,7 +215,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
         table.contents() == null ? "" : DigestUtils.sha256Hex(table.contents().packed().bytes()));
   }
 
-  private static String define(Input input) {
+  static String define(Input input, List<Object> identity) {
     List<String> feeds =
         input.feeds().stream()
             .map(f -> list(f.table(), f.physical(), new TreeMap<>(f.renamed())))
@@ -201,7 +224,7 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
     EventForm events = input.events();
     return list(
         input.connector().type(),
-        input.connector().identity(input.source()),
+        identity,
         feeds,
         input.source(),
         input.wholeRows(),

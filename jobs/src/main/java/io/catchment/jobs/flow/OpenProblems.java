@@ -6,10 +6,7 @@ import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
-import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.MySqlConnector;
-import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.rows.Row;
@@ -19,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +34,7 @@ import java.util.stream.Collectors;
 final class OpenProblems {
   private static final int VERSION = 1;
 
-  /** One server of an input that has several, or else the whole input with the part "". */
+  /** One server of an input that has several, or one subtask; the only or first has the part "". */
   private record Reader(String input, String part) {}
 
   private record Open(String part, Instant since, ProblemReport report) {}
@@ -61,7 +59,9 @@ final class OpenProblems {
       ProblemReport report = ProblemReport.decode(fields.rest());
       open.put(report.identity(), new Open(part, since, report));
       if (!report.is(Problem.Kind.REJECTED_ROWS)
-          && input(report.input()).filter(input -> partsOf(input).contains(part)).isPresent()) {
+          && input(report.input())
+              .filter(input -> input.connector().hostLabels().contains(part))
+              .isPresent()) {
         reported
             .computeIfAbsent(new Reader(report.input(), part), reader -> new ArrayList<>())
             .add(report);
@@ -72,8 +72,7 @@ final class OpenProblems {
 
   /** Takes all the problems of one reader. */
   void replace(String input, String part, List<ProblemReport> reports) {
-    boolean several = input(input).map(found -> partsOf(found).size() > 1).orElse(false);
-    Reader reader = new Reader(input, several ? part : "");
+    Reader reader = new Reader(input, part);
     reported.put(reader, reports);
     outages.put(
         reader, reports.stream().filter(report -> report.is(Problem.Kind.UNREACHABLE)).toList());
@@ -88,19 +87,21 @@ final class OpenProblems {
 
   /** The outages of the readers that have not caught up, if each of those has one. */
   List<ProblemReport> soleObstacles(Loads loads) {
-    List<ProblemReport> obstacles = new ArrayList<>();
+    Set<Reader> behind = new LinkedHashSet<>(outages.keySet());
+    behind.removeIf(reader -> outages.getOrDefault(reader, List.of()).isEmpty());
     for (Input input : plan.inputs()) {
-      for (String part : partsOf(input)) {
-        if (!loads.isCaughtUp(input, part)) {
-          List<ProblemReport> own = outages.getOrDefault(new Reader(input.name(), part), List.of());
-          if (own.isEmpty()) {
-            return List.of();
-          }
-          obstacles.addAll(own);
-        }
-      }
+      input.connector().hostLabels().forEach(part -> behind.add(new Reader(input.name(), part)));
     }
-    return obstacles;
+    behind.removeIf(
+        reader ->
+            input(reader.input())
+                .filter(input -> !loads.isCaughtUp(input, reader.part()))
+                .isEmpty());
+    List<List<ProblemReport>> obstacles =
+        behind.stream().map(reader -> outages.getOrDefault(reader, List.of())).toList();
+    return obstacles.contains(List.of())
+        ? List.of()
+        : obstacles.stream().flatMap(List::stream).distinct().toList();
   }
 
   /** Ends an epoch, and gives the problems that it opens. */
@@ -190,15 +191,5 @@ final class OpenProblems {
 
   private Optional<Input> input(String name) {
     return plan.inputs().stream().filter(input -> input.name().equals(name)).findFirst();
-  }
-
-  private static List<String> partsOf(Input input) {
-    List<Host> hosts = List.of();
-    if (input.connector() instanceof PostgresConnector postgres) {
-      hosts = postgres.hosts();
-    } else if (input.connector() instanceof MySqlConnector mysql) {
-      hosts = mysql.hosts();
-    }
-    return hosts.size() > 1 ? hosts.stream().map(Host::label).toList() : List.of("");
   }
 }

@@ -16,6 +16,9 @@ final class Side {
   /** Only the signals that an input has caught up. */
   static final OutputTag<Signal> LOADS = new OutputTag<>("loads", Signal.TYPE);
 
+  /** What intakes tell the registry of origins. */
+  static final OutputTag<Signal> NOTES = new OutputTag<>("notes", Signal.TYPE);
+
   /** Sources that have become known, and their witnesses. */
   static final OutputTag<Delta> WITNESSES = new OutputTag<>("witnesses", DeltaCodec.TYPE);
 

@@ -3,6 +3,7 @@ package io.catchment.jobs.flow;
 import io.catchment.jobs.sql.Format3Meaning;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
@@ -41,6 +42,7 @@ final class Upgrade {
     this.parts = new TreeMap<>(saved.parts());
     if (!saved.isCurrent()) {
       pipeline.tables().forEach(this::table);
+      pipeline.inputs().forEach(this::input);
       plan.views().forEach(this::view);
       plan.features().forEach(this::feature);
     }
@@ -97,6 +99,20 @@ final class Upgrade {
       outdated.add(
           "%s now keeps the UUID \"%s\" in lower case (declared as STRING, it stays as it was)"
               .formatted(name, column.name()));
+    }
+  }
+
+  /**
+   * That format does not say which rows are a host's, so its hosts cannot change in the same step.
+   */
+  private void input(Input input) {
+    List<Object> identity = new ArrayList<>(input.connector().identity());
+    if (!input.connector().hosts().isEmpty()) {
+      identity.add(HostParts.ofFormat3(input));
+    }
+    String name = Manifest.name("input", input.name());
+    if (Manifest.define(input, identity).equals(parts.get(name))) {
+      adopt(name);
     }
   }
 

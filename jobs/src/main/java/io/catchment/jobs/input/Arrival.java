@@ -27,6 +27,8 @@ public sealed interface Arrival {
    * @param key the key of a Kafka record
    * @param oldKey where a row came from, if its key changed and a separate event deletes it there
    * @param newKey where a deleted row went, if its key changed
+   * @param time when it was sent to its topic; 0 in any other channel. See {@link #timeAt}
+   * @param spread whether the topic has several partitions
    */
   @SuppressWarnings("ArrayRecordComponent") // handed on once, never compared
   record Event(
@@ -35,11 +37,23 @@ public sealed interface Arrival {
       byte @Nullable [] value,
       byte @Nullable [] key,
       byte @Nullable [] oldKey,
-      byte @Nullable [] newKey)
+      byte @Nullable [] newKey,
+      long time,
+      boolean spread)
       implements Arrival {
+    private static final int TICKS_PER_MILLI = 1024;
 
     public Event(Channel channel, long offset, byte[] value) {
-      this(channel, offset, value, null, null, null);
+      this(channel, offset, value, null, null, null, 0, false);
+    }
+
+    /** A time has room to order the events of one millisecond, where their order is known. */
+    public static long timeAt(long epochMilli) {
+      return epochMilli * TICKS_PER_MILLI;
+    }
+
+    public static long startOfMilli(long time) {
+      return time - time % TICKS_PER_MILLI;
     }
   }
 
@@ -49,13 +63,13 @@ public sealed interface Arrival {
    * @param key the key of a Kafka record
    */
   @SuppressWarnings("ArrayRecordComponent") // handed on once, never compared
-  record Unreadable(Channel channel, long offset, String reason, byte @Nullable [] key)
+  record Unreadable(Channel channel, long offset, String reason, byte @Nullable [] key, long time)
       implements Arrival {
     public static final String TOO_LONG =
         "the event is longer than the limit of " + (MAX_EVENT_BYTES >> 20) + " MiB";
 
     public Unreadable(Channel channel, long offset, String reason) {
-      this(channel, offset, reason, null);
+      this(channel, offset, reason, null, 0);
     }
 
     public static Unreadable tooLong(Channel channel, long offset) {
@@ -78,6 +92,12 @@ public sealed interface Arrival {
    * an earlier run. The part is named as in {@link CaughtUp}.
    */
   record Problems(String part, List<Problem> open) implements Arrival {}
+
+  /** A topic has lost records that were not read. All were sent by {@code until}. */
+  record Lost(String topic, long until, String detail, String advice) implements Arrival {}
+
+  /** This subtask has handed over all events whose {@link Event#time} is up to this. */
+  record ReadUpTo(long time) implements Arrival {}
 
   /** Something that the user should hear once. */
   record Warning(String text) implements Arrival {}

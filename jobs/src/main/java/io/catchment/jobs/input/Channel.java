@@ -1,5 +1,7 @@
 package io.catchment.jobs.input;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An ordered run of events within an input.
  *
@@ -13,6 +15,10 @@ public record Channel(Kind kind, String name, int partition) {
     TOPIC,
     LOG,
     BINARY_LOG
+  }
+
+  public @Nullable String topic() {
+    return kind == Kind.TOPIC ? name : null;
   }
 
   /** Where a person can find the event. In a log, 0 stands for the snapshot. */

@@ -1,8 +1,12 @@
 package io.catchment.jobs.input;
 
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.Source;
 
 /** One kind of input, as the rest of the job sees it. */
@@ -28,6 +32,18 @@ public interface Inlet {
    * read before. A database is asked for its rows as they are, and needs no history.
    */
   default void checkHistory(Positions old) throws Exception {}
+
+  /** Hands over again what saved state has read, as far as that is still there and near at hand. */
+  default void replay(Positions old, Consumer<Arrival> output) throws IOException {}
+
+  /**
+   * Frees what the input holds on a host whose reader is gone.
+   *
+   * @return warnings
+   */
+  default List<String> release(Host host) {
+    return List.of();
+  }
 
   /**
    * The source. The events of one row must come from one subtask, in order, and those of one

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Canal's flat messages: {@code data} lists rows, and {@code old} for each the fields that changed.
  */
-final class CanalEnvelope extends FlatEnvelope {
+final class CanalEnvelope extends BinlogEnvelope {
   private static final int MAX_ROWS = 100_000;
 
   /** Where an item of a list is in the event. */
@@ -108,19 +108,9 @@ final class CanalEnvelope extends FlatEnvelope {
       case "UPDATE" -> Op.UPDATE;
       case "DELETE" -> Op.DELETE;
       case "TRUNCATE" -> Op.TRUNCATE;
-      case "CREATE",
-          "ALTER",
-          "ERASE",
-          "RENAME",
-          "CINDEX",
-          "DINDEX",
-          "QUERY",
-          "GTID",
-          "XACOMMIT",
-          "XAROLLBACK",
-          "MHEARTBEAT" ->
-          Op.NONE;
-      default -> ddl ? Op.NONE : Op.UNKNOWN;
+      case "ALTER", "ERASE", "RENAME", "QUERY" -> Op.SCHEMA;
+      case "CREATE", "CINDEX", "DINDEX", "GTID", "XACOMMIT", "XAROLLBACK", "MHEARTBEAT" -> Op.NONE;
+      default -> ddl ? Op.SCHEMA : Op.UNKNOWN;
     };
   }
 

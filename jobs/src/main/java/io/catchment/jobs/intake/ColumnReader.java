@@ -1,5 +1,7 @@
 package io.catchment.jobs.intake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonToken;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.schemas.pipeline.DeclaredValues;
@@ -12,6 +14,7 @@ import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
 import io.catchment.schemas.types.SqlType;
 import io.catchment.schemas.types.SqlType.Family;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads one column of a table from the events of one input. */
 final class ColumnReader {
@@ -34,7 +37,7 @@ final class ColumnReader {
     this.slot = slot;
     this.uuid = declared.is(Family.UUID);
     this.wholeText = type.kind() == Kind.STRING && !uuid && !declared.is(Family.CHAR);
-    this.decoder = new ValueDecoder(declared, input);
+    this.decoder = new ValueDecoder(declared, table.unsaidUnits().contains(column.name()), input);
   }
 
   String name() {
@@ -55,6 +58,11 @@ final class ColumnReader {
 
   boolean isUnchanged(Image image) {
     return image.isUnchanged(slot);
+  }
+
+  /** The JSON of a value that is there, without any quotes around it. */
+  String written(Image image) {
+    return StringUtils.unwrap(new String(image.written(slot), UTF_8), '"');
   }
 
   /** Appends the value to a row, and says whether it is other than NULL. */

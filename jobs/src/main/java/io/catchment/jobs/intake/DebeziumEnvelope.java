@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Debezium's JSON, with or without a schema, read in one pass. */
 final class DebeziumEnvelope extends Envelope {
-  /** Fields that only transaction markers and schema changes have. */
-  private static final Set<String> NO_CHANGE =
-      Set.of("event_count", "data_collections", "ddl", "tableChanges");
+  /** The fields of {@code source} that make up the header. */
+  static final List<String> SOURCE =
+      List.of("db", "schema", "table", "ts_ms", "name", "snapshot", "connector");
+
+  private static final Set<String> ONLY_IN_MARKERS = Set.of("event_count", "data_collections");
+  private static final Set<String> ONLY_IN_SCHEMA_EVENTS = Set.of("ddl", "tableChanges");
 
   /** All that a heartbeat can have. */
   private static final Set<String> HEARTBEAT = Set.of("ts_ms", "ts_us", "ts_ns", "serverName");
@@ -22,28 +25,34 @@ final class DebeziumEnvelope extends Envelope {
   private final CompactJson.Name firstName = new CompactJson.Name();
   private int payloadStart;
   private boolean marker;
+  private boolean schemaEvent;
   private boolean foreign;
 
   DebeziumEnvelope(FieldNames names) {
-    super(names, DebeziumSchema.encodings(names), List.of("db", "schema", "table", "ts_ms"), 1);
+    super(names, DebeziumSchema.encodings(names), SOURCE, 1);
   }
 
   @Override
   Op read() {
     payloadStart = 0;
     marker = false;
+    schemaEvent = false;
     foreign = false;
     if (!readCompact()) {
       forget();
       EventJson.parse(json, event);
     }
     if (operation == null) {
-      if (before.isPresent() || after.isPresent() || (foreign && !marker)) {
+      if (before.isPresent() || after.isPresent() || (foreign && !marker && !schemaEvent)) {
         throw notAnEvent("op", "Debezium");
       }
-      return Op.NONE;
+      return schemaEvent ? Op.SCHEMA : Op.NONE;
     }
-    return switch (operation) {
+    return op(operation);
+  }
+
+  static Op op(String letter) {
+    return switch (letter) {
       case "c" -> Op.INSERT;
       case "r" -> Op.READ;
       case "u" -> Op.UPDATE;
@@ -116,8 +125,9 @@ final class DebeziumEnvelope extends Envelope {
   }
 
   private void noteOther(String name, JsonParser parser) throws IOException {
+    schemaEvent |= ONLY_IN_SCHEMA_EVENTS.contains(name);
     marker |=
-        NO_CHANGE.contains(name)
+        ONLY_IN_MARKERS.contains(name)
             || (name.equals("status") && List.of("BEGIN", "END").contains(parser.getText()));
     foreign |= !HEARTBEAT.contains(name);
   }

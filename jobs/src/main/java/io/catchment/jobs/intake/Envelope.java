@@ -2,6 +2,7 @@ package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
@@ -11,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One event after another in one format, each seen as any number of changes to one table. */
-abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
+abstract sealed class Envelope permits DebeziumEnvelope, BinlogEnvelope, FlatRowEnvelope {
   /** What a change does. */
   enum Op {
     INSERT,
@@ -20,12 +21,18 @@ abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
     DELETE,
     TRUNCATE,
     UNKNOWN,
-    /** A heartbeat, transaction marker or schema change. */
+    /** A statement that defines tables; see {@link SchemaEvents}. */
+    SCHEMA,
+    /** A heartbeat or transaction marker. */
     NONE
   }
 
-  /** The slots of {@link #header}: first the database, schema and table, and then this. */
+  /** The slots of {@link #header}: first the database, schema and table, and then these. */
   private static final int COMMIT_TIME = 3;
+
+  private static final int SERVER = 4;
+  private static final int SNAPSHOT = 5;
+  private static final int CONNECTOR = 6;
 
   private static final int LONGEST_TABLE_NAME = 4096;
   private static final long LAST_MILLI = Instant.parse("9999-12-31T23:59:59Z").toEpochMilli();
@@ -41,22 +48,25 @@ abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
   /** The operation as the event names it. */
   @Nullable String operation;
 
+  private final int headerSlots;
   private final long millisPerTick;
   private final RowWriter writer = new RowWriter();
 
-  /** {@code headerFields} name the database, schema, table and commit time. */
+  /** {@code headerFields} name the slots of the header, up to the commit time at least. */
   Envelope(FieldNames names, Encodings encodings, List<String> headerFields, long millisPerTick) {
     FieldNames headerNames = new FieldNames(headerFields);
     this.before = new Image(names, encodings);
     this.after = new Image(names, encodings);
     this.header = new Image(headerNames, Encodings.plain(headerNames));
     this.encodings = encodings;
+    this.headerSlots = headerFields.size();
     this.millisPerTick = millisPerTick;
   }
 
   static Envelope of(EventForm.Format format, FieldNames names) {
     return switch (format) {
       case DEBEZIUM_JSON, DEBEZIUM_AVRO -> new DebeziumEnvelope(names);
+      case FLAT_JSON -> new FlatRowEnvelope(names);
       case CANAL_JSON -> new CanalEnvelope(names);
       case MAXWELL_JSON -> new MaxwellEnvelope(names);
     };
@@ -98,17 +108,14 @@ abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
     return Rejection.payloadOf(json, 0, json.length);
   }
 
-  /** The database, schema and table that the event names, each of them NULL if it does not. */
+  /** The database, schema, table and server that the event names, each NULL if it does not. */
   final Row physicalTable() {
     writer.truncate(0);
     try {
       for (int slot = 0; slot < COMMIT_TIME; slot++) {
-        if (header.token(slot) == JsonToken.VALUE_STRING) {
-          header.copyString(slot, writer);
-        } else {
-          writer.nothing();
-        }
+        copyName(slot);
       }
+      copyName(SERVER);
     } catch (BadValue e) {
       throw new BadValue("the name of the event's table " + e.reason());
     }
@@ -117,6 +124,38 @@ abstract sealed class Envelope permits DebeziumEnvelope, FlatEnvelope {
           "the name of the event's table is longer than " + LONGEST_TABLE_NAME + " bytes");
     }
     return writer.build();
+  }
+
+  private void copyName(int slot) {
+    if (slot < headerSlots && header.token(slot) == JsonToken.VALUE_STRING) {
+      header.copyString(slot, writer);
+    } else {
+      writer.nothing();
+    }
+  }
+
+  final SnapshotMark snapshotMark() {
+    return SnapshotMark.of(headerText(SNAPSHOT));
+  }
+
+  /** Debezium's name for the kind of database; empty if the event gives none. */
+  final String connector() {
+    return headerText(CONNECTOR);
+  }
+
+  private String headerText(int slot) {
+    try {
+      return slot < headerSlots && !header.isNull(slot) ? header.text(slot) : "";
+    } catch (BadValue notText) {
+      return "";
+    }
+  }
+
+  /**
+   * The whole event without its schema, for the rare case that needs more than its wanted fields.
+   */
+  final JsonNode tree() {
+    return EventJson.tree(json);
   }
 
   /** In milliseconds; 0 if the event gives none. */

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.json.Json;
 import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import java.util.List;
@@ -64,6 +67,16 @@ final class EventJson {
       return reader.read(parser);
     } catch (IOException e) {
       throw problem(e);
+    }
+  }
+
+  /** An event or key without its schema envelope; a missing node if it is not JSON. */
+  static JsonNode tree(byte[] json) {
+    try {
+      JsonNode root = Json.MAPPER.readTree(json);
+      return root.path("payload").isObject() && root.has("schema") ? root.get("payload") : root;
+    } catch (IOException e) {
+      return MissingNode.getInstance();
     }
   }
 

@@ -1,20 +1,27 @@
 package io.catchment.jobs.intake;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
 import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.Envelope.Op;
 import io.catchment.jobs.intake.Routes.Route;
+import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.state.mirror.RowEvent;
 import io.catchment.state.mirror.RowEvent.Role;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one input's events into events for the mirrors. A bad event costs only itself. */
@@ -41,13 +48,29 @@ public final class Intake {
      * before.
      */
     default void mayLackRows(Row origin, ProblemReport report) {}
+
+    /** For the input's registry, in the epoch of the events that it is about. */
+    default void note(OriginNote note) {}
   }
+
+  /** The version of {@link #snapshot}. */
+  private static final int VERSION = 1;
 
   private final Input input;
   private final Listener listener;
   private final Envelope envelope;
   private final List<TableIntake> tables = new ArrayList<>();
+  private final InheritedOrigins inherited = new InheritedOrigins();
   private final Routes routes;
+  private final IntakeClock clock = new IntakeClock();
+  private final OriginActivity activity = new OriginActivity();
+  private final BagSnapshots bags = new BagSnapshots();
+
+  /** Null if the input's own reader writes the events, and so resyncs by itself. */
+  private final @Nullable ProducerNotes producer;
+
+  /** When each resync began that has not ended, by its origin's key. */
+  private final Map<String, Long> resyncs = new HashMap<>();
 
   /** Takes the plans of the tables that the input feeds. */
   public Intake(Input input, List<TablePlan> plans, Listener listener) {
@@ -66,29 +89,48 @@ public final class Intake {
     this.input = input;
     this.listener = listener;
     this.envelope = Envelope.of(input.events().format(), names);
-    this.routes = new Routes(input, tables);
+    this.routes = new Routes(input, tables, inherited);
+    this.producer =
+        input.hasProducer() ? new ProducerNotes(input, routes, clock, listener::note) : null;
+    if (input.source().contains("{host}")) {
+      clock.tick(); // an origin keeps its name when its host joins a list, and gets a new reader
+    }
   }
 
   public void accept(Arrival.Event event) {
     byte[] value = event.value();
     if (value == null) {
       // With a new key, it follows a delete that has handed the row over.
-      removeByKey(event.channel(), event.newKey() == null ? event.key() : null, Role.TOMBSTONE);
+      removeByKey(
+          event.channel(),
+          event.newKey() == null ? event.key() : null,
+          Role.TOMBSTONE,
+          event.time());
       return;
     }
     Op op;
     List<Route> found;
     try {
       op = envelope.parse(value);
-      if (op == Op.NONE) {
+      if (op == Op.SCHEMA && producer != null) {
+        producer.schemaEvent(envelope, event);
+      }
+      if (op == Op.NONE || op == Op.SCHEMA) {
         return;
       }
       found = routes.of(event.channel(), envelope.physicalTable());
     } catch (BadValue e) {
       String payload = Rejection.payloadOf(value, 0, value.length);
       reject(event.channel().position(event.offset()), e.reason(), payload);
-      removeByKey(event.channel(), event.key(), Role.CHANGE);
+      removeByKey(event.channel(), event.key(), Role.CHANGE, event.time());
       return;
+    }
+    if (producer == null) {
+      for (Route route : found) {
+        stamp(route);
+      }
+    } else {
+      observe(producer, op, event, found);
     }
     do {
       for (Route route : found) {
@@ -97,17 +139,64 @@ public final class Intake {
     } while (!found.isEmpty() && envelope.next());
   }
 
+  /** Stamps an event that the input's own reader has written. */
+  private void stamp(Route route) {
+    Long resync = resyncs.isEmpty() ? null : resyncs.get(route.origin().known().key());
+    long time = resync == null ? clock.of(0) : resync;
+    activity.changed(route.origin(), time);
+    route.table().outflow.stampWith(time, resync != null && route.table().table().isBag());
+  }
+
+  /** Stamps a producer's event, and notes what it says beyond its row. */
+  private void observe(ProducerNotes producer, Op op, Arrival.Event event, List<Route> found) {
+    SnapshotMark mark = op == Op.READ ? envelope.snapshotMark() : SnapshotMark.NONE;
+    long time = mark == SnapshotMark.NONE ? clock.of(event.time()) : clock.afterAllBefore(event);
+    if (mark.begins() || mark.ends()) {
+      producer.mark(mark, envelope, event.channel(), found, time);
+    }
+    if (found.isEmpty()) {
+      producer.passedOver(op, envelope, event);
+    }
+    for (Route route : found) {
+      if (op == Op.TRUNCATE && !route.table().isOrderedWithRows(event)) {
+        activity.exists(route.origin());
+        producer.truncate(route.origin(), time);
+      } else {
+        stamp(route, mark, time);
+      }
+      if (op == Op.UPDATE || op == Op.DELETE) {
+        producer.oldRow(op, envelope, event, route, time);
+      }
+    }
+  }
+
+  private void stamp(Route route, SnapshotMark mark, long time) {
+    Origin origin = route.origin();
+    boolean bag = route.table().table().isBag();
+    if (mark == SnapshotMark.NONE) {
+      activity.changed(origin, time);
+      if (bag) {
+        bags.changed(origin);
+      }
+      route.table().outflow.stampWith(time, false);
+    } else {
+      activity.read(origin, time);
+      route.table().outflow.stampWith(bag ? bags.read(origin, mark, time) : time, bag);
+    }
+  }
+
   public void accept(Arrival.Unreadable event) {
     reject(event.channel().position(event.offset()), event.reason(), null);
-    removeByKey(event.channel(), event.key(), Role.CHANGE);
+    removeByKey(event.channel(), event.key(), Role.CHANGE, event.time());
   }
 
   public void accept(Arrival.Resync resync) {
     for (Route route : routes.of(resync.channel(), resync.table())) {
+      String key = route.origin().known().key();
       if (resync.ends()) {
-        route.table().endResync(route.origin());
+        route.table().sweep(route.origin(), requireNonNull(resyncs.remove(key)));
       } else {
-        route.table().beginResync(route.origin());
+        resyncs.put(key, clock.tick());
       }
     }
   }
@@ -135,18 +224,51 @@ public final class Intake {
         input.name(), origin, table, kind, source, problem.detail(), problem.remedy());
   }
 
-  /** Reports the counts since the last flush. */
+  /** Reports the counts and notes since the last flush. */
   public void flush() {
     tables.forEach(TableIntake::flush);
+    activity.flush(listener::note);
+    if (producer != null) {
+      producer.flush();
+    }
   }
 
   /** What must be remembered across a restart. Any subtask may be given that of all. */
-  public List<Row> snapshot() {
-    return routes.snapshot();
+  public Row snapshot() {
+    return Row.of(
+        VERSION,
+        clock.snapshot(),
+        Row.of(routes.snapshot().toArray()),
+        Row.of(inherited.snapshot().toArray()),
+        Row.of(bags.snapshot().toArray()));
   }
 
   public void restore(Row saved) {
-    routes.restore(saved);
+    RowReader fields = saved.reader().skip();
+    clock.restore(fields.integer());
+    forEachIn(fields.row(), routes::restore);
+    forEachIn(fields.row(), inherited::restore);
+    forEachIn(fields.row(), bags::restore);
+  }
+
+  /**
+   * Goes on from the state of format 3.
+   *
+   * @param counted what a {@link ServerCensus} has found, if one was taken
+   */
+  public void inherit(List<Row> saved, List<Row> counted) {
+    saved.forEach(routes::inherit);
+    counted.forEach(inherited::addCounted);
+    if (producer != null) {
+      producer.inherit();
+      routes.ofInherited().forEach(route -> activity.exists(route.origin()));
+    }
+  }
+
+  private static void forEachIn(Row rows, Consumer<Row> action) {
+    for (RowReader reader = rows.reader(); reader.hasNext(); ) {
+      action.accept(reader.row());
+    }
   }
 
   /** The one source of all that the input carries, if it has one. */
@@ -156,7 +278,7 @@ public final class Intake {
   }
 
   /** Removes the row that a Kafka record's key names, if it is certain in which origin. */
-  private void removeByKey(Channel channel, byte @Nullable [] key, Role role) {
+  private void removeByKey(Channel channel, byte @Nullable [] key, Role role, long time) {
     if (key == null) {
       return;
     }
@@ -165,7 +287,10 @@ public final class Intake {
             .filter(r -> r.table().canRead(key, r.origin()))
             .toList();
     if (readable.stream().map(route -> route.origin().name()).distinct().count() == 1) {
-      readable.forEach(route -> route.table().removeByKey(key, route.origin(), role));
+      for (Route route : readable) {
+        stamp(route, SnapshotMark.NONE, clock.of(time));
+        route.table().removeByKey(key, route.origin(), role);
+      }
     }
   }
 

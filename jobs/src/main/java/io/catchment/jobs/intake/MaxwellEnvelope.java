@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 
 /** Maxwell's JSON: the row is in {@code data}, and {@code old} has the fields that changed. */
-final class MaxwellEnvelope extends FlatEnvelope {
+final class MaxwellEnvelope extends BinlogEnvelope {
   private static final long MILLIS_PER_SECOND = 1000;
 
   MaxwellEnvelope(FieldNames names) {
@@ -40,11 +40,9 @@ final class MaxwellEnvelope extends FlatEnvelope {
           "bootstrap-complete",
           "database-create",
           "database-alter",
-          "database-drop",
-          "table-create",
-          "table-alter",
-          "table-drop" ->
+          "table-create" ->
           Op.NONE;
+      case "database-drop", "table-alter", "table-drop" -> Op.SCHEMA;
       default -> Op.UNKNOWN;
     };
   }

@@ -1,6 +1,9 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.intake.registry.KnownOrigin;
+import io.catchment.jobs.intake.registry.OriginNote;
+import io.catchment.jobs.intake.registry.TableScope;
 import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.MySqlConnector;
@@ -10,12 +13,9 @@ import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
-import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,45 +25,65 @@ import org.jspecify.annotations.Nullable;
  * whose rows can have such values is one shard of the mirror. Any other is spread by key.
  */
 final class Origin {
-  /** A stored format, and enough to load 120 subtasks evenly. */
-  private static final int SPREAD = 2048;
-
-  /**
-   * A shard is sent and stored with every row, so it names its origin by this much of a SHA-256.
-   */
-  private static final int FINGERPRINT_BYTES = 12;
-
-  private final String name;
-  private final byte[] fingerprint;
+  private final KnownOrigin known;
+  private final @Nullable String topic;
+  private final Shards shards;
   private final Row source;
-  private final @Nullable Row[] shards;
   private final Supplier<ProblemReport> report;
   private boolean introduced;
+  private long lastChange = OriginNote.NEVER;
 
-  Origin(Input input, Table table, PhysicalTable physical, Channel channel) {
+  /**
+   * @param apart whether the name of the server tells this origin from others
+   */
+  Origin(
+      Input input,
+      Table table,
+      PhysicalTable physical,
+      @Nullable String server,
+      boolean apart,
+      Channel channel) {
     String sourceName = table.sourceColumn() == null ? sourceName(input, physical, channel) : "";
     // An origin has one source, so files or topics that name different sources are different
     // origins.
-    boolean byChannel =
-        table.sourceColumn() == null && input.source().matches(".*\\{(file|topic)}.*");
+    boolean byChannel = table.sourceColumn() == null && isNamedByChannel(input);
     PhysicalTable folded =
         new PhysicalTable(physical.database(), physical.schema(), Names.fold(physical.table()));
+    String at = apart ? "@" + server : "";
     // The events of a file input have the file in place of a schema.
-    this.name =
+    String name =
         input.name()
             + "/"
             + (input.connector() instanceof FileConnector
                 ? physical.schema()
-                : folded + (byChannel ? "@" + sourceName : within(input, channel, physical)));
-    this.fingerprint = Arrays.copyOf(DigestUtils.sha256(name), FINGERPRINT_BYTES);
-    this.source = Row.of(sourceName);
-    this.report = () -> ProblemReport.ofRejectedRows(input, table, physical, channel);
+                : folded + at + (byChannel ? "@" + sourceName : within(input, channel, physical)));
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
-    this.shards = new Row[wholeRows || !hasLargeValues(table) ? SPREAD : 1];
+    String label = label(input, physical, channel) + at;
+    this.shards = new Shards(name, wholeRows || !hasLargeValues(table) ? Shards.SPREAD : 1);
+    this.source = Row.of(sourceName);
+    this.report = () -> ProblemReport.ofRejectedRows(input, table, physical, channel).at(label);
+    this.topic = channel.topic();
+    this.known =
+        new KnownOrigin(
+            table.name(),
+            name,
+            shards.count(),
+            input.connector().hostLabels().size() > 1 ? channel.name() : "",
+            scope(physical, server, byChannel ? channel : null),
+            label,
+            table.sourceColumn() == null ? sourceName : null);
   }
 
   String name() {
-    return name;
+    return known.name();
+  }
+
+  KnownOrigin known() {
+    return known;
+  }
+
+  @Nullable String topic() {
+    return topic;
   }
 
   /** The source that the input names, as a row of one field. */
@@ -75,35 +95,44 @@ final class Origin {
   void introduceTo(Intake.Listener listener) {
     if (!introduced) {
       introduced = true;
-      listener.mayLackRows(Row.of((Object) fingerprint), report.get());
+      listener.mayLackRows(shards.origin(), report.get());
     }
+  }
+
+  /** Takes the time of a change, and says whether it differs from that of the last. */
+  boolean changesAt(long time) {
+    boolean isNews = time != lastChange;
+    lastChange = time;
+    return isNews;
   }
 
   boolean isOneShard() {
-    return shards.length == 1;
+    return shards.count() == 1;
   }
 
   Row shardOf(Row key) {
-    // Keys that differ only in their last byte stay together, so rows with rising ids are stored
-    // side by side.
-    return shard(
-        isOneShard()
-            ? 0
-            : Math.floorMod(
-                Row.hash(key.bytes(), Math.max(0, key.size() - 1)) >> 16, shards.length));
+    return shards.of(key);
   }
 
   List<Row> shards() {
-    return IntStream.range(0, shards.length).mapToObj(this::shard).toList();
+    return shards.all();
   }
 
-  private Row shard(int number) {
-    Row shard = shards[number];
-    if (shard == null) {
-      shard = Row.of(fingerprint, number);
-      shards[number] = shard;
-    }
-    return shard;
+  static boolean isNamedByChannel(Input input) {
+    return input.source().contains("{file}") || input.source().contains("{topic}");
+  }
+
+  /**
+   * @param channel if it names the source
+   */
+  static TableScope scope(
+      PhysicalTable physical, @Nullable String server, @Nullable Channel channel) {
+    return new TableScope(
+        server,
+        server == null && channel != null ? channel.name() : null,
+        physical.database(),
+        physical.schema(),
+        physical.table());
   }
 
   /** What people call a physical table of the input. */

@@ -23,7 +23,8 @@ final class Outflow {
   private Row number = Numbered.NONE;
   private Role role = Role.CHANGE;
   private @Nullable Row source;
-  private @Nullable Long read;
+  private long stamp;
+  private boolean recounts;
   private boolean warned;
 
   Outflow(Table table, List<String> orderBy, Intake.Listener listener, Consumer<String> warnings) {
@@ -61,14 +62,15 @@ final class Outflow {
     source = counted;
   }
 
-  /** What is sent next belongs to this read of a resync; null for none. */
-  void readBy(@Nullable Long resync) {
-    read = resync;
+  /** What is sent next has this stamp; see {@link RowEvent.Stamped}. */
+  void stampWith(long time, boolean recounting) {
+    stamp = time;
+    recounts = recounting;
   }
 
   void send(RowEvent event) {
-    if (read != null && event instanceof RowEvent.Keyed row) {
-      event = new RowEvent.Reread(row, read);
+    if (stamp != 0 && event instanceof RowEvent.Keyed row) {
+      event = new RowEvent.Stamped(row, stamp, recounts);
     }
     listener.changed(table, numbers == null ? event : new Numbered(event, number, role, source));
     source = null;

@@ -40,6 +40,10 @@ public record ProblemReport(
         "The stream rejected says why. Correct or delete them at the source, or change the table's declaration and run with --rebuild.");
   }
 
+  ProblemReport at(String otherOrigin) {
+    return new ProblemReport(input, otherOrigin, table, kind, source, detail, remedy);
+  }
+
   public ProblemReport counted(long rows) {
     String lack =
         rows == 1

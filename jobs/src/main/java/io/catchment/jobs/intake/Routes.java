@@ -1,8 +1,10 @@
 package io.catchment.jobs.intake;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.input.Channel;
+import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
@@ -14,11 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the tables and origins of an event. One that names no physical table, such as a tombstone,
- * takes the only one that its topic or input has carried.
+ * takes the only one that its topic or input has carried, and likewise one that names no server.
  */
 final class Routes {
   private static final int MOST_REMEMBERED = 20_000;
@@ -47,10 +50,13 @@ final class Routes {
   private final Map<Address, List<Route>> known = new HashMap<>();
   private final Map<String, Origin> origins = new HashMap<>();
 
-  /** By topic and table: the one physical table seen there, or {@link #SEVERAL}. */
+  /** By topic and table: the one physical table and server seen there, or {@link #SEVERAL}. */
   private final Map<Row, Row> carried = new HashMap<>();
 
-  Routes(Input input, List<TableIntake> tables) {
+  private final InheritedOrigins inherited;
+
+  Routes(Input input, List<TableIntake> tables, InheritedOrigins inherited) {
+    this.inherited = inherited;
     this.input = input;
     this.tables = tables;
   }
@@ -64,15 +70,15 @@ final class Routes {
         known.clear();
         origins.clear();
       }
-      routes =
-          decode(physical) == null ? List.of(unnamed(channel, physical)) : named(channel, physical);
+      Row name = completed(channel, physical);
+      routes = decode(name) == null ? List.of(unnamed(channel, name)) : named(channel, name);
       known.put(address, routes);
     }
     return routes;
   }
 
   List<Route> of(Channel channel, PhysicalTable physical) {
-    return of(channel, Row.of(physical.database(), physical.schema(), physical.table()));
+    return of(channel, Row.of(physical.database(), physical.schema(), physical.table(), null));
   }
 
   /** The tables that a physical table feeds. Asking does not count as having carried it. */
@@ -94,10 +100,23 @@ final class Routes {
     return routes;
   }
 
-  List<Row> snapshot() {
-    return carried.entrySet().stream()
-        .map(entry -> Row.of(entry.getKey(), entry.getValue()))
-        .toList();
+  /** The origins of all that an earlier release has read, as far as they can be told. */
+  List<Route> ofInherited() {
+    List<Route> routes = new ArrayList<>();
+    for (Row seen : inherited.tables()) {
+      RowReader fields = seen.reader();
+      String topic = fields.textOrNull();
+      if (topic != null) {
+        routes.addAll(of(new Channel(Channel.Kind.TOPIC, topic, 0), fields.rest()));
+      } else if (!Origin.isNamedByChannel(input)) {
+        routes.addAll(of(new Channel(Channel.Kind.FILE, "", 0), fields.rest()));
+      }
+    }
+    return routes;
+  }
+
+  Stream<Row> snapshot() {
+    return carried.entrySet().stream().map(entry -> Row.of(entry.getKey(), entry.getValue()));
   }
 
   void restore(Row saved) {
@@ -105,9 +124,36 @@ final class Routes {
     carry(reader.row(), reader.row());
   }
 
+  /** Takes a row of format 3, which named no server. */
+  void inherit(Row saved) {
+    RowReader reader = saved.reader();
+    Row place = reader.row();
+    Row table = reader.row();
+    Row physical = table.equals(SEVERAL) ? SEVERAL : table.concat(Row.NULL);
+    carry(place, physical);
+    inherited.add(place, physical.equals(SEVERAL) ? null : physical);
+  }
+
+  /** A flat row says no more of where it is from than its topic does, unless it is told to. */
+  private Row completed(Channel channel, Row physical) {
+    String topic = channel.topic();
+    if (topic == null || input.events().format() != EventForm.Format.FLAT_JSON) {
+      return physical;
+    }
+    RowReader given = physical.reader();
+    Row container = Row.of(given.textOrNull(), given.textOrNull());
+    String table = given.textOrNull();
+    if (table == null && tables.size() > 1) {
+      table = topic.substring(topic.lastIndexOf('.') + 1);
+    }
+    return container.concat(Row.of(table, requireNonNullElse(given.textOrNull(), topic)));
+  }
+
   private List<Route> named(Channel channel, Row encoded) {
     PhysicalTable physical = requireNonNull(decode(encoded));
-    return fedBy(physical).stream().map(table -> route(table, physical, channel)).toList();
+    return fedBy(physical).stream()
+        .map(table -> route(table, physical, serverOf(encoded), channel))
+        .toList();
   }
 
   private Route unnamed(Channel channel, Row encoded) {
@@ -120,17 +166,23 @@ final class Routes {
         new PhysicalTable(given.textOrNull(), given.textOrNull(), feed(table).physical().text());
     Row sole = carried.getOrDefault(place(channel, table), SEVERAL);
     boolean bare = assumed.database() == null && assumed.schema() == null;
-    return route(
-        table, bare && !sole.equals(SEVERAL) ? requireNonNull(decode(sole)) : assumed, channel);
+    PhysicalTable physical = bare && !sole.equals(SEVERAL) ? requireNonNull(decode(sole)) : assumed;
+    return route(table, physical, serverOf(encoded), channel);
   }
 
-  private Route route(TableIntake table, PhysicalTable physical, Channel channel) {
-    Origin origin = new Origin(input, table.table(), physical, channel);
-    carry(
-        place(channel, table),
-        Row.of(physical.database(), physical.schema(), Names.fold(physical.table())));
-    return new Route(
-        table, origins.computeIfAbsent(table.table().name() + "/" + origin.name(), name -> origin));
+  private Route route(
+      TableIntake table, PhysicalTable physical, @Nullable String named, Channel channel) {
+    Row place = place(channel, table);
+    Row sole = carried.getOrDefault(place, SEVERAL);
+    String server = named;
+    if (named == null && !sole.equals(SEVERAL) && sole.equals(encode(physical, serverOf(sole)))) {
+      server = serverOf(sole);
+    }
+    boolean apart = server != null && !inherited.keepsName(place, encode(physical, server));
+    Origin origin = new Origin(input, table.table(), physical, server, apart, channel);
+    carry(place, encode(physical, apart ? server : null));
+    String key = String.join("/", origin.known().key(), server, channel.topic());
+    return new Route(table, origins.computeIfAbsent(key, unused -> origin));
   }
 
   private void carry(Row place, Row physical) {
@@ -146,7 +198,16 @@ final class Routes {
         channel.kind() == Channel.Kind.TOPIC ? channel.name() : null, table.table().name());
   }
 
-  private static @Nullable PhysicalTable decode(Row physical) {
+  /** As {@link Envelope#physicalTable}, but with the table's name in one case. */
+  static Row encode(PhysicalTable physical, @Nullable String server) {
+    return Row.of(physical.database(), physical.schema(), Names.fold(physical.table()), server);
+  }
+
+  static @Nullable String serverOf(Row physical) {
+    return physical.reader().skip().skip().skip().textOrNull();
+  }
+
+  static @Nullable PhysicalTable decode(Row physical) {
     RowReader reader = physical.reader();
     String database = reader.textOrNull();
     String schema = reader.textOrNull();

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,11 @@ final class RowDecoder {
       }
     }
     return writer.build();
+  }
+
+  /** The key's values as they are written; empty for one that is NULL or missing. */
+  Stream<String> keyTexts(Image image) {
+    return key.stream().map(column -> column.isNull(image) ? "" : column.written(image));
   }
 
   @Nullable Row keyIfReadable(Image image) {

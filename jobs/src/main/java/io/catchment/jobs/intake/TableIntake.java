@@ -1,7 +1,5 @@
 package io.catchment.jobs.intake;
 
-import static java.util.Objects.requireNonNull;
-
 import io.catchment.jobs.input.Arrival.Event;
 import io.catchment.jobs.intake.Envelope.Op;
 import io.catchment.schemas.pipeline.FileConnector;
@@ -14,9 +12,6 @@ import io.catchment.schemas.types.BadValue;
 import io.catchment.state.mirror.RowEvent;
 import io.catchment.state.mirror.RowEvent.Role;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +34,6 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
   private final Input input;
   private final Intake.Listener listener;
   private final Rules rules;
-
-  /** The read of each origin that is being resynced. */
-  private final Map<String, Long> reads = new HashMap<>();
 
   TableIntake(Input input, TablePlan plan, FieldNames names, Intake.Listener listener) {
     Consumer<String> warnings = text -> listener.warn(input.place().say(text));
@@ -67,19 +59,15 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
     tallies.flush();
   }
 
-  /** The number is random, since the mirror may hold stamps from a run that was cut off. */
-  final void beginResync(Origin origin) {
-    reads.put(origin.name(), ThreadLocalRandom.current().nextLong());
-  }
-
-  final void endResync(Origin origin) {
-    long read = requireNonNull(reads.remove(origin.name()));
-    origin.shards().forEach(shard -> listener.changed(table, new RowEvent.Sweep(shard, read)));
+  /** The origin's rows whose stamps are below this are gone. */
+  final void sweep(Origin origin, long since) {
+    origin
+        .shards()
+        .forEach(shard -> listener.changed(table, new RowEvent.Sweep(shard, since, false)));
   }
 
   /** Takes the envelope's current change. */
   final void accept(Op op, Envelope change, Event event, Origin origin) {
-    outflow.readBy(reads.isEmpty() ? null : reads.get(origin.name()));
     String problem = null;
     try {
       outflow.turnTo(op, change);
@@ -97,9 +85,14 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
       delete(change, event, origin);
     } else if (op != Op.TRUNCATE) {
       upsert(op, change, event, origin);
-    } else if (!count(sourceOf(origin), change)) {
+    } else if (!count(sourceOf(origin), change) && isOrderedWithRows(event)) {
       origin.shards().forEach(shard -> outflow.send(new RowEvent.Truncate(shard)));
     }
+  }
+
+  /** Whether a truncate can be applied where it stands. */
+  final boolean isOrderedWithRows(Event truncate) {
+    return !truncate.spread() || input.events().isOrdered();
   }
 
   abstract void upsert(Op op, Envelope change, Event event, Origin origin);

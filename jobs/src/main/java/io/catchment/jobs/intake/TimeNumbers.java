@@ -20,6 +20,11 @@ final class TimeNumbers {
   /** Holds the timestamps of every unit. */
   static final ColumnType FINEST = new ColumnType(ColumnType.Kind.TIMESTAMP, ColumnType.NANOS, 0);
 
+  private static final int MILLIS = 3;
+
+  /** Of the year 9999. The year 1 has a digit less, and a sign. */
+  private static final int DIGITS_OF_LAST_MILLI = 15;
+
   private TimeNumbers() {}
 
   /** The encoding is that of a date, time, duration or timestamp. */
@@ -54,6 +59,25 @@ final class TimeNumbers {
     }
   }
 
+  /** Throws if the number could count milliseconds as well as the default, microseconds. */
+  static void requireOneUnit(ColumnType type, String number) {
+    if (number.length() > DIGITS_OF_LAST_MILLI) { // spares the usual timestamp an exception
+      return;
+    }
+    Object inMillis;
+    try {
+      inMillis = byDeclaration(new ColumnType(type.kind(), MILLIS, 0), number);
+    } catch (BadValue onlyMicros) {
+      return;
+    }
+    Object inMicros = byDeclaration(type, number);
+    if (!inMillis.equals(inMicros) && Infinity.sign(inMillis) == 0) {
+      throw new BadValue(
+          "is %s in milliseconds and %s in microseconds, and the event has no schema. Declare the unit: %s(3), as for MySQL's DATETIME, or %3$s(6)"
+              .formatted(ValueText.of(inMillis), ValueText.of(inMicros), type.kind()));
+    }
+  }
+
   /** A time of day, or else text such as {@code -838:59:59}, which MySQL's TIME can hold. */
   static Object clock(Duration span) {
     if (!span.isNegative() && span.toDays() == 0) {
@@ -68,7 +92,7 @@ final class TimeNumbers {
   }
 
   private static ChronoUnit unit(int digits) {
-    return digits <= 3
+    return digits <= MILLIS
         ? ChronoUnit.MILLIS
         : digits <= ColumnType.MICROS ? ChronoUnit.MICROS : ChronoUnit.NANOS;
   }

@@ -37,9 +37,11 @@ final class ValueDecoder {
   private final ColumnType type;
   private final Family family;
   private final boolean base64Decimals;
+  private final boolean unitUnsaid;
   private final EventForm form;
 
-  ValueDecoder(SqlType declared, Input input) {
+  ValueDecoder(SqlType declared, boolean unitUnsaid, Input input) {
+    this.unitUnsaid = unitUnsaid && input.hasProducer();
     this.type = declared.stored();
     this.family = declared.family();
     this.base64Decimals = input.base64Decimals();
@@ -111,9 +113,16 @@ final class ValueDecoder {
     return switch (meaning) {
       case DAYS, TIME, TIMESTAMP -> convert(TimeNumbers.bySchema(encoding, text));
       case DURATION -> convert(isTime ? TimeNumbers.bySchema(encoding, text) : text);
-      case UNSAID, PLAIN -> isTime ? TimeNumbers.byDeclaration(type, text) : convert(text);
+      case UNSAID, PLAIN -> isTime ? timeNumber(text) : convert(text);
       default -> convert(text);
     };
+  }
+
+  private Object timeNumber(String number) {
+    if (unitUnsaid) {
+      TimeNumbers.requireOneUnit(type, number);
+    }
+    return TimeNumbers.byDeclaration(type, number);
   }
 
   /** An array, map, geometry or JSON document is text, as it is written. */

@@ -64,6 +64,10 @@ public record Broker(String servers, ClientProperties properties, Place place) {
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, String.valueOf(POLL.toMillis()));
     // So that a reader finds a new partition as soon as the job does.
     settings.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, String.valueOf(METADATA_AGE.toMillis()));
+    return consumer(settings);
+  }
+
+  public KafkaConsumer<byte[], byte[]> consumer(Properties settings) {
     try {
       return new KafkaConsumer<>(
           settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -78,14 +82,23 @@ public record Broker(String servers, ClientProperties properties, Place place) {
     return millis == null ? PATIENCE : Duration.ofMillis(Long.parseLong(millis.strip()));
   }
 
-  public <T> T ask(Request<T> request) {
+  /** A client for many requests. The caller closes it. */
+  public Admin admin() {
     Properties settings = settings();
     settings.putIfAbsent(
         CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, String.valueOf(PATIENCE.toMillis()));
     settings.putIfAbsent(
         CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG,
         settings.get(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG));
-    try (Admin admin = Admin.create(settings)) {
+    try {
+      return Admin.create(settings);
+    } catch (KafkaException e) {
+      throw mistake(e);
+    }
+  }
+
+  public <T> T ask(Request<T> request) {
+    try (Admin admin = admin()) {
       return request.of(admin);
     } catch (ExecutionException | KafkaException e) {
       throw mistake(e);

@@ -23,7 +23,7 @@ record Diagnosis(Broker broker, Exception failure) {
 
   Mistake mistake() {
     return has(TimeoutException.class)
-        ? Outage.behind(broker.place().mistake(silence()))
+        ? NoAnswer.behind(broker.place().mistake(silence()))
         : broker.place().mistake(refusal());
   }
 

@@ -1,6 +1,5 @@
 package io.catchment.jobs.kafka;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.HashMap;
@@ -8,20 +7,12 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 
 /** What topics still hold of their past. */
 public record Retention(Broker broker) {
   /** Whether the topic drops only records that a later one with the same key replaces. */
   public boolean isCompacted(String topic) {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    return broker.ask(
-        admin ->
-            requireNonNull(admin.describeConfigs(List.of(resource)).all().get().get(resource))
-                .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-                .value()
-                .equals(TopicConfig.CLEANUP_POLICY_COMPACT));
+    return broker.ask(admin -> Cleanup.of(topic, admin)).onlyCompacts();
   }
 
   /** The partitions that no longer start at offset 0, and where they do. */

@@ -41,6 +41,9 @@ public final class SchemaRegistry {
   private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
   private static final int ATTEMPTS = 3;
 
+  /** No such subject, version and schema. */
+  private static final Set<Integer> NOT_FOUND = Set.of(40401, 40402, 40403);
+
   private final Registry registry;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -186,7 +189,7 @@ public final class SchemaRegistry {
     int status = response.statusCode();
     if (status == 401 || status == 403) {
       throw mistake("refuses access (HTTP " + status + "). Check its \"user\" and \"password\".");
-    } else if (status == 404) {
+    } else if (status == 404 && isNotFound(response.body())) {
       return Optional.empty();
     } else if ((status == 409 || status == 422) && response.request().method().equals("POST")) {
       throw mistake(
@@ -202,13 +205,23 @@ public final class SchemaRegistry {
     }
   }
 
+  /** A 404 may come from a proxy. The registry's own has a code for what it lacks. */
+  private static boolean isNotFound(byte[] answer) {
+    try {
+      return NOT_FOUND.contains(Json.parse(answer).path("error_code").asInt());
+    } catch (BadValue notJson) {
+      return false;
+    }
+  }
+
   /** A fault of this registry that the user must put right. */
   public Mistake mistake(String problem) {
     return registry.place().mistake(about(problem));
   }
 
   private Mistake outage(IOException e) {
-    return Outage.behind(registry.place().mistake(e.getMessage() + ". Check \"schema_registry\"."));
+    return NoAnswer.behind(
+        registry.place().mistake(e.getMessage() + ". Check \"schema_registry\"."));
   }
 
   private String about(String problem) {

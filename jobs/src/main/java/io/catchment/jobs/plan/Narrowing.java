@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
@@ -50,6 +51,7 @@ public final class Narrowing {
             null,
             false,
             types,
+            Set.of(),
             Map.of(),
             null,
             List.of(),

@@ -3,6 +3,7 @@ package io.catchment.jobs.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.flow.Dataflow;
 import io.catchment.jobs.flow.Launch;
+import io.catchment.jobs.flow.Savepoint;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.input.changelog.ChangelogInlet;
@@ -12,11 +13,13 @@ import io.catchment.jobs.input.kafka.KafkaInlet;
 import io.catchment.jobs.input.mysql.MySqlInlet;
 import io.catchment.jobs.input.postgres.PostgresInlet;
 import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.intake.ServerCensus;
 import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.KafkaConnector;
@@ -25,12 +28,16 @@ import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
 import java.io.Closeable;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Consumer;
@@ -99,6 +106,30 @@ public record Job(Plan plan, Outlet outlet) {
 
   private static void refuse(Outage outage) {
     throw outage;
+  }
+
+  /**
+   * Does what must be done once before the job goes on from saved state, and gives how it starts.
+   */
+  Launch takeOver(Savepoint saved, Launch launch, Consumer<String> warnings) throws IOException {
+    Map<String, List<Row>> servers = new HashMap<>();
+    for (Input input : plan.inputs()) {
+      for (Host host : saved.manifest().retiredHosts(input)) {
+        inlet(input).release(host).forEach(warnings);
+      }
+      if (!saved.manifest().isCurrent()) {
+        servers.put(input.name(), census(input, saved).tables());
+      }
+    }
+    return launch.inheriting(servers);
+  }
+
+  ServerCensus census(Input input, Savepoint saved) throws IOException {
+    ServerCensus census = new ServerCensus(input);
+    if (input.hasProducer() && input.events().format().isDebezium()) {
+      inlet(input).replay(saved.positions(input), census);
+    }
+    return census;
   }
 
   /** Keeps other runs away from the output until the result is closed, or this process ends. */

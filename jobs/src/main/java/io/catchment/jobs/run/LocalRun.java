@@ -3,6 +3,7 @@ package io.catchment.jobs.run;
 import io.catchment.jobs.flow.FlinkSettings;
 import io.catchment.jobs.flow.Launch;
 import io.catchment.jobs.flow.Manifest;
+import io.catchment.jobs.flow.Savepoint;
 import io.catchment.jobs.flow.Watches;
 import io.catchment.schemas.pipeline.Mistake;
 import java.io.IOException;
@@ -89,7 +90,7 @@ public final class LocalRun implements AutoCloseable {
       launch =
           rebuild.get().seed(EmbeddedFlink.uri(state.scratch().resolve("seed")), settings, launch);
     } else {
-      resume(settings);
+      launch = resume(settings, launch, warning -> messages.accept("warning: " + warning));
     }
 
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
@@ -102,7 +103,8 @@ public final class LocalRun implements AutoCloseable {
     answers = new Answers(result);
   }
 
-  private void resume(Configuration settings) throws IOException {
+  private Launch resume(Configuration settings, Launch launch, Consumer<String> warnings)
+      throws IOException {
     if (!state.goesOnWithRebuild(job.plan())) {
       state.dropRebuild();
     }
@@ -110,7 +112,7 @@ public final class LocalRun implements AutoCloseable {
     Optional<Path> latest = saved.latest().map(Snapshot::folder);
     if (latest.isEmpty()) {
       state.record(job.plan(), 0);
-      return;
+      return launch;
     }
     settings.set(StateRecoveryOptions.SAVEPOINT_PATH, EmbeddedFlink.uri(latest.get()));
     // A savepoint names its files relative to its own folder. Checkpoints that shared them would
@@ -121,6 +123,9 @@ public final class LocalRun implements AutoCloseable {
     settings.set(
         StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE,
         !saved.manifest().removedIn(Manifest.of(job.plan())).isEmpty());
+    return saved.manifest().equals(Manifest.of(job.plan()))
+        ? launch
+        : job.takeOver(new Savepoint(EmbeddedFlink.uri(latest.get())), launch, warnings);
   }
 
   public static int defaultParallelism() {

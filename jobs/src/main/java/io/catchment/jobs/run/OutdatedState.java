@@ -1,10 +1,13 @@
 package io.catchment.jobs.run;
 
 import io.catchment.jobs.flow.Manifest;
+import io.catchment.jobs.flow.Savepoint;
 import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.output.Outlet;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.Streams;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +27,17 @@ public record OutdatedState(List<String> reasons) {
       Pattern.compile(
           ".*a sum is out of range for BIGINT.*|.*column .*?: (\"[+-]?infinity\"|-?922337203\\d{7,10}|-?2147\\d{6}) .*(DATE|TIMESTAMP|years|infinity).*");
 
-  static Optional<OutdatedState> of(Manifest saved, Job job) {
+  static Optional<OutdatedState> of(Manifest saved, Optional<Savepoint> state, Job job)
+      throws IOException {
     if (saved.isCurrent() || !saved.edits(job.plan()).isEmpty()) {
       return Optional.empty();
     }
     List<String> reasons = new ArrayList<>(saved.outdated(job.plan()));
+    if (state.isPresent()) {
+      for (Input input : job.plan().inputs()) {
+        job.census(input, state.get()).mixed().ifPresent(reasons::add);
+      }
+    }
     if (reasons.isEmpty()) {
       firstNoLongerRejected(job)
           .ifPresent(reason -> reasons.add("it lacks a row that was rejected (" + reason + ")"));
@@ -38,7 +47,7 @@ public record OutdatedState(List<String> reasons) {
 
   /** For people. */
   public String explanation() {
-    return "the state is from a release that gave some SQL another meaning: "
+    return "the state is from a release that gave some SQL or events another meaning: "
         + String.join("; ", reasons);
   }
 

@@ -137,8 +137,8 @@ public final class StateFolder {
   /** Whether a run of the job must rebuild the state, though the pipeline was not edited. */
   public Optional<OutdatedState> outdated(Job job) throws IOException {
     Generation state = established();
-    return state.hasSnapshot() && !goesOnWithRebuild(job.plan())
-        ? OutdatedState.of(state.manifest(), job)
+    return state.hasSnapshot() && !state.manifest().isCurrent() && !goesOnWithRebuild(job.plan())
+        ? OutdatedState.of(state.manifest(), readable(), job)
         : Optional.empty();
   }
 

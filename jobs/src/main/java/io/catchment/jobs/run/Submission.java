@@ -50,7 +50,9 @@ public final class Submission {
       Optional<Savepoint> savepoint = restored.flatMap(this::open);
       savepoint.ifPresent(state -> Fit.checkVersion(description(), state.manifest()));
       Optional<OutdatedState> outdated =
-          savepoint.flatMap(state -> OutdatedState.of(state.manifest(), job));
+          savepoint.isEmpty()
+              ? Optional.empty()
+              : OutdatedState.of(savepoint.get().manifest(), savepoint, job);
       if (rebuild) {
         launch = rebuilding(savepoint);
       } else if (outdated.isPresent()) {
@@ -59,6 +61,9 @@ public final class Submission {
       } else if (isRestoring()) {
         savepoint.ifPresent(this::checkFits);
         job.checkForRun(/* resuming= */ true, /* neverRan= */ false).forEach(warnings);
+        if (savepoint.isPresent()) {
+          launch = job.takeOver(savepoint.get(), launch, warnings);
+        }
       } else {
         job.checkOutputIsNew(
             "Restore the savepoint or checkpoint that wrote them with --fromSavepoint.");

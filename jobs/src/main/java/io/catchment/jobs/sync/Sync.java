@@ -1,6 +1,6 @@
 package io.catchment.jobs.sync;
 
-import io.catchment.jobs.kafka.Outage;
+import io.catchment.jobs.kafka.NoAnswer;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.Mistake;
@@ -84,7 +84,7 @@ public final class Sync {
                 : destination.unreachable(e);
         retry(mistake, connected && mayPass(e), once);
       } catch (Mistake mistake) {
-        retry(mistake, Outage.caused(mistake), once);
+        retry(mistake, NoAnswer.caused(mistake), once);
       }
     }
     return reached;

@@ -53,13 +53,13 @@ public enum RowEventCodec implements Codec<RowEvent> {
       Codec.writeRow(numbered.number(), out);
       out.writeUTF(numbered.role().name());
       Codec.writeRow(orEmpty(numbered.source()), out);
-    } else if (event instanceof RowEvent.Reread reread) {
-      out.writeByte('r');
-      writeKind(reread.event(), out);
-      out.writeLong(reread.read());
+    } else if (event instanceof RowEvent.Stamped stamped) {
+      out.writeByte(stamped.recounts() ? 'R' : 'r');
+      writeKind(stamped.event(), out);
+      out.writeLong(stamped.stamp());
     } else if (event instanceof RowEvent.Sweep sweep) {
-      out.writeByte('s');
-      out.writeLong(sweep.read());
+      out.writeByte(sweep.waits() ? 'S' : 's');
+      out.writeLong(sweep.since());
     } else {
       write('t', out);
     }
@@ -101,8 +101,9 @@ public enum RowEventCodec implements Codec<RowEvent> {
               Codec.readRow(in),
               RowEvent.Role.valueOf(in.readUTF()),
               orNull(Codec.readRow(in)));
-      case 'r' -> new RowEvent.Reread((RowEvent.Keyed) readKind(shard, in), in.readLong());
-      case 's' -> new RowEvent.Sweep(shard, in.readLong());
+      case 'r', 'R' ->
+          new RowEvent.Stamped((RowEvent.Keyed) readKind(shard, in), in.readLong(), kind == 'R');
+      case 's', 'S' -> new RowEvent.Sweep(shard, in.readLong(), kind == 'S');
       case 't' -> new RowEvent.Truncate(shard);
       default -> throw new IOException("a row event of unknown kind " + kind);
     };

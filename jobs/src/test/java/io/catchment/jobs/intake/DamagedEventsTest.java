@@ -85,7 +85,9 @@ class DamagedEventsTest {
       var random = new Random(seed * 7919L);
       byte[] value = seed % 20 == 0 ? null : Damage.to(whole, random);
       byte[] moved = seed % 5 == 0 ? Damage.to(key, random) : null;
-      var event = new Arrival.Event(Feed.TOPIC, seed, value, Damage.to(key, random), moved, moved);
+      var event =
+          new Arrival.Event(
+              Feed.TOPIC, seed, value, Damage.to(key, random), moved, moved, 0, false);
       assertThatCode(() -> feed.accept(event)).as("seed %d", seed).doesNotThrowAnyException();
       rejected += feed.rejected.isEmpty() ? 0 : 1;
       feed.rejected.clear();

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.avro.RejectedRecord;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.intake.registry.OriginNote;
+import io.catchment.jobs.intake.registry.OriginRegistry;
+import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.jobs.wire.RowEventCodec;
 import io.catchment.schemas.pipeline.Table;
@@ -23,17 +26,24 @@ import io.catchment.state.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** An input of one table {@code t}: its intake, the wire and its mirror, all in this thread. */
+/**
+ * An input of one table {@code t}: its intakes, its registry, the wire and its mirror, all in this
+ * thread.
+ */
 public final class Feed implements Intake.Listener, Mirror.Listener {
   public static final Channel TOPIC = new Channel(Channel.Kind.TOPIC, "events", 0);
+
+  static final int SUBTASKS = 2;
 
   private static final int BUFFER_BYTES = 1500;
 
@@ -43,17 +53,62 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
   long dropped;
 
   private final TablePlan plan;
-  private final Intake intake;
+  private final List<Intake> intakes = new ArrayList<>();
+  private Plan whole;
+  private OriginRegistry registry;
+  private List<ProblemReport> problems = List.of();
   private final Mirror mirror;
   private final Map<Row, Long> rows = new HashMap<>();
 
   public Feed(Plan whole) {
     plan = whole.tables().get(0);
-    intake = new Intake(whole.inputs().get(0), whole.tables(), this);
+    start(whole, List.of(), null);
     List<String> names = plan.columns().stream().map(Column::name).toList();
     mirror =
         new Mirror(
             new Shelves(), Ceilings.ofNothing(), new Layout(names, names), BUFFER_BYTES, this);
+  }
+
+  private void start(Plan next, List<Row> saved, byte[] savedRegistry) {
+    whole = next;
+    intakes.clear();
+    for (int subtask = 0; subtask < SUBTASKS; subtask++) {
+      Intake intake = new Intake(whole.inputs().get(0), whole.tables(), this);
+      saved.forEach(intake::restore);
+      intakes.add(intake);
+    }
+    registry =
+        Failable.get(
+            () ->
+                new OriginRegistry(
+                    whole.inputs().get(0), savedRegistry, (table, sweep) -> changed(null, sweep)));
+  }
+
+  /** Ends an epoch, and goes on from its checkpoint. */
+  Feed restart() {
+    return restartWith(whole);
+  }
+
+  Feed restartWith(Plan edited) {
+    rows();
+    start(
+        edited, intakes.stream().map(Intake::snapshot).toList(), Failable.get(registry::snapshot));
+    return this;
+  }
+
+  /** Ends an epoch, and goes on as if format 3 had saved it, when this table had been seen. */
+  Feed upgrade(String topic, Row physical, List<Row> census) {
+    rows();
+    start(whole, List.of(), null);
+    intakes.forEach(
+        intake -> intake.inherit(List.of(Row.of(Row.of(topic, "t"), physical)), census));
+    return this;
+  }
+
+  /** Ends an epoch, and gives the open problems. */
+  List<ProblemReport> problems() {
+    rows();
+    return problems;
   }
 
   /** The table and the input are the insides of YAML mappings. */
@@ -72,15 +127,23 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
   }
 
   Feed record(String key, String value) {
-    accept(new Arrival.Event(TOPIC, 1, bytes(value), bytes(key), null, null));
+    accept(new Arrival.Event(TOPIC, 1, bytes(value), bytes(key), null, null, 0, false));
+    return this;
+  }
+
+  /** An event of a topic with several partitions, sent in this millisecond. */
+  Feed sendAt(long milli, Channel partition, String event) {
+    accept(
+        new Arrival.Event(
+            partition, 1, bytes(event), null, null, null, Arrival.Event.timeAt(milli), true));
     return this;
   }
 
   public void accept(Arrival arrival) {
     if (arrival instanceof Arrival.Event event) {
-      intake.accept(event);
+      intakes.get(event.channel().partition() % SUBTASKS).accept(event);
     } else {
-      intake.accept((Arrival.Unreadable) arrival);
+      intakes.get(0).accept((Arrival.Unreadable) arrival);
     }
   }
 
@@ -90,7 +153,8 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
 
   /** Ends an epoch, and gives each copy of each row as its values in use, without NULLs. */
   public List<String> rows() {
-    intake.flush();
+    intakes.forEach(Intake::flush);
+    problems = registry.settle(Instant.now());
     mirror.flush();
     List<String> texts = new ArrayList<>();
     rows.forEach(
@@ -137,6 +201,13 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
 
   @Override
   public void seen(Table table, String source) {}
+
+  @Override
+  public void note(OriginNote note) {
+    byte[] wire = Failable.get(() -> Json.MAPPER.writeValueAsBytes(note));
+    registry.accept(
+        Failable.get(() -> Json.MAPPER.readValue(wire, OriginNote.class)), Instant.now());
+  }
 
   @Override
   public void warn(String warning) {

@@ -90,7 +90,7 @@ class FormatsTest {
     Stream.of(1, 2, 3, 4).forEach(id -> feed.send("{'op':'c','after':{'id':" + id + "}}"));
 
     feed.record("{'id':1}", "not json").record("2", "{'op':'u','after':{'id':null}}");
-    feed.accept(new Arrival.Unreadable(Feed.TOPIC, 1, "too long", "3".getBytes(UTF_8)));
+    feed.accept(new Arrival.Unreadable(Feed.TOPIC, 1, "too long", "3".getBytes(UTF_8), 0));
 
     assertThat(feed.rows()).containsExactly("4");
     assertThat(feed.reasons()).hasSize(3);

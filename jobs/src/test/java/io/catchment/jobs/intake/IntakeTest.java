@@ -64,7 +64,8 @@ class IntakeTest implements Intake.Listener {
   }
 
   private void tombstone(String key) {
-    intake.accept(new Arrival.Event(TOPIC, 1, null, json(key).getBytes(UTF_8), null, null));
+    intake.accept(
+        new Arrival.Event(TOPIC, 1, null, json(key).getBytes(UTF_8), null, null, 0, false));
   }
 
   @Override

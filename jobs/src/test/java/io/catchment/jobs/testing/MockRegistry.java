@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +35,7 @@ public final class MockRegistry implements AutoCloseable {
   public static final String USER = "reader";
   public static final String PASSWORD = "open:sesame";
 
+  public final AtomicBoolean behindBrokenProxy = new AtomicBoolean();
   public final AtomicInteger requests = new AtomicInteger();
 
   /** How many of the next requests get HTTP 503. */
@@ -122,6 +124,10 @@ public final class MockRegistry implements AutoCloseable {
     }
     byte[] body =
         (status == 200 ? answers.get(path) : "{\"error_code\":" + status + "03}").getBytes(UTF_8);
+    if (behindBrokenProxy.get()) {
+      status = 404;
+      body = "<h1>Not Found</h1>".getBytes(UTF_8);
+    }
     try (exchange) {
       exchange.sendResponseHeaders(status, body.length);
       exchange.getResponseBody().write(body);

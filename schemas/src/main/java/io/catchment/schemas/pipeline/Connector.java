@@ -17,11 +17,19 @@ public sealed interface Connector extends Serializable
   /**
    * The options that saved state depends on. Addresses, credentials and timings may change under
    * it.
-   *
-   * @param source the input's template for the names of sources
    */
-  default List<Object> identity(String source) {
+  default List<Object> identity() {
     return List.of();
+  }
+
+  /** The servers whose logs it reads. */
+  default List<Host> hosts() {
+    return List.of();
+  }
+
+  /** The hosts as they are written, if there are several; else one empty label. */
+  default List<String> hostLabels() {
+    return hosts().size() > 1 ? hosts().stream().map(Host::label).toList() : List.of("");
   }
 
   default List<Secret> secrets() {

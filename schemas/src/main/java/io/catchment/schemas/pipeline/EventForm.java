@@ -1,6 +1,7 @@
 package io.catchment.schemas.pipeline;
 
 import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,24 +12,31 @@ import org.jspecify.annotations.Nullable;
  * @param orderBy paths into an event whose values number it, the most significant first
  * @param binary how bytes are written where they come as text; null if the user has not said
  * @param timeZone of timestamps that name none; null if the user has not said
+ * @param acceptGaps the gaps that were found up to this time no longer count; null for none
  */
 public record EventForm(
-    Format format, List<String> orderBy, @Nullable Binary binary, @Nullable ZoneId timeZone)
+    Format format,
+    List<String> orderBy,
+    @Nullable Binary binary,
+    @Nullable ZoneId timeZone,
+    @Nullable Instant acceptGaps)
     implements Serializable {
 
   /** What inputs that write their own events hand over. */
   public static final EventForm DEFAULT =
-      new EventForm(Format.DEBEZIUM_JSON, List.of(), null, null);
+      new EventForm(Format.DEBEZIUM_JSON, List.of(), null, null, null);
 
   /** The values of {@code format}. */
   public enum Format {
     DEBEZIUM_JSON,
     DEBEZIUM_AVRO,
     CANAL_JSON,
-    MAXWELL_JSON;
+    MAXWELL_JSON,
+    FLAT_JSON;
 
+    /** Whether its values are encoded as Debezium's are. */
     public boolean isDebezium() {
-      return this == DEBEZIUM_JSON || this == DEBEZIUM_AVRO;
+      return this != CANAL_JSON && this != MAXWELL_JSON;
     }
 
     /** As a pipeline file has it. */

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +120,7 @@ public record Feature(
   public static Table scopeOfCompare(ColumnType valueType, Place place) {
     List<Column> value = List.of(new Column("value", valueType));
     return new Table(
-        "compare", value, List.of(), "value", false, Map.of(), Map.of(), null, List.of(), null,
-        place);
+        "compare", value, List.of(), "value", false, Map.of(), Set.of(), Map.of(), null, List.of(),
+        null, place);
   }
 }

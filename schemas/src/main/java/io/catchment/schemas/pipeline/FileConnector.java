@@ -21,7 +21,7 @@ public record FileConnector(
     boolean deleteMissing)
     implements Connector {
   @Override
-  public List<Object> identity(String source) {
+  public List<Object> identity() {
     return List.of(latest);
   }
 

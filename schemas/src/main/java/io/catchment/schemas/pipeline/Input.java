@@ -63,6 +63,11 @@ public record Input(
     return new Input(name, other, feeds, source, wholeRows, base64Decimals, events, place);
   }
 
+  /** Whether another program writes its events, which therefore cannot be asked for again. */
+  public boolean hasProducer() {
+    return connector instanceof KafkaConnector || connector instanceof ChangelogConnector;
+  }
+
   public Optional<Feed> feed(String table) {
     return feeds.stream().filter(feed -> feed.table().equals(table)).findFirst();
   }

@@ -49,7 +49,7 @@ public record JdbcConnector(
   }
 
   @Override
-  public List<Object> identity(String source) {
+  public List<Object> identity() {
     return List.of(database(), detect);
   }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignoreCascades whether to read a table whose foreign keys change it unlogged
  */
 public record MySqlConnector(
-    List<Host> hosts,
+    @Override List<Host> hosts,
     @Nullable String database,
     String user,
     Secret password,
@@ -29,8 +29,8 @@ public record MySqlConnector(
   }
 
   @Override
-  public List<Object> identity(String source) {
-    return List.of(String.valueOf(database), Host.identity(hosts, source));
+  public List<Object> identity() {
+    return List.of(String.valueOf(database));
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** A snapshot, then the write-ahead log, of the same database on each of some servers. */
 public record PostgresConnector(
-    List<Host> hosts,
+    @Override List<Host> hosts,
     String database,
     String user,
     Secret password,
@@ -30,9 +30,12 @@ public record PostgresConnector(
 
   @Override
   public List<PostgresConnector> servers() {
-    return hosts.stream()
-        .map(h -> new PostgresConnector(List.of(h), database, user, password, slot, properties))
-        .toList();
+    return hosts.stream().map(this::on).toList();
+  }
+
+  /** The same database on this host alone. */
+  public PostgresConnector on(Host host) {
+    return new PostgresConnector(List.of(host), database, user, password, slot, properties);
   }
 
   @Override
@@ -46,8 +49,8 @@ public record PostgresConnector(
   }
 
   @Override
-  public List<Object> identity(String source) {
-    return List.of(database, slot, Host.identity(hosts, source));
+  public List<Object> identity() {
+    return List.of(database, slot);
   }
 
   @Override

@@ -31,11 +31,32 @@ sealed interface Entry {
     static final Rejected ONCE = new Rejected(1);
   }
 
-  static Entry decode(@Nullable Row stored) {
-    if (stored == null) {
-      return Absent.ABSENT;
+  /** Another entry, with the stamp that its last event has left. */
+  record WithStamp(long stamp, Entry entry) implements Entry {
+    @Override
+    public Entry bare() {
+      return entry;
     }
-    RowReader reader = stored.reader();
+  }
+
+  default long stamp() {
+    return 0;
+  }
+
+  /** Without its stamp. */
+  default Entry bare() {
+    return this;
+  }
+
+  default Entry stamped(long stamp) {
+    return stamp == 0 || this instanceof Absent ? this : new WithStamp(stamp, this);
+  }
+
+  static Entry decode(@Nullable Row stored) {
+    return stored == null ? Absent.ABSENT : read(stored.reader());
+  }
+
+  private static Entry read(RowReader reader) {
     int kind = reader.smallInteger();
     return switch (kind) {
       case 0 -> new Live(reader.rest());
@@ -43,6 +64,7 @@ sealed interface Entry {
       case 2 -> new Waiting(reader.row(), BitSet.valueOf(reader.bytes()), reader.row());
       case 3 -> new Copies(reader.integer(), reader.rest());
       case 4 -> new Rejected(reader.integer());
+      case 5 -> new WithStamp(reader.integer(), read(reader));
       default -> throw new IllegalStateException("a mirror entry of unknown kind " + kind);
     };
   }
@@ -56,6 +78,8 @@ sealed interface Entry {
       writer.integer(3).integer(copies.count()).fields(copies.row());
     } else if (this instanceof Rejected rejected) {
       writer.integer(4).integer(rejected.count());
+    } else if (this instanceof WithStamp stamped) {
+      return stamped.entry().encode(writer.integer(5).integer(stamped.stamp()));
     } else {
       Waiting waiting = (Waiting) this;
       writer.integer(2).value(waiting.row()).bytes(waiting.missing().toByteArray());

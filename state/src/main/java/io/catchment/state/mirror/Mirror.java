@@ -12,6 +12,7 @@ import io.catchment.state.mirror.Entry.Live;
 import io.catchment.state.mirror.Entry.Parked;
 import io.catchment.state.mirror.Entry.Rejected;
 import io.catchment.state.mirror.Entry.Waiting;
+import io.catchment.state.mirror.RowEvent.Role;
 import io.catchment.state.store.Shelf;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /**
  * Emits (T + events) − T for a table T. Holds each row's last version, by shard and key. However
@@ -29,11 +30,10 @@ import java.util.function.Predicate;
  *
  * <p>A rejected row leaves a marker at its key, so it is known how many rows each origin lacks.
  *
- * <p>While an origin is resynced, a second shelf stamps each key with the read that has met it.
+ * <p>An event may stamp its row. A resync stamps all rows that it meets, and sweeps the others.
  */
 public final class Mirror {
   private static final Row ROWS = Row.EMPTY;
-  private static final Row STAMPS = Row.of("stamps");
   private static final Row SET_ASIDE = Row.of("set aside");
 
   /** Takes what the mirror finds. */
@@ -60,7 +60,11 @@ public final class Mirror {
   private final Budget budget;
   private final Sequencer sequencer;
   private final Map<Row, Map<Row, Entry>> pending = new HashMap<>();
+  private final List<RowEvent> waitingSweeps = new ArrayList<>();
   private final RowWriter writer = new RowWriter();
+
+  /** That of the event which is being applied. */
+  private long stamp;
 
   /** Keeps the ceilings up to date, which must be saved and restored with the store. */
   public Mirror(
@@ -74,9 +78,14 @@ public final class Mirror {
   }
 
   public void accept(RowEvent event) {
+    RowEvent plain = event instanceof RowEvent.Numbered numbered ? numbered.event() : event;
+    if (plain instanceof RowEvent.Sweep sweep && sweep.waits()) {
+      waitingSweeps.add(event);
+      return;
+    }
     apply(event);
     if (budget.isSpent()) {
-      flush();
+      writePending();
     }
   }
 
@@ -97,17 +106,23 @@ public final class Mirror {
       remove(remove);
     } else if (event instanceof RowEvent.Numbered numbered) {
       inOrder(numbered);
-    } else if (event instanceof RowEvent.Reread reread) {
-      reread(reread.event(), Row.of(reread.read()));
+    } else if (event instanceof RowEvent.Stamped stamped) {
+      applyStamped(stamped);
     } else if (event instanceof RowEvent.Sweep sweep) {
-      sweep(sweep.shard(), Row.of(sweep.read()));
+      removeAllBut(sweep.shard(), (key, entry) -> entry.stamp() >= sweep.since());
     } else {
       truncate(event.shard());
     }
   }
 
-  /** Stores all events so far and emits their net effect. */
+  /** Ends an epoch: stores all events so far and emits their net effect. */
   public void flush() {
+    waitingSweeps.forEach(this::apply);
+    waitingSweeps.clear();
+    writePending();
+  }
+
+  private void writePending() {
     List<Row> shards = new ArrayList<>(pending.keySet());
     boolean sorted = store.gainsByOrder();
     shards.sort(Comparator.comparingInt(store::areaOf).thenComparing(Store.KEY_ORDER));
@@ -140,11 +155,14 @@ public final class Mirror {
     } else {
       rows.put(key, now.encode(writer));
     }
-    emit(shard, before, -1);
-    emit(shard, now, 1);
+    if (!before.bare().equals(now.bare())) {
+      emit(shard, before, -1);
+      emit(shard, now, 1);
+    }
   }
 
-  private void emit(Row shard, Entry entry, long weight) {
+  private void emit(Row shard, Entry stored, long weight) {
+    Entry entry = stored.bare();
     if (entry instanceof Live live) {
       listener.changed(layout.toUsed(live.row()), weight);
     } else if (entry instanceof Copies copies) {
@@ -155,16 +173,24 @@ public final class Mirror {
   }
 
   private void inOrder(RowEvent.Numbered numbered) {
-    boolean admitted;
+    boolean admitted = true;
     if (numbered.event() instanceof RowEvent.Keyed event) {
       admitted = sequencer.admits(numbered, event.key());
       if (admitted) {
         apply(event);
+      } else if (event instanceof RowEvent.Stamped late && numbered.role() == Role.SNAPSHOT) {
+        // The snapshot has met the row, though a later version is held.
+        Entry held = get(late.shard(), late.key());
+        put(late.shard(), late.key(), held.stamped(late.stamp()), sizeOf(held));
       }
+    } else if (numbered.event() instanceof RowEvent.Sweep sweep) {
+      removeAllBut(
+          sweep.shard(),
+          (key, entry) -> entry.stamp() >= sweep.since() || sequencer.outlasts(numbered, key));
     } else {
       admitted = sequencer.admits(numbered);
       if (admitted) {
-        removeAllBut(numbered.shard(), key -> sequencer.outlasts(numbered, key));
+        removeAllBut(numbered.shard(), (key, entry) -> sequencer.outlasts(numbered, key));
       }
     }
     if (!admitted && numbered.source() != null) {
@@ -255,23 +281,13 @@ public final class Mirror {
     set(shard, key, Absent.ABSENT, 0);
   }
 
-  private void reread(RowEvent.Keyed event, Row stamp) {
-    Shelf stamps = store.shelf(event.shard(), STAMPS);
-    boolean addsUp =
-        event instanceof RowEvent.Add || (event instanceof RowEvent.Reject row && row.copy());
-    if (addsUp && !stamp.equals(stamps.get(event.key()))) {
+  private void applyStamped(RowEvent.Stamped event) {
+    if (event.recounts() && stored(event.shard(), event.key()).stamp() < event.stamp()) {
       set(event.shard(), event.key(), Absent.ABSENT, 0);
     }
-    stamps.put(event.key(), stamp);
-    apply(event);
-  }
-
-  private void sweep(Row shard, Row stamp) {
-    Shelf stamps = store.shelf(shard, STAMPS);
-    removeAllBut(shard, key -> stamp.equals(stamps.get(key)));
-    if (stamps.iterator().hasNext()) { // most shards of a small origin are empty
-      stamps.clear();
-    }
+    stamp = event.stamp();
+    apply(event.event());
+    stamp = 0;
   }
 
   private void truncate(Row shard) {
@@ -281,15 +297,17 @@ public final class Mirror {
     rows.clear();
   }
 
-  private void removeAllBut(Row shard, Predicate<Row> spared) {
-    pending.getOrDefault(shard, new HashMap<>()).keySet().removeIf(spared.negate());
+  private void removeAllBut(Row shard, BiPredicate<Row, Entry> spared) {
+    Map<Row, Entry> buffered = pending.getOrDefault(shard, new HashMap<>());
+    buffered.replaceAll((key, entry) -> spared.test(key, entry) ? entry : Absent.ABSENT);
     Shelf rows = store.shelf(shard, ROWS);
     // A shelf must not change while it is iterated, and the keys that go may not fit the heap.
     Shelf leaving = store.shelf(shard, SET_ASIDE);
     boolean anyLeaving = false;
     for (Map.Entry<Row, Row> stored : rows) {
-      if (!spared.test(stored.getKey())) {
-        emit(shard, Entry.decode(stored.getValue()), -1);
+      Entry entry = Entry.decode(stored.getValue());
+      if (!buffered.containsKey(stored.getKey()) && !spared.test(stored.getKey(), entry)) {
+        emit(shard, entry, -1);
         leaving.put(stored.getKey(), Row.NULL);
         anyLeaving = true;
       }
@@ -301,11 +319,23 @@ public final class Mirror {
   }
 
   private Entry get(Row shard, Row key) {
+    return stored(shard, key).bare();
+  }
+
+  private Entry stored(Row shard, Row key) {
     Entry buffered = pending.getOrDefault(shard, Map.of()).get(key);
     return buffered != null ? buffered : Entry.decode(store.shelf(shard, ROWS).get(key));
   }
 
   private void set(Row shard, Row key, Entry entry, int rowBytes) {
+    put(shard, key, entry.stamped(stamp), rowBytes);
+  }
+
+  private static int sizeOf(Entry entry) {
+    return entry instanceof Live live ? live.row().size() : 0;
+  }
+
+  private void put(Row shard, Row key, Entry entry, int rowBytes) {
     pending.computeIfAbsent(shard, unused -> new HashMap<>()).put(key, entry);
     budget.spend(key.size() + rowBytes);
   }

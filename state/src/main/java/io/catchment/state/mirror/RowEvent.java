@@ -67,19 +67,31 @@ public sealed interface RowEvent {
   record Remove(Row shard, Row key, @Nullable Row complaint) implements Keyed {}
 
   /**
-   * A row as a resync has read it. A bag's copies are counted anew by each read.
+   * An event that leaves a stamp on its row, by which a later {@link Sweep} can spare it. The row
+   * of any other event has the stamp 0.
    *
-   * @param read tells this read of the origin from earlier ones, which may have been cut off
+   * @param stamp a time on the clock of the row's origin
+   * @param recounts whether copies in a bag that have a lower stamp no longer count
    */
-  record Reread(Keyed event, long read) implements RowEvent {
+  record Stamped(Keyed event, long stamp, boolean recounts) implements Keyed {
     @Override
     public Row shard() {
       return event.shard();
     }
+
+    @Override
+    public Row key() {
+      return event.key();
+    }
   }
 
-  /** The end of a resync: the rows of the shard that its read did not meet are gone. */
-  record Sweep(Row shard, long read) implements RowEvent {}
+  /**
+   * The rows of the shard whose stamps are below {@code since} are gone, as at the end of a resync.
+   *
+   * @param waits whether it comes by another way than the rows, and so must wait for all those of
+   *     its epoch
+   */
+  record Sweep(Row shard, long since, boolean waits) implements RowEvent {}
 
   /** What a {@link Numbered} event comes from. */
   enum Role {

@@ -99,22 +99,23 @@ class MirrorTest implements Mirror.Listener {
     boolean bag = random.nextBoolean();
     Row neighbour = Row.of("neighbour", "");
     mirror.accept(new Put(Row.of("another shard"), Row.of(1), neighbour));
-    for (long read = 0; read < 20; read++) {
+    for (long read = 1; read <= 20; read++) {
       Map<Row, Long> expected = new HashMap<>(Map.of(neighbour, 1L));
       int[] rejected = random.ints(random.nextInt(4), 8, 11).toArray();
       for (int key : rejected) {
-        mirror.accept(new RowEvent.Reread(new RowEvent.Reject(SHARD, Row.of(key), bag), read));
+        mirror.accept(
+            new RowEvent.Stamped(new RowEvent.Reject(SHARD, Row.of(key), bag), read, bag));
       }
       for (int key : random.ints(random.nextInt(12), 0, 8).toArray()) {
         Row row = Row.of("n" + key, bag ? "" : "read " + read / 2);
         expected.merge(row, 1L, bag ? Long::sum : Math::max);
         RowEvent.Keyed event =
             bag ? new RowEvent.Add(SHARD, Row.of(key), row) : new Put(SHARD, Row.of(key), row);
-        mirror.accept(new RowEvent.Reread(event, read));
+        mirror.accept(new RowEvent.Stamped(event, read, bag));
       }
       boolean cutOff = random.nextInt(3) == 0;
       if (!cutOff) {
-        mirror.accept(new RowEvent.Sweep(SHARD, read));
+        mirror.accept(new RowEvent.Sweep(SHARD, read, random.nextBoolean()));
         mirror.flush();
         assertThat(table).isEqualTo(expected);
         assertThat(missing)

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 
@@ -45,9 +46,7 @@ public record ChangelogInlet(Input input, ChangelogConnector changelog) implemen
   public void checkHistory(Positions old) throws IOException {
     List<Listing.Entry> files = Listing.of(Path.of(changelog.path()));
     Map<String, Listing.Entry> byName = files.stream().collect(toMap(Listing.Entry::name, f -> f));
-    Map<String, Bookmark> read = new TreeMap<>();
-    old.read(new Bookmarks.Serializer()).forEach(split -> read.putAll(split.files()));
-    for (Map.Entry<String, Bookmark> file : read.entrySet()) {
+    for (Map.Entry<String, Bookmark> file : bookmarks(old).entrySet()) {
       Bookmark mark = file.getValue();
       if (mark.bytes() > 0
           && !anyFits(mark, Stream.ofNullable(byName.get(file.getKey())).toList())
@@ -59,6 +58,24 @@ public record ChangelogInlet(Input input, ChangelogConnector changelog) implemen
                     .formatted(mark.bytes(), file.getKey(), Halt.CANNOT_REBUILD));
       }
     }
+  }
+
+  @Override
+  public void replay(Positions old, Consumer<Arrival> output) throws IOException {
+    Map<String, Bookmark> read = bookmarks(old);
+    for (Listing.Entry file : Listing.of(Path.of(changelog.path()))) {
+      long bytes = read.getOrDefault(file.name(), Bookmark.START).bytes();
+      var start = new Listing.Entry(file.name(), file.path(), bytes);
+      try (Lines lines = new Lines(start, Bookmark.START, input.place())) {
+        while (lines.read(output)) {}
+      }
+    }
+  }
+
+  private static Map<String, Bookmark> bookmarks(Positions old) throws IOException {
+    Map<String, Bookmark> read = new TreeMap<>();
+    old.read(new Bookmarks.Serializer()).forEach(split -> read.putAll(split.files()));
+    return read;
   }
 
   private static boolean anyFits(Bookmark mark, List<Listing.Entry> files) throws IOException {

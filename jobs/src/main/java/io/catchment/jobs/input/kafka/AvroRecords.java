@@ -1,6 +1,5 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.kafka.SchemaRegistry;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.types.BadValue;
@@ -16,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Turns keys and values in Confluent's framing into JSON: a zero byte, the id of a schema in four,
  * and an Avro datum.
  *
- * <p>Only a record's own fault is a {@link BadValue}. If the registry is down, the task fails with
- * an {@link IOException} and reads the record again when Flink restarts it.
+ * <p>Only a record's own fault is a {@link BadValue}. If the registry cannot be asked, that is an
+ * {@link IOException} or a {@link Mistake}, and the record must be read again later.
  */
 final class AvroRecords {
   private static final int FRAME_BYTES = 5;
@@ -60,18 +59,14 @@ final class AvroRecords {
   }
 
   private Schema lookUp(String topic, int id) throws IOException {
-    try {
-      Optional<Schema> schema = id < 0 ? Optional.empty() : registry.schema(id);
-      // An empty or wrong registry would have every record rejected.
-      if (schema.isEmpty() && byId.isEmpty() && !registry.hasSubject(topic + "-value")) {
-        throw registry.mistake(
-            "has neither the Avro schema %d nor any for the topic \"%s\". Name the registry that the producer uses."
-                .formatted(id, topic));
-      }
-      return schema.orElseThrow(
-          () -> new BadValue("the registry has no Avro schema with the record's id, " + id));
-    } catch (Mistake e) {
-      throw new Halt(String.valueOf(e.getMessage()));
+    Optional<Schema> schema = id < 0 ? Optional.empty() : registry.schema(id);
+    // An empty or wrong registry would have every record rejected.
+    if (schema.isEmpty() && byId.isEmpty() && !registry.hasSubject(topic + "-value")) {
+      throw registry.mistake(
+          "has neither the Avro schema %d nor any for the topic \"%s\". Name the registry that the producer uses."
+              .formatted(id, topic));
     }
+    return schema.orElseThrow(
+        () -> new BadValue("the registry has no Avro schema with the record's id, " + id));
   }
 }

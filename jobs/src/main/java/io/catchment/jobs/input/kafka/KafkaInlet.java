@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.input.Positions;
 import io.catchment.jobs.kafka.Broker;
+import io.catchment.jobs.kafka.NoAnswer;
 import io.catchment.jobs.kafka.Retention;
 import io.catchment.jobs.kafka.SchemaRegistry;
 import io.catchment.schemas.pipeline.Glob;
@@ -16,27 +18,16 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Streams;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
-import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
 
 /** Topics of change events, read from their beginning. */
 public final class KafkaInlet implements Inlet {
-  private static final String DISCOVERY_MILLIS = "10000";
-
   private final Input input;
   private final KafkaConnector kafka;
   private final Broker broker;
@@ -58,6 +49,15 @@ public final class KafkaInlet implements Inlet {
 
   @Override
   public List<String> check(boolean resuming) {
+    try {
+      return checkServers();
+    } catch (Mistake e) {
+      // A job that has run before can wait for a login to be mended, too.
+      throw resuming || NoAnswer.caused(e) ? new Outage(String.valueOf(e.getMessage())) : e;
+    }
+  }
+
+  private List<String> checkServers() {
     if (kafka.registry() != null) {
       new SchemaRegistry(kafka.registry()).check();
     }
@@ -87,10 +87,10 @@ public final class KafkaInlet implements Inlet {
       }
     }
     Map<TopicPartition, Long> ends = retention.ends(partitions);
-    for (KafkaPartitionSplit read : old.read(new KafkaPartitionSplitSerializer())) {
-      if (topics.matcher(read.getTopic()).matches()
-          && read.getStartingOffset() > ends.getOrDefault(read.getTopicPartition(), 0L)) {
-        throw notWhole(read.getTopicPartition(), "records that were read");
+    for (PartitionPosition read : old.read(new PartitionPosition.Serializer())) {
+      if (topics.matcher(read.topic()).matches()
+          && read.offset() > ends.getOrDefault(read.topicPartition(), 0L)) {
+        throw notWhole(read.topicPartition(), "records that were read");
       }
     }
   }
@@ -109,48 +109,11 @@ public final class KafkaInlet implements Inlet {
 
   @Override
   public Source<Arrival, ?, ?> source() {
-    Map<TopicPartition, Long> lastOffsets = new HashMap<>();
-    broker.readTails(
-        partitions(),
-        record ->
-            lastOffsets.put(
-                new TopicPartition(record.topic(), record.partition()), record.offset()));
-    Backlog backlog = new Backlog(lastOffsets);
-    Properties settings = broker.consumerSettings();
-    settings.putIfAbsent(
-        KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), DISCOVERY_MILLIS);
-    return new CatchingUpSource(
-        KafkaSource.<Arrival>builder()
-            .setProperties(settings)
-            .setTopicPattern(topics)
-            .setStartingOffsets(new FromTheStart())
-            .setDeserializer(new Records(backlog, kafka.registry()))
-            .build(),
-        backlog);
+    return new TopicSource(kafka, input.place(), topics);
   }
 
   @Override
   public boolean isParallel() {
     return true;
-  }
-
-  /**
-   * Unlike Flink's own, it fails rather than skip records that retention took before they were
-   * read.
-   */
-  private static final class FromTheStart implements OffsetsInitializer {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    public Map<TopicPartition, Long> getPartitionOffsets(
-        Collection<TopicPartition> partitions, PartitionOffsetsRetriever offsets) {
-      return OffsetsInitializer.earliest().getPartitionOffsets(partitions, offsets);
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // the interface asks for this type
-    public OffsetResetStrategy getAutoOffsetResetStrategy() {
-      return OffsetResetStrategy.NONE;
-    }
   }
 }

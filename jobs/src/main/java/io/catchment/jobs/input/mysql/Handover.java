@@ -55,7 +55,7 @@ final class Handover {
       Set<Problem> open = problems();
       if (!open.equals(said)) {
         said = open;
-        events.remark(new Arrival.Problems(selection.host().label(), List.copyOf(open)));
+        events.remark(new Arrival.Problems(selection.splitId(), List.copyOf(open)));
       }
     }
     output.accept(events, later);
@@ -65,8 +65,7 @@ final class Handover {
     if (!caughtUp) {
       caughtUp = true;
       Bundle events = selection.bundle();
-      events.remark(
-          new Arrival.CaughtUp(selection.host().label(), selection.server().hosts().size()));
+      events.remark(new Arrival.CaughtUp(selection.splitId(), selection.server().hosts().size()));
       send(events, progress);
     }
   }
@@ -105,7 +104,7 @@ final class Handover {
             problem(
                 Kind.GAP,
                 null,
-                detail.formatted(selection.host().label(), progress.gap()),
+                detail.formatted(selection.splitId(), progress.gap()),
                 BY_ITSELF + " If the log expired, raise binlog_expire_logs_seconds."));
       }
       progress.tables().forEach(table -> problem(table).ifPresent(open::add));
@@ -139,7 +138,7 @@ final class Handover {
     return problem(
         Kind.MISSING,
         table,
-        "%s has no table %s that the user may see.".formatted(selection.host().label(), table),
+        "%s has no table %s that the user may see.".formatted(selection.splitId(), table),
         "Create the table, or grant SELECT on it. It keeps its rows until then.");
   }
 

@@ -4,6 +4,7 @@ import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.Outage;
 import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
@@ -56,6 +57,13 @@ public final class PostgresInlet implements Inlet {
   /** For an input that is no longer opened: a warning for each slot that it has left behind. */
   public List<String> abandonedSlots() {
     return servers.stream().flatMap(one -> new Preflight(one).abandonedSlot().stream()).toList();
+  }
+
+  @Override
+  public List<String> release(Host host) {
+    Selection any = servers.get(0);
+    return new Preflight(new Selection(any.input(), any.server().on(host), any.tables()))
+        .releaseSlot();
   }
 
   /** That of the first server. */

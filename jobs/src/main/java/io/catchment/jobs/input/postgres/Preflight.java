@@ -96,6 +96,21 @@ record Preflight(Selection selection) {
     }
   }
 
+  /** Drops the slot of a reader that is gone. Gives a warning if it cannot. */
+  List<String> releaseSlot() {
+    try (Session session = Session.open(server())) {
+      var slot = new Slot(selection, session);
+      slot.checkFree();
+      slot.drop();
+      return List.of();
+    } catch (SQLException | Mistake e) {
+      return List.of(
+          aboutSlot(
+              "on %s could not be dropped, and makes that server keep all its log. If it is this state's, run there: SELECT pg_drop_replication_slot('%s');"
+                  .formatted(server().host().address(), server().slot())));
+    }
+  }
+
   private String aboutSlot(String remark) {
     return selection.place().say("the replication slot \"" + server().slot() + "\" " + remark);
   }

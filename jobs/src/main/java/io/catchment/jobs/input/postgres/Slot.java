@@ -122,9 +122,7 @@ record Slot(Selection selection, Session session) {
 
   /** Makes it anew. From then on, every commit is either in the slot or visible to a query. */
   void recreate() throws SQLException {
-    if (state().isPresent()) {
-      session.text("SELECT pg_drop_replication_slot(?)", name());
-    }
+    drop();
     LOG.info("Creating the slot {}, which waits for the server's open transactions to end", name());
     session.text(
         "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
@@ -134,6 +132,12 @@ record Slot(Selection selection, Session session) {
     String next = session.text("SELECT pg_current_xact_id()");
     while (session.holds("SELECT pg_snapshot_xmin(pg_current_snapshot()) < ?", next)) {
       Session.pause();
+    }
+  }
+
+  void drop() throws SQLException {
+    if (state().isPresent()) {
+      session.text("SELECT pg_drop_replication_slot(?)", name());
     }
   }
 

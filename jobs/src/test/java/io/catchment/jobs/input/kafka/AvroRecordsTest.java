@@ -5,24 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.intake.Feed;
 import io.catchment.jobs.testing.Damage;
 import io.catchment.jobs.testing.MockRegistry;
 import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,7 +32,7 @@ class AvroRecordsTest {
   @TempDir Path folder;
   private MockRegistry registry;
   private Items items;
-  private Records records;
+  private RecordDecoder records;
   private Feed feed;
 
   @BeforeEach
@@ -60,17 +56,11 @@ class AvroRecordsTest {
             "format: debezium-avro, schema_registry: '" + url + "/'",
             "SELECT * FROM t");
     feed = new Feed(plan);
-    records =
-        new Records(
-            new Backlog(Map.of()), ((KafkaConnector) plan.inputs().get(0).connector()).registry());
-    records.open(null);
+    records = new RecordDecoder(((KafkaConnector) plan.inputs().get(0).connector()).registry());
   }
 
   private void send(byte[] key, byte[] value) throws IOException {
-    List<Arrival> arrivals = new ArrayList<>();
-    records.deserialize(
-        new ConsumerRecord<>("events", 0, 0, key, value), new ListCollector<>(arrivals));
-    arrivals.forEach(feed::accept);
+    feed.accept(records.decode(new ConsumerRecord<>("events", 0, 0, key, value), 0, false));
   }
 
   private static byte[] framed(int id, String hex) {
@@ -144,9 +134,20 @@ class AvroRecordsTest {
   }
 
   @Test
-  void aWrongPasswordOrRegistryStopsTheJob() throws IOException {
+  void aProxysNotFoundRejectsNothing() throws IOException {
+    send(null, items.put(1, "tea", 1));
+    registry.behindBrokenProxy.set(true);
+
     assertThatThrownBy(() -> send(null, framed(7, "")))
-        .isInstanceOf(Halt.class)
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("HTTP 404");
+    assertThat(feed.reasons()).isEmpty();
+  }
+
+  @Test
+  void aWrongPasswordOrRegistryRejectsNothing() throws IOException {
+    assertThatThrownBy(() -> send(null, framed(7, "")))
+        .isInstanceOf(Mistake.class)
         .hasMessageContaining("Name the registry that the producer uses");
     registry.serve("/subjects/events-value/versions", "[1]");
     send(null, framed(7, ""));
@@ -154,7 +155,7 @@ class AvroRecordsTest {
 
     open("hunter2");
     assertThatThrownBy(() -> send(null, items.put(1, "tea", 1)))
-        .isInstanceOf(Halt.class)
+        .isInstanceOf(Mistake.class)
         .hasMessageContaining("refuses access")
         .hasMessageNotContaining("hunter2");
   }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A fresh database, and the input that a pipeline would declare for it. Its slot has its name. */
 final class Database implements AutoCloseable {
@@ -51,6 +52,7 @@ final class Database implements AutoCloseable {
                 null,
                 false,
                 Map.of(),
+                Set.of(),
                 Map.of(),
                 null,
                 List.of(),

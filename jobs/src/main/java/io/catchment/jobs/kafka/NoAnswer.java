@@ -6,19 +6,19 @@ import io.catchment.schemas.pipeline.Mistake;
  * The cause of a {@link Mistake} that may mend itself: a broker or registry does not answer. Who
  * has reached it before knows that the address is right, and can try again.
  */
-public final class Outage extends Exception {
+public final class NoAnswer extends Exception {
   private static final long serialVersionUID = 1L;
 
-  private Outage() {
+  private NoAnswer() {
     super("no answer", null, false, false);
   }
 
   static Mistake behind(Mistake mistake) {
-    mistake.initCause(new Outage());
+    mistake.initCause(new NoAnswer());
     return mistake;
   }
 
   public static boolean caused(Mistake mistake) {
-    return mistake.getCause() instanceof Outage;
+    return mistake.getCause() instanceof NoAnswer;
   }
 }

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.util.List;
 
 /** An event that has its {@code type}, database, table and time at the top, beside its rows. */
-abstract sealed class FlatEnvelope extends Envelope permits CanalEnvelope, MaxwellEnvelope {
+abstract sealed class BinlogEnvelope extends Envelope permits CanalEnvelope, MaxwellEnvelope {
   private boolean blank;
 
-  FlatEnvelope(FieldNames names, Encodings encodings, String timeField, long millisPerTick) {
+  BinlogEnvelope(FieldNames names, Encodings encodings, String timeField, long millisPerTick) {
     super(names, encodings, List.of("database", "schema", "table", timeField), millisPerTick);
   }
 

@@ -1,0 +1,67 @@
+package io.catchment.jobs.input.kafka;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.json.Json;
+import java.io.IOException;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * How far one partition has been read. It is stored as JSON, under the names of its components.
+ *
+ * @param offset of the next record
+ * @param topicId of the topic that it was read from; empty if that is unknown or gone
+ * @param time that of the last event; see {@link Arrival.Event}
+ * @param currentAt in milliseconds: a delete that has not been read is no older than this. 0 if
+ *     that is unknown
+ */
+record PartitionPosition(
+    String topic, int partition, long offset, String topicId, long time, long currentAt)
+    implements SourceSplit {
+
+  static PartitionPosition start(TopicPartition partition) {
+    return new PartitionPosition(partition.topic(), partition.partition(), 0, "", 0, 0);
+  }
+
+  TopicPartition topicPartition() {
+    return new TopicPartition(topic, partition);
+  }
+
+  @Override
+  public String splitId() {
+    return topicPartition().toString();
+  }
+
+  static final class Serializer implements SimpleVersionedSerializer<PartitionPosition> {
+    private static final int VERSION = 1;
+
+    @Override
+    public int getVersion() {
+      return VERSION;
+    }
+
+    @Override
+    public byte[] serialize(PartitionPosition position) throws IOException {
+      return Json.MAPPER.writeValueAsBytes(position);
+    }
+
+    @Override
+    public PartitionPosition deserialize(int version, byte[] bytes) throws IOException {
+      return switch (version) {
+        case 0 -> ofFlink(new KafkaPartitionSplitSerializer().deserialize(version, bytes));
+        case VERSION -> Json.MAPPER.readValue(bytes, PartitionPosition.class);
+        default ->
+            throw new IOException("the state of a kafka input has the unknown version " + version);
+      };
+    }
+
+    /** Flink's own source has a negative offset until it has read a record. */
+    private static PartitionPosition ofFlink(KafkaPartitionSplit split) {
+      return new PartitionPosition(
+          split.getTopic(), split.getPartition(), Math.max(0, split.getStartingOffset()), "", 0, 0);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.catchment.jobs.input.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.jobs.kafka.Cleanup;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+
+/** What the broker last said of an input's topics. */
+final class TopicCatalog implements AutoCloseable {
+  private final Admin admin;
+  private final Pattern wanted;
+  private Map<String, TopicDescription> topics = Map.of();
+  private final Map<String, Cleanup> cleanups = new HashMap<>();
+
+  TopicCatalog(Broker broker, Pattern wanted) {
+    this.admin = broker.admin();
+    this.wanted = wanted;
+  }
+
+  void refresh() throws ExecutionException, InterruptedException {
+    List<String> names =
+        admin.listTopics().names().get().stream().filter(wanted.asMatchPredicate()).toList();
+    topics = admin.describeTopics(names).allTopicNames().get();
+    cleanups.clear();
+  }
+
+  Stream<TopicPartition> partitions() {
+    return topics.values().stream()
+        .flatMap(
+            topic ->
+                topic.partitions().stream()
+                    .map(one -> new TopicPartition(topic.name(), one.partition())));
+  }
+
+  /** That of its topic; empty if there is no such partition. */
+  String idOf(TopicPartition partition) {
+    TopicDescription topic = topics.get(partition.topic());
+    return topic == null || partition.partition() >= topic.partitions().size()
+        ? ""
+        : topic.topicId().toString();
+  }
+
+  boolean hasSeveralPartitions(String topic) {
+    return requireNonNull(topics.get(topic)).partitions().size() > 1;
+  }
+
+  /** Asked for only when offsets are missing, since a consumer may lack the right. */
+  Cleanup cleanupOf(String topic) throws ExecutionException, InterruptedException {
+    Cleanup cleanup = cleanups.get(topic);
+    if (cleanup == null) {
+      try {
+        cleanup = Cleanup.of(topic, admin);
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof AuthorizationException)) {
+          throw e;
+        }
+        cleanup = Cleanup.BY_AGE;
+      }
+      cleanups.put(topic, cleanup);
+    }
+    return cleanup;
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

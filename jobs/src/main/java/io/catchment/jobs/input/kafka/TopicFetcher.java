@@ -1,0 +1,216 @@
+package io.catchment.jobs.input.kafka;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.Handoff;
+import io.catchment.jobs.input.Problem;
+import io.catchment.schemas.pipeline.Mistake;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that reads one subtask's partitions. While the broker or the registry cannot be
+ * reached, it says so and tries again from its last batch, since a failure would restart every
+ * input.
+ */
+final class TopicFetcher {
+  private static final Duration RETRY = Duration.ofSeconds(1);
+  private static final long BETWEEN_LOOKS_MILLIS = 100;
+
+  /**
+   * What is emitted together.
+   *
+   * @param positions those that it moves
+   * @param claim partitions to ask for; null if there are no new ones
+   */
+  record Fetch(
+      List<Arrival> arrivals,
+      List<PartitionPosition> positions,
+      PartitionClaims.@Nullable Claim claim) {}
+
+  private final TopicSource source;
+  private final int subtask;
+  private final int subtasks;
+  private final Handoff<Fetch> output;
+  private final RecordDecoder decoder;
+  private final long betweenRefreshesMillis;
+  private final boolean showsProgress;
+
+  private final Queue<PartitionPosition> assigned = new ConcurrentLinkedQueue<>();
+  private final AtomicReference<@Nullable List<PartitionPosition>> toShow = new AtomicReference<>();
+  private volatile boolean granted;
+  private volatile long lag;
+
+  private final Map<TopicPartition, PartitionPosition> handedOver = new HashMap<>();
+  private @Nullable Set<TopicPartition> claimed;
+  private @Nullable List<Problem> said;
+  private boolean caughtUp;
+
+  TopicFetcher(TopicSource source, int subtask, int subtasks, Handoff<Fetch> output) {
+    Properties settings = source.broker().settings();
+    this.source = source;
+    this.subtask = subtask;
+    this.subtasks = subtasks;
+    this.output = output;
+    this.decoder = new RecordDecoder(source.kafka().registry());
+    long interval = NumberUtils.toLong(settings.getProperty("partition.discovery.interval.ms"));
+    this.betweenRefreshesMillis = interval > 0 ? interval : TimeUnit.SECONDS.toMillis(10);
+    this.showsProgress =
+        settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG)
+            && Boolean.parseBoolean(settings.getProperty("commit.offsets.on.checkpoint", "true"));
+  }
+
+  /** Any thread may call this and the next three. */
+  void assign(List<PartitionPosition> partitions) {
+    assigned.addAll(partitions);
+  }
+
+  /** The partitions of a claim have been assigned. */
+  void granted() {
+    granted = true;
+  }
+
+  /** Takes the positions of a completed checkpoint. */
+  void showProgress(List<PartitionPosition> positions) {
+    toShow.set(showsProgress ? positions : null);
+  }
+
+  long lag() {
+    return lag;
+  }
+
+  void run() throws InterruptedException {
+    while (true) {
+      try (TopicConnection connection = new TopicConnection(source, decoder)) {
+        follow(connection);
+      } catch (InterruptException | InterruptedIOException stopped) {
+        throw new InterruptedException();
+      } catch (ExecutionException | KafkaException e) {
+        reportOutage(source.broker().mistake(e));
+      } catch (Mistake | IOException e) {
+        reportOutage(e);
+      }
+    }
+  }
+
+  private void follow(TopicConnection connection)
+      throws ExecutionException, InterruptedException, IOException {
+    List<PartitionPosition> more = new ArrayList<>(handedOver.values());
+    long nextRefresh = 0;
+    long nextLook = 0;
+    while (true) {
+      boolean hasAll = granted; // before its partitions are taken
+      more.addAll(takeAssigned());
+      List<Arrival> arrivals = new ArrayList<>();
+      PartitionClaims.Claim claim = null;
+      boolean fetched = false;
+      if (!more.isEmpty() || System.currentTimeMillis() >= nextRefresh) {
+        claim = claimOf(connection.refresh(more, arrivals));
+        more.clear();
+        nextRefresh = System.currentTimeMillis() + betweenRefreshesMillis;
+      } else {
+        fetched = connection.poll(arrivals);
+      }
+      if (hasAll && (!fetched || System.currentTimeMillis() >= nextLook)) {
+        nextLook = System.currentTimeMillis() + BETWEEN_LOOKS_MILLIS;
+        look(connection, fetched, arrivals);
+      }
+      Optional.ofNullable(toShow.getAndSet(null)).ifPresent(connection::commit);
+      send(new Fetch(arrivals, connection.takePositions(), claim));
+    }
+  }
+
+  private List<PartitionPosition> takeAssigned() {
+    List<PartitionPosition> taken = new ArrayList<>();
+    for (PartitionPosition next = assigned.poll(); next != null; next = assigned.poll()) {
+      if (source.topics().matcher(next.topic()).matches()) {
+        taken.add(next);
+        handedOver.put(next.topicPartition(), next);
+      }
+    }
+    return taken;
+  }
+
+  /** A topic's partitions go round the subtasks, from one that its name picks. */
+  private PartitionClaims.@Nullable Claim claimOf(Stream<TopicPartition> partitions) {
+    Set<TopicPartition> own =
+        partitions
+            .filter(
+                one ->
+                    Math.floorMod((long) one.topic().hashCode() + one.partition(), subtasks)
+                        == subtask)
+            .collect(toSet());
+    return own.equals(claimed) ? null : new PartitionClaims.Claim(own);
+  }
+
+  private void look(TopicConnection connection, boolean fetched, List<Arrival> arrivals)
+      throws ExecutionException, InterruptedException {
+    TopicConnection.Backlog backlog = connection.backlog(arrivals);
+    lag = backlog.lag();
+    arrivals.add(new Arrival.ReadUpTo(backlog.readUpTo()));
+    if (fetched
+        || backlog.atEnd()) { // only then is it certain that the registry is not needed, or answers
+      say(List.of(), arrivals);
+    }
+    if (!caughtUp && (backlog.atEnd() || connection.hasReadBacklog())) {
+      caughtUp = true;
+      arrivals.add(new Arrival.CaughtUp(part(), subtasks));
+    }
+  }
+
+  private void reportOutage(Exception failure) throws InterruptedException {
+    String why = String.valueOf(failure.getMessage()).replace(source.place().say(""), "");
+    var problem =
+        new Problem(
+            Problem.Kind.UNREACHABLE,
+            new Channel(Channel.Kind.TOPIC, source.kafka().servers(), 0),
+            null,
+            why,
+            "The job keeps trying, and goes on from where it was.");
+    List<Arrival> arrivals = new ArrayList<>();
+    say(List.of(problem), arrivals);
+    send(new Fetch(arrivals, List.of(), null));
+    Thread.sleep(RETRY.toMillis());
+  }
+
+  private void say(List<Problem> open, List<Arrival> arrivals) {
+    if (!open.equals(said)) {
+      said = open;
+      arrivals.add(new Arrival.Problems(part(), open));
+    }
+  }
+
+  private void send(Fetch fetch) throws InterruptedException {
+    output.put(fetch);
+    fetch.positions().forEach(position -> handedOver.put(position.topicPartition(), position));
+    if (fetch.claim() != null) {
+      claimed = fetch.claim().partitions();
+    }
+  }
+
+  private String part() {
+    return subtask == 0 ? "" : String.valueOf(subtask);
+  }
+}

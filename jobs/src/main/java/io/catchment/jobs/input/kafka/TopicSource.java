@@ -1,0 +1,63 @@
+package io.catchment.jobs.input.kafka;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.Place;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumStateSerializer;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/**
+ * The topics of one input. Flink's own Kafka source cannot tell that records are gone, and restarts
+ * the whole job while a broker is away.
+ *
+ * @param topics matches the names of those to read
+ */
+record TopicSource(KafkaConnector kafka, Place place, Pattern topics)
+    implements Source<Arrival, PartitionPosition, KafkaSourceEnumState> {
+
+  Broker broker() {
+    return new Broker(kafka.servers(), kafka.properties(), place);
+  }
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<Arrival, PartitionPosition> createReader(SourceReaderContext context) {
+    return new TopicReader(this, context);
+  }
+
+  @Override
+  public SplitEnumerator<PartitionPosition, KafkaSourceEnumState> createEnumerator(
+      SplitEnumeratorContext<PartitionPosition> context) {
+    return new PartitionClaims(context, List.of());
+  }
+
+  @Override
+  public SplitEnumerator<PartitionPosition, KafkaSourceEnumState> restoreEnumerator(
+      SplitEnumeratorContext<PartitionPosition> context, KafkaSourceEnumState state) {
+    return new PartitionClaims(context, state.assignedSplits());
+  }
+
+  @Override
+  public SimpleVersionedSerializer<PartitionPosition> getSplitSerializer() {
+    return new PartitionPosition.Serializer();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
+    return new KafkaSourceEnumStateSerializer();
+  }
+}

@@ -1,0 +1,254 @@
+package io.catchment.jobs.intake.registry;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.intake.Shards;
+import io.catchment.jobs.intake.registry.HistoryGap.Cause;
+import io.catchment.jobs.intake.registry.OriginNote.FirstRow;
+import io.catchment.jobs.intake.registry.OriginNote.LastRow;
+import io.catchment.jobs.intake.registry.OriginNote.Timed;
+import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.mirror.RowEvent;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The origins of one input, and the one place that decides when rows leave them wholesale: at the
+ * end of a producer's snapshot, when a table is dropped or truncated, and when a host is no longer
+ * listed.
+ *
+ * <p>An origin's events may come over many partitions, which subtasks read at their own pace. So
+ * each row is stamped with the time of its last event, a decision waits until all partitions have
+ * been read up to its time, and its sweep spares the rows that are stamped later.
+ */
+public final class OriginRegistry {
+  private static final int VERSION = 1;
+
+  /** Of notes with one time, a first row comes before the others and a last row after them. */
+  private static final Comparator<Timed> IN_ORDER =
+      Comparator.comparingLong(Timed::time)
+          .thenComparing(note -> !(note instanceof FirstRow))
+          .thenComparing(note -> note instanceof LastRow);
+
+  /** Takes an event for the mirror of a table. */
+  public interface Sweeps {
+    void accept(String table, RowEvent sweep);
+  }
+
+  /** A stored format. */
+  private record Saved(
+      int version,
+      boolean inherited,
+      List<OriginHistory> origins,
+      List<OpenGaps.FoundGap> gaps,
+      List<Timed> waiting) {}
+
+  private final Input input;
+  private final Sweeps sweeps;
+  private final Map<String, OriginHistory> origins = new LinkedHashMap<>();
+  private final OpenGaps gaps;
+  private final List<Timed> waiting = new ArrayList<>();
+  private final Map<Integer, Long> readUpTo = new HashMap<>();
+  private boolean inherited;
+  private @Nullable List<ProblemReport> problems;
+  private byte @Nullable [] snapshot;
+
+  /** Goes on from a {@link #snapshot}, if there is one. */
+  public OriginRegistry(Input input, byte @Nullable [] snapshot, Sweeps sweeps) throws IOException {
+    Saved saved =
+        snapshot == null
+            ? new Saved(VERSION, false, List.of(), List.of(), List.of())
+            : Json.MAPPER.readValue(snapshot, Saved.class);
+    this.input = input;
+    this.sweeps = sweeps;
+    this.inherited = saved.inherited();
+    saved.origins().forEach(history -> origins.put(history.origin.key(), history));
+    this.gaps = new OpenGaps(input, origins.values(), saved.gaps());
+    waiting.addAll(saved.waiting());
+  }
+
+  public void accept(OriginNote note, Instant now) {
+    if (note instanceof OriginNote.ReadUpTo progress) {
+      readUpTo.put(progress.subtask(), progress.time());
+      return;
+    }
+    if (note instanceof Timed timed) {
+      waiting.add(timed);
+    } else if (note instanceof OriginNote.Seen seen) {
+      see(seen, now);
+    } else if (note instanceof OriginNote.Lacking lacking) {
+      gaps.add(lacking.gap(), now);
+    } else {
+      inherited = true;
+    }
+    changed();
+  }
+
+  private void see(OriginNote.Seen seen, Instant now) {
+    KnownOrigin origin = seen.origin();
+    OriginHistory history = origins.computeIfAbsent(origin.key(), key -> new OriginHistory(origin));
+    String known = history.origin.scope().server();
+    String server = origin.scope().server();
+    if (known != null && server != null && !known.equals(server)) {
+      String detail =
+          "the state is from a release that did not tell servers apart, so the rows of %s overwrite each other"
+              .formatted(Stream.of(known, server).sorted().collect(joining(" and ")));
+      gaps.add(
+          HistoryGap.of(
+              Cause.SETTING,
+              origin,
+              Long.MAX_VALUE,
+              detail,
+              "Run with --rebuild, or start over with a new state."),
+          now);
+    }
+    if (!history.origin.host().equals(origin.host())) { // its new reader reads it all again
+      sweep(origin, seen.earliest(), /* waits= */ true, "");
+    }
+    history.accept(seen);
+  }
+
+  /** Ends an epoch, all of whose notes have come. Gives the problems that are open. */
+  public List<ProblemReport> settle(Instant now) {
+    long frontier = readUpTo.values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
+    List<Timed> due =
+        waiting.stream().filter(note -> note.time() <= frontier).sorted(IN_ORDER).toList();
+    if (waiting.removeIf(note -> note.time() <= frontier)) {
+      due.forEach(note -> act(note, now));
+      changed();
+    }
+    if (problems == null) {
+      retireUnlistedHosts();
+      problems = Stream.concat(gaps.settle().stream(), resyncing()).toList();
+    }
+    return problems;
+  }
+
+  public byte[] snapshot() throws IOException {
+    if (snapshot == null) {
+      snapshot =
+          Json.MAPPER.writeValueAsBytes(
+              new Saved(
+                  VERSION, inherited, List.copyOf(origins.values()), gaps.snapshot(), waiting));
+    }
+    return snapshot;
+  }
+
+  private void changed() {
+    problems = null;
+    snapshot = null;
+  }
+
+  private void act(Timed note, Instant now) {
+    if (note instanceof FirstRow first) {
+      if (first.ofAll()) {
+        within(first.table().ofProducer()).forEach(origin -> origin.abandonBefore(first.time()));
+      }
+      within(first.table()).forEach(origin -> origin.begin(first));
+    } else if (note instanceof OriginNote.SnapshotRows rows) {
+      requireNonNull(origins.get(rows.origin())).read(rows);
+    } else if (note instanceof LastRow last) {
+      for (OriginHistory origin : within(last.ofAll() ? last.table().ofProducer() : last.table())) {
+        origin
+            .end(last, last.table().covers(origin.origin.scope()))
+            .filter(read -> !gaps.mayHaveCut(origin, read))
+            .ifPresent(read -> replaceRows(origin, read.start(), read.number()));
+      }
+    } else {
+      remove((OriginNote.Removal) note, now);
+    }
+  }
+
+  private void remove(OriginNote.Removal removal, Instant now) {
+    List<OriginHistory> removed = within(removal.tables());
+    if (removed.isEmpty() && inherited) {
+      removal.ifUnknown().forEach(gap -> gaps.add(gap, now));
+    }
+    for (OriginHistory origin : removed) {
+      boolean inOrder =
+          removal.topic() == null
+              || (!removal.spread() && origin.topics.equals(Set.of(removal.topic())));
+      long since = inOrder ? removal.time() : Arrival.Event.startOfMilli(removal.time());
+      replaceRows(origin, since, "");
+      if (!inOrder && origin.latest >= since) {
+        String detail =
+            "\"%s\" came by another partition than some of the table's rows, so it is not certain which came first"
+                .formatted(removal.statement());
+        String advice = "With \"order_by\", a truncate is put in its place.";
+        gaps.add(HistoryGap.of(Cause.LOSS, origin.origin, since + 1, detail, advice), now);
+      }
+    }
+  }
+
+  /** The origin has no rows but those that events since this time have left. */
+  private void replaceRows(OriginHistory origin, long since, String number) {
+    origin.wholeAt = Math.max(origin.wholeAt, since);
+    if (hasRowsBefore(origin, since)) {
+      sweep(origin.origin, since, /* waits= */ true, number);
+    }
+  }
+
+  private boolean hasRowsBefore(OriginHistory origin, long time) {
+    return inherited || origin.earliest < time;
+  }
+
+  /** No reader is left to say that their tables are gone. */
+  private void retireUnlistedHosts() {
+    List<String> listed = input.connector().hostLabels();
+    for (OriginHistory history : List.copyOf(origins.values())) {
+      if (!listed.contains(history.origin.host())) {
+        sweep(history.origin, Long.MAX_VALUE, /* waits= */ false, "");
+        origins.remove(history.origin.key());
+      }
+    }
+  }
+
+  private void sweep(KnownOrigin origin, long since, boolean waits, String number) {
+    Row asOf = new Row(HexFormat.of().parseHex(number));
+    for (Row shard : new Shards(origin.name(), origin.shards()).all()) {
+      RowEvent sweep = new RowEvent.Sweep(shard, since, waits);
+      sweeps.accept(
+          origin.table(),
+          number.isEmpty()
+              ? sweep
+              : new RowEvent.Numbered(sweep, asOf, RowEvent.Role.SNAPSHOT, null));
+    }
+  }
+
+  private List<OriginHistory> within(TableScope scope) {
+    return origins.values().stream().filter(known -> scope.covers(known.origin.scope())).toList();
+  }
+
+  private Stream<ProblemReport> resyncing() {
+    return origins.values().stream()
+        .filter(known -> known.startOfRunningSnapshot() != OriginNote.NEVER)
+        .filter(known -> hasRowsBefore(known, known.startOfRunningSnapshot()))
+        .map(known -> known.origin)
+        .map(
+            origin ->
+                new ProblemReport(
+                    input.name(),
+                    origin.label(),
+                    origin.table(),
+                    ProblemReport.nameOf(Problem.Kind.RESYNCING),
+                    origin.source(),
+                    "the producer is taking a new snapshot",
+                    "Nothing, unless the producer has stopped. The rows that the snapshot lacks leave at its end."));
+  }
+}
