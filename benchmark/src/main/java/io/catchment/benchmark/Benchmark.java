@@ -39,7 +39,7 @@ public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A workload, delay, start-up, or one of the groups main (the default), price, figures, defer, growth and sources.")
+          "A workload, delay, start-up, tenants-20, tenants-2000, resync, or one of the groups main (the default), price, figures, defer, growth and sources.")
   private List<String> names = List.of("main");
 
   @Option(

@@ -1,6 +1,7 @@
 package io.catchment.benchmark;
 
 import io.catchment.benchmark.run.Catchment;
+import io.catchment.benchmark.run.Churn;
 import io.catchment.benchmark.run.Contender;
 import io.catchment.benchmark.run.Delay;
 import io.catchment.benchmark.run.FlinkSql;
@@ -46,6 +47,20 @@ final class Menu {
             StartUp.NAME,
             product.name(),
             (store, folder) -> List.of(StartUp.measure(product, store, folder))));
+    add(
+        new Measurement(
+            Churn.RESYNC,
+            product.name(),
+            (store, folder) -> List.of(Churn.resync(product, changes, folder))));
+    add(tenants(product, Churn.FEW_TENANTS, 20));
+    add(tenants(product, Churn.MANY_TENANTS, 2000));
+  }
+
+  private static Measurement tenants(Catchment product, String name, int tenants) {
+    return new Measurement(
+        name,
+        product.name(),
+        (store, folder) -> List.of(Churn.tenants(product, name, tenants, folder)));
   }
 
   private void add(Measurement measurement) {

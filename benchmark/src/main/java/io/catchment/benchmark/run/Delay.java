@@ -1,6 +1,5 @@
 package io.catchment.benchmark.run;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.benchmark.workload.Catalog;
 import io.catchment.jobs.json.Json;
@@ -8,13 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -25,9 +22,6 @@ import java.util.stream.IntStream;
  */
 public final class Delay {
   public static final String NAME = "delay";
-
-  /** Among the tests, since it starts the same servers as they do. */
-  private static final String SERVERS = "io.catchment.benchmark.run.Servers";
 
   private static final int CUSTOMERS = 10_000;
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(3);
@@ -40,10 +34,10 @@ public final class Delay {
         customers: {columns: {id: INT, city: STRING}, key: id}
         orders: {columns: {id: INT, customer_id: INT, batch: INT}, key: id}
       inputs:
-        db: {type: postgres, host: 127.0.0.1, port: %s, database: %s, user: %s, password: %s}
+        db: {%s}
       views:
         result: {sql: "SELECT o.batch, o.id, c.city FROM orders o JOIN customers c ON c.id = o.customer_id", relevance: 0}
-      output: {type: kafka, servers: %s, format: json}
+      output: {type: kafka, servers: "%s", format: json}
       """;
 
   private final Catchment product;
@@ -63,45 +57,15 @@ public final class Delay {
   /** At full size, the second burst has a million rows and the steady load lasts 30 seconds. */
   public static ObjectNode measure(Catchment product, long changes, Path folder)
       throws IOException, InterruptedException, SQLException {
-    Path addresses = folder.resolve("addresses");
-    try (Child servers =
-        new Child(
-            Child.java(
-                List.of("-Xmx1g", "-XX:+UseParallelGC"),
-                System.getProperty("java.class.path"),
-                SERVERS,
-                addresses),
-            folder.resolve("servers"),
-            Child.Stop.END_OF_INPUT)) {
-      while (!Files.exists(addresses)) {
-        servers.checkAlive();
-        Thread.sleep(50);
-      }
-      try {
-        return measure(product, changes, folder, Json.MAPPER.readTree(addresses.toFile()));
-      } finally {
-        servers.stop();
-      }
-    }
-  }
-
-  private static ObjectNode measure(Catchment product, long changes, Path folder, JsonNode at)
-      throws IOException, InterruptedException, SQLException {
-    Files.writeString(
-        folder.resolve("pipeline.yaml"),
-        PIPELINE.formatted(
-            Json.MAPPER.writeValueAsString(product.tuning().flink()),
-            at.path("port"),
-            at.path("database"),
-            at.path("user"),
-            at.path("password"),
-            at.path("kafka")));
-    String url =
-        "jdbc:postgresql://127.0.0.1:" + at.path("port") + "/" + at.path("database").asText();
-    try (Connection db =
-            DriverManager.getConnection(
-                url, at.path("user").asText(), at.path("password").asText());
+    try (ServerProcess servers = new ServerProcess(folder);
+        Connection db = servers.connect();
         Statement setUp = db.createStatement()) {
+      Files.writeString(
+          folder.resolve("pipeline.yaml"),
+          PIPELINE.formatted(
+              Json.MAPPER.writeValueAsString(product.tuning().flink()),
+              servers.postgresInput(),
+              servers.kafka()));
       setUp.execute(
           """
           CREATE TABLE customers (id int PRIMARY KEY, city text);
@@ -109,7 +73,7 @@ public final class Delay {
           INSERT INTO customers SELECT n, 'City ' || n %% 1000 FROM generate_series(0, %d) n"""
               .formatted(CUSTOMERS - 1));
       try (Child job = product.run(folder, Optional.empty());
-          Receipts receipts = new Receipts(at.path("kafka").asText(), "delay.view.result");
+          Receipts receipts = new Receipts(servers.kafka(), "delay.view.result");
           PreparedStatement insert =
               db.prepareStatement(
                   "INSERT INTO orders SELECT n, n %% %d, n / %d FROM generate_series(?, ?) n"

@@ -88,7 +88,7 @@ final class Output {
     return records.values();
   }
 
-  private static void read(Path file, Consumer<JsonNode> action) {
+  static void read(Path file, Consumer<JsonNode> action) {
     try (MappingIterator<JsonNode> records =
         Json.MAPPER.readerFor(JsonNode.class).readValues(file.toFile())) {
       records.forEachRemaining(action);

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Holds one job's output to the promise of {@code epochs}: at each of its records, the streams add
@@ -32,6 +33,9 @@ final class Audit {
           "view.big_orders",
           "view.totals",
           "view.reached",
+          "view.notes",
+          "view.promise",
+          "problems",
           "relevance",
           "incoherence",
           "sources",
@@ -41,6 +45,7 @@ final class Audit {
       Map.of(
           "relevance", List.of("view", "via", "source"),
           "incoherence", List.of("entity", "holder", "source", "origin", "key"),
+          "problems", List.of("input", "origin", "table", "kind"),
           "sources", List.of("source", "table"));
 
   private final String job;
@@ -79,7 +84,7 @@ final class Audit {
       assertThat(epoch(mark)).as("%s: an epoch is closed twice", job).isGreaterThan(closed);
       closed = epoch(mark);
       STREAMS.forEach(this::fold);
-      if (mark.path("loading").isEmpty()) {
+      if (mark.path("loading").isEmpty() && !hasDoubts()) {
         compare();
       }
     }
@@ -147,6 +152,8 @@ final class Audit {
                 record.get("row"),
                 record.get("diff").asLong(),
                 (a, b) -> a + b == 0 ? null : a + b);
+      } else if (stream.equals("problems")) {
+        standing.get(stream).put(identity, record);
       } else if (record.path("kind").asText().equals("resolved")) {
         check(standing.get(stream).remove(identity) != null, "resolves nothing", record);
       } else {
@@ -164,6 +171,15 @@ final class Audit {
         .anyMatch(f -> !before.path(f).equals(message.path(f)));
   }
 
+  /**
+   * A server that is away leaves the rows as they were at some time, so those are still checked.
+   */
+  private boolean hasDoubts() {
+    return standing.get("problems").values().stream()
+        .filter(has("open", "true"))
+        .anyMatch(has("kind", "unreachable").negate());
+  }
+
   private void compare() {
     Prefix claimed = claimed();
     assertThat(claimed.includes(reached()))
@@ -175,6 +191,12 @@ final class Audit {
         "relevance",
         lines("relevance", has("view", "big_orders"), "/via", "/source", "/level", "/derivations"),
         truth.levels());
+    expect(
+        "the tenants' notes",
+        rows("view.notes"),
+        rows("view.promise").stream()
+            .flatMap(all -> Stream.of(StringUtils.split(all, ',')))
+            .toList());
     // A later event of its row would hide one that was skipped or read twice.
     expect(
         "the count of Kafka's events",

@@ -90,6 +90,12 @@ class AuditTest {
   }
 
   @Test
+  void refusesTheRowOfATenantThatHasLeft() {
+    epoch.get("view.notes").add(fields("diff", "1").set("row", fields("a b c", "tenant_a 0 0")));
+    assertRefused("the tenants' notes");
+  }
+
+  @Test
   void refusesAWrongLevel() {
     epoch.get("relevance").get(0).put("level", 3);
     assertRefused("relevance at epoch 1");

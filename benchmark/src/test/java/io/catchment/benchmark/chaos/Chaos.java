@@ -27,7 +27,7 @@ public final class Chaos implements Callable<Integer> {
   @Option(
       names = "--faults",
       paramLabel = "N",
-      description = "Default: 7, which is one of each kind.")
+      description = "Default: 12, which is one of each kind.")
   private int faults = Fault.Kind.values().length;
 
   @Option(

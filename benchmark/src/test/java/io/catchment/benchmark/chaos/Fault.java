@@ -11,7 +11,8 @@ import java.util.Random;
  * Something that goes wrong.
  *
  * @param delay since the fault before, or since the jobs recovered
- * @param choice picks the TaskManager, the new parallelism, or how long a server stays down
+ * @param choice picks the TaskManager, the new parallelism, the tenant, or how long a server stays
+ *     down
  * @param endsRound whether the jobs may recover before the next fault
  */
 record Fault(Kind kind, Duration delay, int choice, boolean endsRound) {
@@ -22,7 +23,12 @@ record Fault(Kind kind, Duration delay, int choice, boolean endsRound) {
     KILL_DATABASE,
     ABORT_CHECKPOINT,
     RESCALE_LOCAL_JOB,
-    RESCALE_ON_CLUSTER;
+    RESCALE_ON_CLUSTER,
+    ADD_TENANT,
+    DROP_TENANT,
+    RENAME_TENANT,
+    REWRITE_TABLE,
+    LOSE_SLOTS;
 
     String words() {
       return name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -123,6 +123,11 @@ final class FaultRun {
         broker.awaitUp();
         clustered.rescale(another(clustered.parallelism(), choice));
       }
+      case ADD_TENANT -> load.inNextTransaction(Tenants.signUp(choice));
+      case DROP_TENANT -> load.inNextTransaction(Tenants.leave(choice));
+      case RENAME_TENANT -> load.inNextTransaction(Tenants.rename(choice));
+      case REWRITE_TABLE -> load.inNextTransaction(Tenants.rewrite(choice));
+      case LOSE_SLOTS -> postgres.execute(Load.DATABASE, Tenants.LOSE_SLOTS);
     }
   }
 

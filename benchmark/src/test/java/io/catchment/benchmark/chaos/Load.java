@@ -16,12 +16,15 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -30,7 +33,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Tells the story to PostgreSQL and Kafka, each part of it once, whichever of them is down. */
 final class Load implements AutoCloseable {
-  private static final String DATABASE = "postgres";
+  static final String DATABASE = "postgres";
+
   private static final String TOPIC = "contacts";
   private static final long PAUSE_MILLIS = 50;
   private static final String TABLES =
@@ -46,13 +50,14 @@ final class Load implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Future<Void>> writers;
   private final AtomicIntegerArray events = new AtomicIntegerArray(Story.PARTITIONS);
+  private final Queue<String> alterations = new ConcurrentLinkedQueue<>();
   private volatile int transactions;
   private volatile boolean ending;
 
   Load(Story story, PostgresServer postgres, String kafka) throws Exception {
     this.story = story;
     this.postgres = postgres;
-    postgres.execute(DATABASE, TABLES);
+    postgres.execute(DATABASE, TABLES, Tenants.SET_UP);
     try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", kafka))) {
       admin.createTopics(List.of(new NewTopic(TOPIC, Story.PARTITIONS, (short) 1))).all().get();
     }
@@ -65,6 +70,11 @@ final class Load implements AutoCloseable {
             new StringSerializer(),
             new StringSerializer());
     writers = List.of(threads.submit(this::commitAll), threads.submit(this::sendAll));
+  }
+
+  /** It is lost if the database is killed during that transaction. */
+  void inNextTransaction(String statement) {
+    alterations.add(statement);
   }
 
   /** A prefix that the servers do not hold yet, and soon will. */
@@ -117,10 +127,13 @@ final class Load implements AutoCloseable {
   }
 
   private String sql(int transaction) {
-    return story.transaction(transaction).stream()
-        .map(Load::sql)
-        .collect(
-            joining(";", "BEGIN;", "; INSERT INTO ledger VALUES (" + transaction + "); COMMIT"));
+    return Stream.of(
+            Stream.ofNullable(alterations.poll()),
+            story.transaction(transaction).stream().map(Load::sql),
+            Stream.of(
+                Tenants.write(transaction), "INSERT INTO ledger VALUES (" + transaction + ")"))
+        .flatMap(statements -> statements)
+        .collect(joining(";", "BEGIN;", "; COMMIT"));
   }
 
   private static String sql(Change change) {

@@ -8,6 +8,8 @@ tables:
   orders: {columns: {id: INT, shop: STRING, customer: INT, amount: INT}, key: id, source: shop}
   customers: {columns: {shop: STRING, id: INT, email: STRING, active: BOOLEAN}, key: [shop, id], source: shop}
   contacts: {columns: {id: INT, shop: STRING, customer: INT, email: STRING, part: INT, number: INT}, key: id}
+  notes: {columns: {id: INT, n: INT}, key: id}  # in the schema of each tenant
+  promise: {columns: {id: INT, notes: STRING}, key: id}
   regions: {columns: {source: STRING, region: STRING}, static: regions.csv}
 
 inputs:
@@ -17,13 +19,17 @@ inputs:
     database: postgres
     user: ${PGUSER}
     password: ${PGPASSWORD}
-    tables: [ledger, orders, customers]
+    source: "{schema}"
+    tables: {ledger: ledger, orders: orders, customers: customers, notes: "tenant*.notes", promise: promise}
   crm: {type: kafka, servers: "${KAFKA}", topics: contacts, tables: contacts}
 
 views:
   # These two say which prefix of each input an epoch claims to be.
   ledger: {sql: SELECT number FROM ledger, relevance: 0}
   offsets: {sql: "SELECT part, number FROM contacts", relevance: 0}
+
+  notes: {sql: "SELECT _source AS tenant, id, n FROM notes", relevance: 0}
+  promise: {sql: SELECT notes FROM promise, relevance: 0}
 
   big_orders:
     defer: true

@@ -174,7 +174,7 @@ final class IntakeOperator extends EpochOperator<Signal>
 
   @Override
   public void note(OriginNote note) {
-    emit(Side.NOTES, Signal.note(input.name(), note));
+    emit(Side.NOTES, new InputNote(input.name(), note));
   }
 
   @Override

@@ -1,12 +1,13 @@
 package io.catchment.jobs.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.intake.registry.OriginRegistry;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.mirror.RowEvent;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ import org.apache.flink.util.OutputTag;
  * mirrors. Its sweeps are side outputs, and its signals are the registries' problems.
  */
 final class RegistryOperator extends EpochOperator<Signal>
-    implements OneInputStreamOperator<Signal, Signal> {
+    implements OneInputStreamOperator<InputNote, Signal> {
   static final String UID = "origins";
 
   private static final long serialVersionUID = 1L;
@@ -61,12 +62,9 @@ final class RegistryOperator extends EpochOperator<Signal>
   }
 
   @Override
-  public void processElement(StreamRecord<Signal> record) throws IOException {
-    Signal signal = record.getValue();
-    OriginRegistry registry = registries.get(signal.name());
-    if (registry != null) { // else it is the source of barriers in a job without inputs
-      registry.accept(signal.note(), Instant.now());
-    }
+  public void processElement(StreamRecord<InputNote> record) {
+    InputNote noted = record.getValue();
+    requireNonNull(registries.get(noted.input())).accept(noted.note(), Instant.now());
   }
 
   @Override

@@ -17,7 +17,7 @@ final class Side {
   static final OutputTag<Signal> LOADS = new OutputTag<>("loads", Signal.TYPE);
 
   /** What intakes tell the registry of origins. */
-  static final OutputTag<Signal> NOTES = new OutputTag<>("notes", Signal.TYPE);
+  static final OutputTag<InputNote> NOTES = new OutputTag<>("notes", InputNote.TYPE);
 
   /** Sources that have become known, and their witnesses. */
   static final OutputTag<Delta> WITNESSES = new OutputTag<>("witnesses", DeltaCodec.TYPE);

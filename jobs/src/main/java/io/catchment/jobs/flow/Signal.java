@@ -1,14 +1,11 @@
 package io.catchment.jobs.flow;
 
 import io.catchment.jobs.intake.ProblemReport;
-import io.catchment.jobs.intake.registry.OriginNote;
-import io.catchment.jobs.json.Json;
 import io.catchment.jobs.wire.Codec;
 import io.catchment.jobs.wire.WireType;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.core.memory.DataInputView;
@@ -44,8 +41,6 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
     LACKS_MORE_ROWS,
     /** As {@link #MAY_LACK_ROWS}, and its version has {@code number} rows that no mirror counts. */
     LACKS_ROWS,
-    /** {@code rows} hold an {@link OriginNote} of the input {@code name}, as JSON. */
-    NOTE,
     /** The user should hear {@code detail} once. */
     WARNING
   }
@@ -66,19 +61,6 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
       open.add(ProblemReport.decode(reader.row()));
     }
     return open;
-  }
-
-  static Signal note(String input, OriginNote note) {
-    try {
-      return new Signal(Kind.NOTE, input, "", 0, new Row(Json.MAPPER.writeValueAsBytes(note)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** What {@link #note(String, OriginNote)} was given. */
-  OriginNote note() throws IOException {
-    return Json.MAPPER.readValue(rows.bytes(), OriginNote.class);
   }
 
   static Signal mayLackRows(Row origin, ProblemReport report) {

@@ -32,6 +32,8 @@ public final class Handoff<T> {
   }
 
   /**
+   * Starts a thread.
+   *
    * @param subject says for a failure's message what was being read
    */
   public void start(String name, UnaryOperator<String> subject, Work work) {

@@ -28,9 +28,7 @@ final class InheritedOrigins {
   /** Each a topic or NULL, a physical table and its server. Known only in the run that upgrades. */
   private final Set<Row> tables = new HashSet<>();
 
-  /**
-   * @param physical the one that the place has carried, if it was only one
-   */
+  /** Takes the physical table that the place has carried, if it was only one. */
   void add(Row place, @Nullable Row physical) {
     places.add(place);
     if (physical != null) {

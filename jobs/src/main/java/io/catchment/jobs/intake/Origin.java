@@ -33,9 +33,7 @@ final class Origin {
   private boolean introduced;
   private long lastChange = OriginNote.NEVER;
 
-  /**
-   * @param apart whether the name of the server tells this origin from others
-   */
+  /** With {@code apart}, the name of the server tells this origin from others. */
   Origin(
       Input input,
       Table table,
@@ -122,9 +120,7 @@ final class Origin {
     return input.source().contains("{file}") || input.source().contains("{topic}");
   }
 
-  /**
-   * @param channel if it names the source
-   */
+  /** Takes the channel only if that names the source. */
   static TableScope scope(
       PhysicalTable physical, @Nullable String server, @Nullable Channel channel) {
     return new TableScope(

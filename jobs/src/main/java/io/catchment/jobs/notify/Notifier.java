@@ -1,6 +1,6 @@
 package io.catchment.jobs.notify;
 
-import io.catchment.jobs.kafka.Outage;
+import io.catchment.jobs.kafka.NoAnswer;
 import io.catchment.jobs.output.LockFile;
 import io.catchment.jobs.output.Lockstep;
 import io.catchment.jobs.output.Outlet;
@@ -80,7 +80,7 @@ public final class Notifier {
           follow(epochs);
           again = false;
         } catch (Mistake mistake) {
-          if (!Outage.caused(mistake)) {
+          if (!NoAnswer.caused(mistake)) {
             throw mistake;
           }
           again = awaitRetry(String.valueOf(mistake.getMessage()), Duration.ZERO);

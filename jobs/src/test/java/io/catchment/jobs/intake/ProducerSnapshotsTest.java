@@ -42,13 +42,13 @@ class ProducerSnapshotsTest {
 
   /** Words such as {@code first:1}, {@code c:2} and {@code other/last:3}. */
   private static Feed play(Feed feed, String script) {
-    for (String word : script.split(" ")) {
+    for (String word : script.split(" ", -1)) {
       if (word.equals("restart")) {
         feed.restart();
         continue;
       }
       String table = word.contains("/") ? StringUtils.substringBefore(word, "/") : "t";
-      String[] parts = word.substring(word.indexOf('/') + 1).split(":");
+      String[] parts = word.substring(word.indexOf('/') + 1).split(":", -1);
       boolean change = parts[0].length() == 1;
       String mark = change ? "false" : parts[0].replace("_in", "_in_data_collection");
       feed.send(
