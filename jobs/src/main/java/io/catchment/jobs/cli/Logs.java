@@ -44,6 +44,9 @@ final class Logs {
   private Logs() {}
 
   static void silence() {
+    // POI logs through Log4j, which would complain on the terminal that it has nowhere to write.
+    System.setProperty("log4j.provider", "org.apache.logging.log4j.simple.internal.SimpleProvider");
+    System.setProperty("log4j2.simplelogLevel", "OFF");
     LogManager.getLogManager().reset();
     Logger.getLogger("").setLevel(Level.OFF);
   }

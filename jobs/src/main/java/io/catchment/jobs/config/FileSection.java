@@ -20,13 +20,17 @@ final class FileSection {
     boolean latest = section.flag("latest");
     Optional<Setting> source = section.optional("source");
     if (source.isPresent() && source.get().text().matches(".*\\{(database|schema)}.*")) {
-      throw source.get().mistake("a file has no database or schema. Use {file} or {table}.");
+      throw source
+          .get()
+          .mistake("a file has no database or schema. Use {file}, {folder}, {path} or {table}.");
     }
-    if (latest && source.isPresent() && source.get().text().contains("{file}")) {
+    if (latest
+        && source.isPresent()
+        && source.get().text().matches("(?s).*\\{(file|folder|path)}.*")) {
       throw source
           .get()
           .mistake(
-              "with \"latest\", all the files are versions of one table, so {file} cannot name its source.");
+              "with \"latest\", all the files are versions of one table, so {file}, {folder} and {path} cannot name its source.");
     }
     section.optional("tables").filter(Setting::isMapping).stream()
         .flatMap(tables -> tables.entries().stream())
@@ -37,7 +41,8 @@ final class FileSection {
         every(section, SECOND),
         section.optional("stable").map(Setting::duration).orElse(SECOND),
         latest,
-        deletesMissing(section).orElse(false));
+        deletesMissing(section).orElse(false),
+        section.optional("final_line_end").map(Setting::truth).orElse(true));
   }
 
   static FileOptions options(Section section) {
@@ -55,8 +60,10 @@ final class FileSection {
             .orElse(null),
         section.optional("header").map(Setting::truth).orElse(true),
         section.optional("total_row").map(Setting::truth).orElse(null),
+        section.optional("footer").map(FileSection::footer).orElse(0),
         section.items("nulls").stream().map(FileSection::nullText).collect(Collectors.toSet()),
-        section.optional("record").map(Setting::nonBlankText).orElse(null));
+        section.optional("record").map(Setting::nonBlankText).orElse(null),
+        section.optional("sheet").map(Setting::nonBlankText).orElse(null));
   }
 
   /** The pause between a monitor's looks. */
@@ -73,6 +80,13 @@ final class FileSection {
         .optional("on_missing")
         .map(choice -> choice.oneOf("choice", List.of("keep", "delete")))
         .map("delete"::equals);
+  }
+
+  private static int footer(Setting setting) {
+    if (!setting.text().matches("\\d\\d?")) {
+      throw setting.mistake("\"footer\" is how many rows at the end are notes, from 0 to 99.");
+    }
+    return Integer.parseInt(setting.text());
   }
 
   private static String nullText(Setting item) {

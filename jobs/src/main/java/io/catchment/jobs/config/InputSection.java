@@ -47,7 +47,12 @@ final class InputSection {
         switch (type) {
           case "changelog" ->
               new ChangelogConnector(
-                  PipelineFile.path(section.required("path"), folder), database(section));
+                  PipelineFile.path(section.required("path"), folder),
+                  database(section),
+                  section
+                      .optional("file_order")
+                      .map(order -> order.oneOf(ChangelogConnector.Order.class))
+                      .orElse(null));
           case "kafka" -> kafka(section);
           case "file" -> FileSection.read(section, folder);
           case "jdbc" -> JdbcSection.read(section, folder);
@@ -164,8 +169,8 @@ final class InputSection {
     List<String> valid =
         switch (type) {
           case "kafka" -> List.of("database", "schema", "table", "topic");
-          case "changelog" -> List.of("database", "schema", "table", "file");
-          case "file" -> List.of("table", "file");
+          case "changelog" -> List.of("database", "schema", "table", "file", "folder", "path");
+          case "file" -> List.of("table", "file", "folder", "path");
           case "postgres" -> List.of("database", "schema", "table", "host");
           case "mysql" -> List.of("database", "table", "host");
           default -> List.of("database", "schema", "table");

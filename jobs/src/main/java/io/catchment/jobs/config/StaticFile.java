@@ -73,7 +73,7 @@ final class StaticFile {
       } else if (!Files.isRegularFile(file)) {
         throw path.mistake(file + " is not a file.");
       }
-      TableFile.read(file, options, Wanted.all(columns), this::add);
+      TableFile.read(file, MAX_BYTES, options, Wanted.all(columns), this::add);
       return rows;
     } catch (BadFile e) {
       throw mistake(e.line(), e.problem());
@@ -125,7 +125,7 @@ final class StaticFile {
     String advice =
         path.key().equals("static")
                 && problem.matches(
-                    ".*(nulls|_format|_mark|_row|header:|\"(record|encoding|delimiter)\").*")
+                    ".*(nulls|_format|_mark|_row|header:|encoding:|footer|\"(record|sheet|delimiter)\").*")
             ? " Options go beside the path: static: {file: " + path.text() + ", ...}."
             : "";
     return line == 0

@@ -1,11 +1,13 @@
 package io.catchment.jobs.config;
 
 import io.catchment.schemas.pipeline.Place;
-import java.io.StringReader;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Parses YAML, and so JSON, into nodes that know their line. Builds no objects from tags. */
 final class Yaml {
@@ -23,7 +25,8 @@ final class Yaml {
     limits.setMergeOnCompose(true);
     try {
       Node root =
-          new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(Text.decode(content)));
+          new org.yaml.snakeyaml.Yaml(limits)
+              .compose(new UnicodeReader(new ByteArrayInputStream(content)));
       if (root == null) {
         throw top.mistake("the file is empty. A pipeline needs a name, tables and inputs.");
       }
@@ -37,7 +40,10 @@ final class Yaml {
                   + e.getProblem()
                   + ". Indent with spaces, and put quotes around a value that holds any of : , # { } [ ]");
     } catch (YAMLException e) {
-      throw top.mistake("this is not valid YAML: " + e.getMessage());
+      throw top.mistake(
+          e.getCause() instanceof CharacterCodingException
+              ? "this is not UTF-8 text. Save it as UTF-8."
+              : "this is not valid YAML: " + e.getMessage());
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.catchment.jobs.files;
 
-import io.catchment.jobs.files.CsvLines.Line;
 import io.catchment.schemas.pipeline.FileOptions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,23 +9,13 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
 /**
- * How a delimited file is laid out. Its header is the first line that names the most of the wanted
- * columns, under whichever delimiter makes it so.
+ * How a delimited file is laid out. Its delimiter is the one under which a line names the most of
+ * the wanted columns.
  *
  * @param spaced whether a space follows each delimiter
- * @param start the last line that is not data
- * @param names the header's folded names; none if there is no header
- * @param positions where each wanted field is in a row; -1 if it is not
+ * @param cells how many the header has, with any empty ones at its end
  */
-record CsvLayout(
-    char delimiter,
-    boolean spaced,
-    long start,
-    List<String> names,
-    int width,
-    List<Integer> positions) {
-  private static final int MOST_TITLE_LINES = 50;
-  private static final int MOST_COLUMNS = 20_000;
+record CsvLayout(char delimiter, boolean spaced, Header header, int cells) {
   private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
   /** Tells Excel the delimiter. */
@@ -56,74 +45,49 @@ record CsvLayout(
 
   private static CsvLayout byHeader(TextFile file, List<Character> delimiters, Wanted wanted)
       throws IOException {
-    List<String> sought = wanted.names();
-    CsvLayout best = null;
-    BadFile trouble = null;
+    Header best = Header.NOT_FOUND;
+    char chosen = delimiters.get(0);
+    List<BadFile> faults = new ArrayList<>();
     for (char delimiter : delimiters) {
+      Header.Search search = new Header.Search(wanted);
       try (CsvLines lines = new CsvLines(file, delimiter, true)) {
-        for (int i = 0; i <= MOST_TITLE_LINES; i++) {
-          Line line = lines.next();
-          if (line == null) {
-            break;
-          } else if (line.width() > MOST_COLUMNS) {
-            throw new BadFile(
-                line.number(), "a row has more than the limit of " + MOST_COLUMNS + " cells.");
-          }
-          List<String> names = new Line(0, line.cells().subList(0, line.width())).names();
-          List<Integer> positions = sought.stream().map(names::indexOf).toList();
-          CsvLayout layout =
-              new CsvLayout(delimiter, false, line.number(), names, names.size(), positions);
-          if (best == null || layout.found() > best.found()) {
-            best = layout;
-          }
-          if (layout.found() == sought.size()) {
-            break;
-          }
-        }
+        search.through(lines);
       } catch (BadFile e) {
         // Quotes that end at another delimiter cannot be parsed with this one.
-        trouble = trouble == null ? e : trouble;
+        faults.add(e);
+      }
+      if (search.best().found() > best.found()) {
+        best = search.best();
+        chosen = delimiter;
       }
     }
-    if (best == null && trouble != null) {
-      throw trouble;
-    } else if (best == null || best.found() == 0) {
-      throw new BadFile(
-          0,
-          "it has no header: no column headed \"%s\" is in its first %d lines. Add one, or say \"header: false\" or name the \"delimiter\"."
-              .formatted(wanted.fields().get(0).name(), MOST_TITLE_LINES));
+    if (best.found() == 0 && faults.size() == delimiters.size()) {
+      throw faults.get(0);
     }
-    for (String name : sought) {
-      if (best.names.indexOf(name) != best.names.lastIndexOf(name)) {
-        throw new BadFile(best.start, "it has two columns headed \"" + name + "\". Rename one.");
-      }
-    }
-    return best.withSpacing(file);
+    return measured(file, chosen, best.checked(wanted, "delimiter"));
   }
 
-  private long found() {
-    return positions.stream().filter(position -> position >= 0).count();
-  }
-
-  private CsvLayout withSpacing(TextFile file) throws IOException {
+  private static CsvLayout measured(TextFile file, char delimiter, Header header)
+      throws IOException {
     try (CsvLines lines = new CsvLines(file, delimiter, false)) {
-      Line header = lines.next();
-      while (header != null && header.number() < start) {
-        header = lines.next();
+      Line line = lines.next();
+      while (line != null && line.number() < header.line()) {
+        line = lines.next();
       }
-      boolean spacing =
-          header != null
-              && header.width() > 1
-              && header.cells().subList(1, header.width()).stream()
-                  .allMatch(cell -> cell.startsWith(" "));
-      return new CsvLayout(delimiter, spacing, start, names, width, positions);
+      boolean spaced =
+          line != null
+              && line.width() > 1
+              && line.cells().subList(1, line.width()).stream()
+                  .allMatch(cell -> cell.text().startsWith(" "));
+      return new CsvLayout(
+          delimiter, spaced, header, line == null ? header.width() : line.cells().size());
     }
   }
 
   /** The delimiter is the one that gives the first row as many cells as the table has columns. */
   private static CsvLayout byPosition(
       TextFile file, List<Character> delimiters, long start, Wanted wanted) throws IOException {
-    List<Character> fitting = new ArrayList<>();
+    List<CsvLayout> fitting = new ArrayList<>();
     for (char delimiter : delimiters) {
       try (CsvLines lines = new CsvLines(file, delimiter, false)) {
         Line line = lines.next();
@@ -131,7 +95,8 @@ record CsvLayout(
         if (line != null
             && line.cells().size() >= wanted.width()
             && line.width() <= wanted.width()) {
-          fitting.add(delimiter);
+          fitting.add(
+              new CsvLayout(delimiter, false, Header.byPosition(start, wanted), wanted.width()));
         }
       } catch (BadFile e) {
         if (delimiters.size() == 1) {
@@ -145,7 +110,6 @@ record CsvLayout(
           "with \"header: false\", each row must have the table's %d columns, in order. Check its first row, or name the \"delimiter\"."
               .formatted(wanted.width()));
     }
-    List<Integer> positions = wanted.fields().stream().map(Wanted.Field::position).toList();
-    return new CsvLayout(fitting.get(0), false, start, List.of(), wanted.width(), positions);
+    return fitting.get(0);
   }
 }

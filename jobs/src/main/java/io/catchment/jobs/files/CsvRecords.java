@@ -1,107 +1,162 @@
 package io.catchment.jobs.files;
 
-import io.catchment.jobs.files.CsvLines.Line;
 import io.catchment.schemas.pipeline.FileOptions;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.apache.flink.api.connector.sink2.Sink;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a CSV or TSV file. One whose cells do not line up with the header spoils the file.
+ * The rows of a CSV or TSV file. A row whose cells may not line up with the header is ragged. A few
+ * such rows cost only themselves; many mean that the file is not what it seems, and spoil it.
  */
 final class CsvRecords implements Records {
-  private static final Pattern TOTAL =
-      Pattern.compile(
-          "(?iu)((grand |sub-?)?totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal|total général|suma|somme|итого|合计|合計) ?:?");
-  private static final Pattern WORD = Pattern.compile("\\p{L}{2}");
-
-  /** How exports keep a spreadsheet from dropping leading zeros. */
-  private static final Pattern TEXT_FORMULA = Pattern.compile("=\"([^\"]*)\"");
+  /** More than one row, and more than one in so many, are many. */
+  private static final int MANY = 10;
 
   private final TextFile file;
   private final Wanted wanted;
   private final CsvLayout layout;
+  private final Header header;
+  private final Body body;
+
+  /** The fewest cells that hold all the wanted ones. */
   private final int least;
-  private final @Nullable Boolean totalRow;
+
+  private @Nullable Sizes sizes;
 
   CsvRecords(TextFile file, FileOptions options, boolean tabs, Wanted wanted) throws IOException {
     this.file = file;
     this.wanted = wanted;
     this.layout = CsvLayout.of(file, options, tabs, wanted);
-    this.least = layout.positions().stream().reduce(0, Math::max) + 1;
-    this.totalRow = options.totalRow();
+    this.header = layout.header();
+    this.body = new Body(header, options);
+    this.least = header.positions().stream().reduce(0, Math::max) + 1;
   }
 
   @Override
-  public List<Wanted.Field> read(Sink sink) throws IOException {
-    List<Wanted.Field> missing =
-        layout.names().isEmpty() ? List.of() : wanted.missingFrom(layout.names(), "column headed");
-    try (CsvLines lines = new CsvLines(file, layout.delimiter(), layout.spaced())) {
-      for (Line line = lines.next(), next; line != null; line = next) {
-        next = lines.next();
-        if (line.number() <= layout.start() || repeatsHeader(line)) {
-          continue;
-        }
-        if (next != null || Boolean.FALSE.equals(totalRow) || !looksLikeTotal(line)) {
-          sink.accept(line.number(), cells(line), null);
-        } else if (totalRow == null) {
-          sink.accept(
-              line.number(),
-              cells(line),
-              "the last row looks like a total. Say \"total_row: true\" to leave it out, or \"total_row: false\" if it is data");
-        }
+  public ReadResult read(Sink sink) throws IOException {
+    List<Wanted.Field> missing = header.missing(wanted);
+    try (CsvLines lines = open()) {
+      Pass pass = new Pass(sink);
+      boolean closed = body.read(lines, pass);
+      if (pass.firstRagged != null && isMany(pass.ragged, pass.rows)) {
+        throw new BadFile(
+            pass.firstRagged.number(),
+            "%s. %,d of its %,d rows are like that."
+                .formatted(whyRagged(pass.firstRagged), pass.ragged, pass.rows));
       }
+      Ending ending =
+          closed || file.content().isPacked() ? Ending.MARKED : ending(lines, pass.last);
+      if (ending == Ending.NO_LINE_END && pass.last == null && !missing.isEmpty()) {
+        throw new BadFile(
+            header.line(), "it stops within its header, so it seems to be cut short.");
+      }
+      return new ReadResult(missing, ending);
     }
-    return missing;
   }
 
-  @Override
-  public Dot dot() {
-    return layout.delimiter() == ',' ? Dot.UNLESS_SHOWN_OTHERWISE : Dot.UNKNOWN;
-  }
-
-  private List<@Nullable String> cells(Line line) throws BadFile {
-    if (line.cells().size() < least || line.width() > layout.width()) {
+  private Ending ending(CsvLines lines, @Nullable Line last) throws IOException {
+    if (lines.endsWithLineEnd()) {
+      return Ending.LINE_END;
+    } else if (last == null || !lines.isLast(last)) {
+      return Ending.NO_LINE_END;
+    } else if (last.cells().size() < header.width() && isRagged(last)) {
       throw new BadFile(
-          line.number(),
-          "it has %d cells and the %s %d. %s"
-              .formatted(
-                  line.cells().size(),
-                  layout.names().isEmpty() ? "table" : "header",
-                  layout.width(),
-                  line.cells().size() < least
-                      ? "Complete the row, or remove it if it is a note."
-                      : "Put quotes around a cell that holds the delimiter."));
+          last.number(),
+          "it stops within this row, after %d of %d cells, so it seems to be cut short. If the row is a note, say \"footer: 1\"."
+              .formatted(last.cells().size(), header.width()));
     }
-    List<@Nullable String> cells = new ArrayList<>();
-    for (int position : layout.positions()) {
-      cells.add(position < 0 ? null : unwrap(line.cells().get(position)));
+    boolean inUse = header.positions().contains(last.cells().size() - 1);
+    return inUse && !lines.endsWithClosingQuote(last) ? Ending.OPEN_CELL : Ending.NO_LINE_END;
+  }
+
+  /**
+   * Cells that are not in use may be missing at the end of a row, and empty ones may follow the
+   * last column. But so it also looks if a cell in the middle is lost, or holds the delimiter. It
+   * is trusted only where it is the writer's habit.
+   */
+  private boolean isRagged(Line line) throws IOException {
+    int size = line.cells().size();
+    if (size < least || line.width() > header.width()) {
+      return true;
+    } else if (size == header.width() || size == layout.cells()) {
+      return false;
     }
-    return cells;
+    Sizes all = sizes();
+    return size > header.width()
+        ? 2 * all.rowsBySize.getOrDefault(size, 0L) <= all.rows
+        : all.shortRows < all.rows && !isMany(all.shortRows, all.rows);
   }
 
-  private static String unwrap(String cell) {
-    return cell.startsWith("=") && TEXT_FORMULA.matcher(cell).matches()
-        ? cell.substring(2, cell.length() - 1)
-        : cell;
+  private static boolean isMany(long some, long all) {
+    return some > 1 && some * MANY > all;
   }
 
-  /** As where two files were joined. With one column, such a row may as well be data. */
-  private boolean repeatsHeader(Line line) {
-    List<String> names = layout.names();
-    return names.size() > 1
-        && line.width() == names.size()
-        && IntStream.range(0, names.size())
-            .allMatch(i -> Wanted.fold(line.cells().get(i)).equals(names.get(i)));
+  private String whyRagged(Line line) {
+    boolean few = line.cells().size() < header.width();
+    return "it has %d cells and the %s %d. %s"
+        .formatted(
+            line.cells().size(),
+            header.names().isEmpty() ? "table" : "header",
+            header.width(),
+            few
+                ? "Complete the row, or leave out notes at the end with \"footer\""
+                : "Put quotes around a cell that holds the delimiter");
   }
 
-  /** A word for "total" in one cell, and no other word in any. */
-  private static boolean looksLikeTotal(Line line) {
-    List<String> words = line.cells().stream().filter(cell -> WORD.matcher(cell).find()).toList();
-    return words.size() == 1 && TOTAL.matcher(words.get(0).strip()).matches();
+  private Sizes sizes() throws IOException {
+    if (sizes == null) {
+      Sizes counted = new Sizes();
+      try (CsvLines lines = open()) {
+        body.read(lines, counted);
+      }
+      sizes = counted;
+    }
+    return sizes;
+  }
+
+  private CsvLines open() throws IOException {
+    return new CsvLines(file, layout.delimiter(), layout.spaced());
+  }
+
+  /** Hands the rows on, and keeps count of the ragged ones. */
+  private final class Pass implements Body.Rows {
+    private final Sink sink;
+    private long rows;
+    private long ragged;
+    private @Nullable Line firstRagged;
+    private @Nullable Line last;
+
+    Pass(Sink sink) {
+      this.sink = sink;
+    }
+
+    @Override
+    public void accept(Line line, @Nullable String flaw) throws IOException {
+      rows++;
+      boolean misfit = flaw == null && isRagged(line);
+      if (misfit && ragged++ == 0) {
+        firstRagged = line;
+      }
+      last = flaw == null ? line : last;
+      sink.accept(line.number(), body.cells(line), misfit ? whyRagged(line) : flaw);
+    }
+  }
+
+  /** How many cells the rows have. */
+  private final class Sizes implements Body.Rows {
+    private final Map<Integer, Long> rowsBySize = new HashMap<>();
+    private long rows;
+    private long shortRows;
+
+    @Override
+    public void accept(Line line, @Nullable String flaw) {
+      int size = line.cells().size();
+      rowsBySize.merge(size, 1L, Long::sum);
+      rows++;
+      shortRows += size >= least && size < header.width() ? 1 : 0;
+    }
   }
 }

@@ -52,7 +52,7 @@ final class JsonRecords implements Records {
   }
 
   @Override
-  public List<Wanted.Field> read(Sink sink) throws IOException {
+  public ReadResult read(Sink sink) throws IOException {
     NamedCells cells = new NamedCells(wanted);
     try (Rationed text = file.open();
         JsonParser parser = JSON.createParser(text)) {
@@ -81,12 +81,7 @@ final class JsonRecords implements Records {
                   .replaceFirst("(?s), from `.*`| \\((start marker|for \\w+ starting).*", "")
               + ".");
     }
-    return cells.missing("field");
-  }
-
-  @Override
-  public Dot dot() {
-    return Dot.ALWAYS;
+    return cells.result("field");
   }
 
   @Override
@@ -169,7 +164,8 @@ final class JsonRecords implements Records {
               line,
               BadFile.quote(name) + " is not valid Unicode: it has half of a surrogate pair.");
         }
-        cells.put(name, value, line);
+        cells.put(
+            name, new Cell(value, token.isNumeric() ? Cell.Kind.NUMBER : Cell.Kind.TEXT), line);
       }
     }
     cells.emit(line, sink);

@@ -18,7 +18,7 @@ final class NamedCells {
   private final List<String> names;
   private final Map<String, String> folded = new HashMap<>();
   private final Set<String> found = new LinkedHashSet<>();
-  private final Map<String, @Nullable String> cells = new HashMap<>();
+  private final Map<String, @Nullable Cell> cells = new HashMap<>();
   private boolean any;
 
   NamedCells(Wanted wanted) {
@@ -36,17 +36,17 @@ final class NamedCells {
     return needed;
   }
 
-  void put(String name, @Nullable String text, long line) throws BadFile {
+  void put(String name, @Nullable Cell cell, long line) throws BadFile {
     if (cells.containsKey(fold(name))) {
       throw new BadFile(
           line, "a record has " + BadFile.quote(name) + " twice. Remove or rename one.");
     }
-    cells.put(fold(name), text);
+    cells.put(fold(name), cell);
   }
 
   /** Ends a record. */
   void emit(long line, Records.Sink sink) throws IOException {
-    List<@Nullable String> row = new ArrayList<>();
+    List<@Nullable Cell> row = new ArrayList<>();
     names.forEach(name -> row.add(cells.get(name)));
     cells.clear();
     any = true;
@@ -57,8 +57,9 @@ final class NamedCells {
     return !any;
   }
 
-  List<Wanted.Field> missing(String what) throws BadFile {
-    return any ? wanted.missingFrom(found, what) : List.of();
+  /** For the end of the file. {@code what} is the format's word for a named value. */
+  ReadResult result(String what) throws BadFile {
+    return new ReadResult(any ? wanted.missingFrom(found, what) : List.of(), Ending.MARKED);
   }
 
   private String fold(String name) {

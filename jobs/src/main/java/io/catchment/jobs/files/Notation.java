@@ -1,18 +1,20 @@
 package io.catchment.jobs.files;
 
 import io.catchment.jobs.files.Dates.Order;
-import io.catchment.jobs.files.Records.Dot;
 import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * guessed.
  */
 final class Notation {
+  private static final MathContext TYPED_DIGITS = new MathContext(15);
+  private static final String ROUNDED =
+      "looks like a long number that a spreadsheet has rounded. Format the column as text, and save it again.";
+
   /** What the cells of each column show, where they can be read in one way only. */
   private record Survey(List<Set<Character>> marks, List<Set<Order>> orders) {}
 
@@ -37,20 +43,40 @@ final class Notation {
     this.dateFormat = options.dateFormat() == null ? null : Dates.pattern(options.dateFormat());
   }
 
+  /** Why a row with these cells is no row of the table, if so. */
+  @Nullable String flaw(List<@Nullable Cell> cells) {
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      if (cell != null && cell.kind() == Cell.Kind.ERROR && !isNull(cell)) {
+        return "column \"%s\" has %s in place of a value. Mend it, or list it under \"nulls\""
+            .formatted(columns.get(i).name(), BadFile.quote(cell.text()));
+      }
+    }
+    return null;
+  }
+
+  private boolean isNull(Cell cell) {
+    return options.nulls().contains(cell.text().strip());
+  }
+
   /** Null for NULL. A cell that is no value of its type stays as it is. */
-  @Nullable String text(long line, int field, @Nullable String cell) throws IOException {
+  @Nullable String text(long line, int field, @Nullable Cell given) throws IOException {
     ColumnType type = columns.get(field).type();
-    if (cell == null || options.nulls().contains(cell.strip())) {
+    Cell cell =
+        given != null && given.kind() == Cell.Kind.FLOAT ? typed(line, field, given) : given;
+    if (cell == null || isNull(cell)) {
       return null;
     } else if (type.kind() == Kind.STRING) {
-      return cell.isEmpty() && !records.hasNull() ? null : cell;
+      return cell.text().isEmpty() && !records.hasNull() ? null : cell.text();
+    } else if (cell.kind() == Cell.Kind.NUMBER && type.isNumber()) {
+      return cell.text();
     }
-    String text = Numbers.tidy(cell);
+    String text = Numbers.tidy(cell.text());
     if (text.isEmpty()) {
       return null;
     }
     return switch (type.kind()) {
-      case INT, BIGINT, DECIMAL, NUMERIC, DOUBLE -> number(line, field, text);
+      case INT, BIGINT, DECIMAL, NUMERIC, DOUBLE -> number(line, field, Numbers.amount(text, type));
       case DATE ->
           date(line, field, text)
               .replaceFirst("(?<=^\\d{4}-\\d\\d-\\d\\d)T00:00(:00(\\.0+)?)?$", "");
@@ -60,29 +86,30 @@ final class Notation {
     };
   }
 
+  /** A spreadsheet's number as it was typed or is shown, so that 0.1 + 0.2 is 0.3. */
+  private Cell typed(long line, int field, Cell stored) throws BadFile {
+    BigDecimal number = new BigDecimal(stored.text());
+    if (columns.get(field).type().kind() != Kind.DOUBLE) {
+      if (number.precision() - number.scale() > TYPED_DIGITS.getPrecision()) {
+        throw refusal(line, field, stored.text(), ROUNDED);
+      }
+      number = number.round(TYPED_DIGITS);
+    }
+    return new Cell(number.stripTrailingZeros().toPlainString(), Cell.Kind.NUMBER);
+  }
+
   private String number(long line, int field, String text) throws IOException {
     ColumnType type = columns.get(field).type();
     if (type.kind() != Kind.DOUBLE && records instanceof CsvRecords && Numbers.isShortened(text)) {
-      throw refusal(
-          line,
-          field,
-          text,
-          "looks like a long number that a spreadsheet has rounded. Format the column as text, and save it again.");
-    }
-    boolean dotted = text.contains(".");
-    boolean ambiguous = Numbers.isAmbiguous(text);
-    if (ambiguous && dotted && records.dot() == Dot.ALWAYS) {
-      return text;
+      throw refusal(line, field, text, ROUNDED);
     } else if (options.decimalMark() != null) {
       return Numbers.plain(text, options.decimalMark());
-    } else if (!ambiguous) {
+    } else if (!Numbers.isAmbiguous(text)) {
       return Numbers.plain(text, Numbers.markShownBy(text).orElse('.'));
     }
     Set<Character> marks = shown(survey().marks(), field);
     if (marks.size() == 1) {
       return Numbers.plain(text, marks.iterator().next());
-    } else if (marks.isEmpty() && dotted && records.dot() != Dot.UNKNOWN && !type.isInteger()) {
-      return text;
     }
     throw refusal(
         line,
@@ -110,14 +137,13 @@ final class Notation {
     Set<Order> orders = shown(survey().orders(), field);
     if (orders.size() == 1) {
       return Dates.iso(text, orders.iterator().next());
-    } else if (orders.isEmpty() && text.matches("\\d+\\..*")) {
-      return Dates.iso(text, Order.DAY_FIRST); // wherever dates are written with dots
     }
     throw refusal(
         line,
         field,
         text,
-        "could have its day or its month first. Say which, with \"date_format: dd/MM/yyyy\" or \"date_format: MM/dd/yyyy\".");
+        "could have its day or its month first. Say which, with \"date_format: dd/MM/yyyy\" or \"date_format: MM/dd/yyyy\"."
+            .replace('/', text.charAt(StringUtils.indexOfAny(text, "/.-"))));
   }
 
   /** What a column's own cells show; if nothing, what those of all columns do. */
@@ -136,13 +162,18 @@ final class Notation {
       }
       records.read(
           (line, cells, flaw) -> {
-            for (int i = 0; i < columns.size(); i++) {
-              String cell = cells.get(i);
+            for (int i = 0; i < columns.size() && flaw == null; i++) {
+              Cell cell = cells.get(i);
+              String text =
+                  cell != null && cell.kind() == Cell.Kind.TEXT && !isNull(cell)
+                      ? Numbers.tidy(cell.text())
+                      : "";
               ColumnType type = columns.get(i).type();
-              if (cell != null && type.isNumber()) {
-                Numbers.markShownBy(Numbers.tidy(cell)).ifPresent(found.marks().get(i)::add);
-              } else if (cell != null && (type.hasTimeOfDay() || type.kind() == Kind.DATE)) {
-                Dates.orderShownBy(Numbers.tidy(cell)).ifPresent(found.orders().get(i)::add);
+              if (type.isNumber()) {
+                Numbers.markShownBy(Numbers.amount(text, type))
+                    .ifPresent(found.marks().get(i)::add);
+              } else if (type.hasTimeOfDay() || type.kind() == Kind.DATE) {
+                Dates.orderShownBy(text).ifPresent(found.orders().get(i)::add);
               }
             }
           });

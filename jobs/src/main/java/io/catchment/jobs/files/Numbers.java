@@ -1,11 +1,17 @@
 package io.catchment.jobs.files;
 
 import io.catchment.schemas.types.ColumnType;
+import java.util.Currency;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Numbers as people write them: with a decimal comma, and with marks between thousands. */
+/** Numbers as people write them: with a decimal comma, marks between thousands or a currency. */
 final class Numbers {
   private static final int LONGEST = 2 * ColumnType.MAX_DECIMAL_PRECISION;
 
@@ -20,6 +26,21 @@ final class Numbers {
 
   private static final Pattern NEGATIVE = Pattern.compile("\\(\\d[\\d.,'’ ]*\\)|\\d[\\d.,'’ ]*-");
 
+  private static final Pattern CURRENCY_FIRST =
+      Pattern.compile(
+          "(?<before>[(+-]?)(?<currency>[\\p{L}\\p{Sc}]{1,4}) ?(?<after>[(+-]?[\\d.,].*)");
+  private static final Pattern CURRENCY_LAST =
+      Pattern.compile("(?<before>.*\\d[)-]?) ?(?<currency>[\\p{L}\\p{Sc}]{1,4})(?<after>[)-]?)");
+
+  /** Such as € or US$. Cents are no whole units. */
+  private static final Pattern SIGN = Pattern.compile("[A-Z]{0,2}\\$|[\\p{Sc}&&[^¢￠]]");
+
+  private static final Set<String> NAMES =
+      Stream.concat(
+              Currency.getAvailableCurrencies().stream().map(Currency::getCurrencyCode),
+              Stream.of("zł", "kr", "Kč", "Ft", "lei", "円", "元"))
+          .collect(Collectors.toUnmodifiableSet());
+
   private Numbers() {}
 
   private static Pattern writtenWith(String decimal, String thousands) {
@@ -30,14 +51,34 @@ final class Numbers {
         "[+-]?(?:" + grouped + "|\\d*)(?:" + decimal + "\\d*)?(?:[eE][+-]?\\d+)?");
   }
 
-  /**
-   * With the plain space and minus sign, and the sign in front where accountants put it elsewhere.
-   */
+  /** With the plain space and minus sign. */
   static String tidy(String cell) {
-    String text = StringUtils.replaceChars(cell, "\u00a0\u202f\u2009\u2212", "   -").strip();
+    return StringUtils.replaceChars(cell, "\u00a0\u202f\u2009\u2212", "   -").strip();
+  }
+
+  /** Without its currency, and with the sign in front where accountants put it elsewhere. */
+  static String amount(String tidy, ColumnType type) {
+    if (tidy.length() > LONGEST || StringUtils.containsOnly(tidy, "0123456789.,")) {
+      return tidy;
+    }
+    String text = withoutCurrency(tidy, type);
     boolean negative =
         (text.endsWith(")") || text.endsWith("-")) && NEGATIVE.matcher(text).matches();
     return negative ? "-" + StringUtils.strip(text, "()-") : text;
+  }
+
+  /** Beside an integer, letters are as likely to be part of a code, such as PEN 12. */
+  private static String withoutCurrency(String text, ColumnType type) {
+    for (Pattern form : List.of(CURRENCY_FIRST, CURRENCY_LAST)) {
+      Matcher price = form.matcher(text);
+      if (price.matches()) {
+        String currency = price.group("currency");
+        if (SIGN.matcher(currency).matches() || (!type.isInteger() && NAMES.contains(currency))) {
+          return price.group("before") + price.group("after");
+        }
+      }
+    }
+    return text;
   }
 
   static boolean isAmbiguous(String number) {

@@ -20,6 +20,7 @@ final class Rationed extends Reader {
   private final Charset charset;
   private long line;
   private long taken;
+  private char last;
 
   Rationed(Reader text, Charset charset) {
     this.text = new PushbackReader(text);
@@ -42,14 +43,19 @@ final class Rationed extends Reader {
       }
     } catch (CharacterCodingException e) {
       throw new BadFile(
-          0, "it is not valid " + charset + ". Save it as UTF-8, or name its \"encoding\".");
+          0,
+          "it is not valid %s. Save it as UTF-8, or name its encoding, such as \"encoding: windows-1250\"."
+              .formatted(charset));
     }
     for (int i = 0; i < read; i++) {
       if (chars[from + i] == 0) {
         throw new BadFile(
-            0, "it has NUL bytes, so it is damaged, or it is not " + charset + " text.");
+            0,
+            "it has NUL bytes, so it is damaged or is not %s. Save it as UTF-8, or name its encoding, such as \"encoding: UTF-16LE\"."
+                .formatted(charset));
       }
     }
+    last = read > 0 ? chars[from + read - 1] : last;
     taken += read;
     if (taken > MAX_RECORD_CHARS + SLACK) {
       throw new BadFile(
@@ -58,6 +64,11 @@ final class Rationed extends Reader {
               .formatted(MAX_RECORD_CHARS >> 20));
     }
     return read;
+  }
+
+  /** The last character that was read. */
+  char last() {
+    return last;
   }
 
   private boolean isAtEnd() throws IOException {

@@ -2,13 +2,11 @@ package io.catchment.jobs.files;
 
 import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.FileOptions.Format;
-import io.catchment.schemas.pipeline.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the file that holds a table, a row at a time. */
@@ -31,40 +29,61 @@ public final class TableFile {
   /**
    * Reads the whole file.
    *
-   * @return the fields that are not required, and that the file does not have
+   * @param mostBytes the limit of its size, packed or unpacked
    * @throws BadFile if the file is not, or not for certain, a version of the table
    */
-  public static List<Wanted.Field> read(Path path, FileOptions options, Wanted wanted, Rows rows)
-      throws IOException {
-    if (Files.size(path) > MAX_BYTES) {
+  public static ReadResult read(
+      Path path, long mostBytes, FileOptions options, Wanted wanted, Rows rows) throws IOException {
+    long size = Files.size(path);
+    if (size == 0) {
+      throw new BadFile(0, "it is empty.");
+    } else if (size > mostBytes) {
       throw new BadFile(
-          0, "it is larger than the limit of " + (MAX_BYTES >> 30) + " GiB. Split it.");
+          0, "it is larger than the limit of %,d MiB. Split it.".formatted(mostBytes >> 20));
+    } else if (isWorkbook(path, options)) {
+      try (Workbook workbook = Workbook.open(path, mostBytes)) {
+        return read(new SheetRecords(workbook, options, wanted), options, wanted, rows);
+      }
     }
-    TextFile file = TextFile.of(path, options.encoding());
+    TextFile file = TextFile.of(FileContent.of(path, mostBytes), options.encoding());
     int first = file.firstCharacter();
     if (first < 0) {
       throw new BadFile(0, "it is empty.");
     }
-    Format format = options.format() != null ? options.format() : format(path, first);
+    Format format =
+        options.format() != null ? options.format() : format(file.content().name(), first);
     Records records =
         switch (format) {
-          case CSV, TSV -> new CsvRecords(file, options, format == Format.TSV, wanted);
           case JSON -> new JsonRecords(file, options.record(), wanted);
           case XML -> new XmlRecords(file, options.record(), wanted);
+          default -> new CsvRecords(file, options, format == Format.TSV, wanted);
         };
+    return read(records, options, wanted, rows);
+  }
+
+  private static ReadResult read(Records records, FileOptions options, Wanted wanted, Rows rows)
+      throws IOException {
     Notation notation = new Notation(records, options, wanted);
     return records.read(
-        (line, cells, flaw) -> {
+        (line, cells, misfit) -> {
+          String flaw = misfit != null ? misfit : notation.flaw(cells);
           List<@Nullable String> texts = new ArrayList<>();
           for (int i = 0; i < cells.size(); i++) {
-            texts.add(flaw != null ? cells.get(i) : notation.text(line, i, cells.get(i)));
+            Cell cell = cells.get(i);
+            texts.add(flaw != null && cell != null ? cell.text() : notation.text(line, i, cell));
           }
           rows.accept(line, texts, flaw);
         });
   }
 
-  private static Format format(Path path, int firstCharacter) {
-    return switch (Names.fold(StringUtils.substringAfterLast(path.toString(), '.'))) {
+  private static boolean isWorkbook(Path path, FileOptions options) {
+    return options.format() == null
+        ? List.of("xlsx", "xlsm").contains(FileContent.extension(path.toString()))
+        : options.format() == Format.XLSX;
+  }
+
+  private static Format format(String name, int firstCharacter) {
+    return switch (FileContent.extension(name)) {
       case "csv" -> Format.CSV;
       case "tsv", "tab" -> Format.TSV;
       case "json", "jsonl", "ndjson" -> Format.JSON;

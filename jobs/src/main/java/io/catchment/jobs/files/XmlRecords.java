@@ -44,7 +44,7 @@ final class XmlRecords implements Records {
   }
 
   @Override
-  public List<Wanted.Field> read(Sink sink) throws IOException {
+  public ReadResult read(Sink sink) throws IOException {
     NamedCells cells = new NamedCells(wanted);
     try (Rationed text = file.open()) {
       String element = record != null ? Wanted.fold(record.replaceFirst(".*[:/]", "")) : detect();
@@ -83,12 +83,7 @@ final class XmlRecords implements Records {
                   ? ". Entities of a DTD are never expanded; write the text itself."
                   : "."));
     }
-    return cells.missing("attribute or element");
-  }
-
-  @Override
-  public Dot dot() {
-    return Dot.UNLESS_SHOWN_OTHERWISE;
+    return cells.result("attribute or element");
   }
 
   /** The element that has the most wanted fields as attributes and children. */
@@ -127,7 +122,7 @@ final class XmlRecords implements Records {
     String element = xml.getLocalName();
     for (int i = 0; i < xml.getAttributeCount(); i++) {
       if (cells.wants(xml.getAttributeLocalName(i))) {
-        cells.put(xml.getAttributeLocalName(i), xml.getAttributeValue(i), line);
+        cells.put(xml.getAttributeLocalName(i), Cell.of(xml.getAttributeValue(i)), line);
       }
     }
     StringBuilder own = new StringBuilder();
@@ -137,14 +132,14 @@ final class XmlRecords implements Records {
       } else if (xml.isStartElement()) {
         String name = xml.getLocalName();
         if (cells.wants(name)) {
-          cells.put(name, content(xml), line(xml));
+          cells.put(name, Cell.of(content(xml)), line(xml));
         } else {
           skip(xml, element);
         }
       }
     }
     if (!StringUtils.isBlank(own) && cells.wants(element)) {
-      cells.put(element, withoutIndent(own.toString()), line);
+      cells.put(element, Cell.of(withoutIndent(own.toString())), line);
     }
     cells.emit(line, sink);
   }
@@ -210,6 +205,11 @@ final class XmlRecords implements Records {
   }
 
   private static XMLStreamReader parser(Rationed text) throws XMLStreamException {
+    return factory().createXMLStreamReader(text);
+  }
+
+  /** Makes parsers that load nothing, and that have limits. */
+  static XMLInputFactory factory() {
     XMLInputFactory factory = new WstxInputFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -217,6 +217,7 @@ final class XmlRecords implements Records {
     factory.setProperty("com.ctc.wstx.lazyParsing", false);
     factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, MAX_NESTING);
     factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Rationed.MAX_RECORD_CHARS);
-    return factory.createXMLStreamReader(text);
+    factory.setProperty(WstxInputProperties.P_MAX_TEXT_LENGTH, Rationed.MAX_RECORD_CHARS);
+    return factory;
   }
 }

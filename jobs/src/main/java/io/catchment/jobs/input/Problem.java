@@ -23,6 +23,8 @@ public record Problem(
     RESYNCING,
     /** Changes are lost from the log. */
     GAP,
+    /** A value is in use that may be cut short or made up. Nothing is repaired from its table. */
+    UNCERTAIN,
     /** A table lacks rows that were rejected. */
     REJECTED_ROWS
   }

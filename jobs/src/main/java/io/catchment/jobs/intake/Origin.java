@@ -1,6 +1,7 @@
 package io.catchment.jobs.intake;
 
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.FilePlaceholders;
 import io.catchment.jobs.intake.registry.KnownOrigin;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.jobs.intake.registry.TableScope;
@@ -117,7 +118,7 @@ final class Origin {
   }
 
   static boolean isNamedByChannel(Input input) {
-    return input.source().contains("{file}") || input.source().contains("{topic}");
+    return FilePlaceholders.areIn(input.source()) || input.source().contains("{topic}");
   }
 
   /** Takes the channel only if that names the source. */
@@ -177,8 +178,8 @@ final class Origin {
                     case "database" -> physical.database();
                     case "schema" -> physical.schema();
                     case "table" -> physical.table();
-                    case "file" ->
-                        channel.name().replaceFirst(".*/", "").replaceFirst("\\.[^.]*$", "");
+                    case "file", "folder", "path" ->
+                        FilePlaceholders.value(placeholder.group(1), channel.name());
                     default -> channel.name();
                   };
               if (value == null) {

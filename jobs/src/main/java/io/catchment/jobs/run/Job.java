@@ -18,6 +18,7 @@ import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.output.WholeEpochs;
 import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
@@ -41,6 +42,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A plan together with its inputs and its output. */
@@ -179,6 +181,14 @@ public record Job(Plan plan, Outlet outlet) {
     Dataflow.build(flink, plan, this::inlet, outlet.open(), launch);
   }
 
+  private Set<String> suppliers() {
+    return plan.pipeline().features().stream()
+        .flatMap(feature -> feature.holders().stream())
+        .filter(holder -> holder.role() == Feature.Role.SUPPLIER)
+        .map(Feature.Holder::table)
+        .collect(Collectors.toSet());
+  }
+
   public Inlet inlet(Input input) {
     if (input.connector() instanceof PostgresConnector server) {
       return new PostgresInlet(input, server, plan.tablesOf(input));
@@ -187,7 +197,7 @@ public record Job(Plan plan, Outlet outlet) {
     } else if (input.connector() instanceof KafkaConnector kafka) {
       return new KafkaInlet(input, kafka, plan.pipeline().name());
     } else if (input.connector() instanceof FileConnector files) {
-      return new FileInlet(input, files, plan.tablesOf(input));
+      return new FileInlet(input, files, plan.tablesOf(input), suppliers());
     } else if (input.connector() instanceof JdbcConnector server) {
       return new JdbcInlet(input, server, plan.tablesOf(input), plan.pipeline().name());
     }

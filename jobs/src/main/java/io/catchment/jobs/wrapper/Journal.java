@@ -23,6 +23,11 @@ interface Journal extends AutoCloseable {
       throw Refusal.conflict(
           "input \"" + input.name() + "\" reads Avro, and the wrapper writes JSON.");
     } else if (input.connector() instanceof ChangelogConnector changelog) {
+      if (input.source().contains("{folder}") || input.source().contains("{path}")) {
+        throw Refusal.conflict(
+            "input \"%s\" names its sources after folders, which the wrapper does not write. Use {file}."
+                .formatted(input.name()));
+      }
       return new ChangelogJournal(Path.of(changelog.path()), addressee.channel().orElse(null));
     } else if (input.connector() instanceof KafkaConnector kafka) {
       return new TopicJournal(site, kafka, addressee.channel().orElse(topic), id);

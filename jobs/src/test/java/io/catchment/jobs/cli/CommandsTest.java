@@ -148,13 +148,12 @@ class CommandsTest {
   }
 
   @Test
-  void stopsWithItsStateIntactWhenAChangelogIsRewritten() throws IOException {
+  void readsARewrittenChangelogOnlyOnceItIsRenamed() throws IOException {
     var shop = new Workspace(folder, PIPELINE).append(item(1, "north", "", 4));
     shop.once(1).succeeds();
 
-    shop.write("changes/1.jsonl", item(2, "south", "", 4) + "\n")
-        .once(1)
-        .refuses("1.jsonl no longer starts with");
+    shop.write("changes/1.jsonl", item(2, "south", "", 4) + "\n");
+    assertThat(shop.once(1).succeeds().err()).contains("gap: 1.jsonl no longer starts with");
 
     Files.move(shop.path("changes/1.jsonl"), shop.path("changes/2.jsonl"));
     shop.once(1).succeeds();

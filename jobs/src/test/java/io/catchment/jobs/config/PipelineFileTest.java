@@ -62,7 +62,7 @@ class PipelineFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
+  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM"})
   void readsFilesAsEditorsSaveThem(String charset) throws IOException {
     var workspace = new Workspace(folder, "");
     String mark = charset.equals("UTF-8") ? "\ufeff" : "";
@@ -72,6 +72,15 @@ class PipelineFileTest {
         Charset.forName(charset));
 
     assertThat(workspace.plan().pipeline().sources()).containsExactly("Köln");
+  }
+
+  @Test
+  void guessesNoEncoding() throws IOException {
+    var workspace = new Workspace(folder, "");
+    Files.writeString(
+        workspace.file(), PIPELINE + "sources: [Łódź]\n", Charset.forName("windows-1250"));
+
+    workspace.cli("check").refuses("Save it as UTF-8");
   }
 
   @Test

@@ -60,7 +60,7 @@ class StaticFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "windows-1252"})
+  @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM"})
   void encodings(String charset) throws IOException {
     assertThat(read("city,rate\nKöln,1\n", Charset.forName(charset))).isEqualTo("[[Köln, 1.000]]");
   }
@@ -92,6 +92,8 @@ class StaticFileTest {
     String csv = "Łódź:1.234\nOslo:n/a\nTotal:1.234\n";
     String options =
         "{file: s.csv, header: false, delimiter: ':', encoding: windows-1250, decimal_mark: ',', nulls: n/a, total_row: true}";
+    assertThat(read("city,rate\nŁódź,1\n", Charset.forName("windows-1250")))
+        .contains("encoding: windows-1250", "Options go beside the path");
     assertThat(read(options, csv, Charset.forName("windows-1250")))
         .isEqualTo("[[Oslo], [Łódź, 1234.000]]");
     String json =

@@ -5,16 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.schemas.pipeline.FileOptions;
-import io.catchment.schemas.types.BadValue;
-import io.catchment.schemas.types.Column;
-import io.catchment.schemas.types.ColumnType;
-import io.catchment.schemas.types.ValueText;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -28,17 +23,9 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TableFileTest {
-  private static final Wanted WANTED =
-      new Wanted(
-          List.of(
-              new Wanted.Field(new Column("id", ColumnType.INT), "id", 0, true),
-              new Wanted.Field(new Column("name", ColumnType.STRING), "name", 1, false),
-              new Wanted.Field(new Column("price", ColumnType.decimal(12, 3)), "price", 2, false),
-              new Wanted.Field(new Column("day", ColumnType.DATE), "day", 3, false)),
-          4);
   private static final List<String> SAMPLES =
       List.of(
           "Prices\r\nid;name;price;day\r\n1;\"Café; \"\"noir\"\"\";1.234,5;25/04/2026\r\n2;jam;1,234;03/04/2026 0:00\r\nTotal;;2;\r\n",
@@ -48,44 +35,12 @@ class TableFileTest {
 
   @TempDir Path folder;
 
-  /** The rows as the job would hold them, and the fields that are missing; or the refusal. */
   private String read(byte[] content) throws IOException {
-    Path file = Files.write(folder.resolve("table"), content);
-    List<String> rows = new ArrayList<>();
-    try {
-      var missing =
-          TableFile.read(
-              file,
-              FileOptions.NONE,
-              WANTED,
-              (line, texts, flaw) -> rows.add(flaw != null ? flaw : row(texts)));
-      return rows
-          + (missing.isEmpty()
-              ? ""
-              : " without " + missing.stream().map(Wanted.Field::name).toList());
-    } catch (BadFile e) {
-      return "line " + e.line() + ": " + e.problem();
-    }
+    return SampleTable.read(Files.write(folder.resolve("table"), content), FileOptions.NONE);
   }
 
   private String read(String text) throws IOException {
     return read(text.getBytes(UTF_8));
-  }
-
-  private static String row(List<String> texts) {
-    List<String> values = new ArrayList<>();
-    for (int i = 0; i < texts.size(); i++) {
-      String text = texts.get(i);
-      try {
-        values.add(
-            text == null
-                ? "-"
-                : ValueText.of(ValueText.parse(text, WANTED.fields().get(i).column().type())));
-      } catch (BadValue e) {
-        values.add("bad(" + text + ")");
-      }
-    }
-    return String.join("|", values);
   }
 
   @TestFactory
@@ -97,41 +52,53 @@ class TableFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UTF-8",
-        "UTF-16",
-        "UTF-16LE",
-        "UTF-16BE",
-        "x-UTF-16LE-BOM",
-        "X-UTF-32LE-BOM",
-        "windows-1252"
-      })
-  void everyFormatInEveryEncoding(String charset) throws IOException {
+  @CsvSource({
+    "UTF-8, false",
+    "UTF-16, false",
+    "x-UTF-16LE-BOM, false",
+    "X-UTF-32LE-BOM, false",
+    "UTF-16LE, true",
+    "UTF-16BE, true",
+    "windows-1250, true"
+  })
+  void anEncodingIsMarkedOrNamedAndNeverGuessed(String charset, boolean mustBeNamed)
+      throws IOException {
     for (String text :
         List.of(
-            "id,name\n1,Köln €\n",
-            "[{\"id\":1,\"name\":\"Köln €\"}]",
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><s><i id=\"1\" name=\"Köln €\"/></s>")) {
-      assertThat(read(text.getBytes(Charset.forName(charset))))
+            "id,name\n1,Łódź €\n",
+            "[{\"id\":1,\"name\":\"Łódź €\"}]",
+            "<?xml version='1.0' encoding='windows-1252'?><s><i id='1' name='Łódź €'/></s>")) {
+      Path file = Files.writeString(folder.resolve("table"), text, Charset.forName(charset));
+      assertThat(SampleTable.read(file, FileOptions.NONE))
           .as(text)
-          .startsWith("[1|Köln €|-|-]");
+          .contains(mustBeNamed ? "such as \"encoding: " : "[1|Łódź €|-|-]");
+      assertThat(SampleTable.read(file, SampleTable.options(charset, 0, null)))
+          .startsWith("[1|Łódź €|-|-]");
     }
   }
 
   @Test
-  void xmlMayDeclareAnEncodingThatCannotBeDetected() throws IOException {
-    String xml = "<?xml version='1.0' encoding='windows-1250'?><s><i id='1' name='Łódź'/></s>";
-    assertThat(read(xml.getBytes(Charset.forName("windows-1250")))).startsWith("[1|Łódź|");
+  void footerLeavesOutNotes() throws IOException {
+    Path file =
+        Files.writeString(folder.resolve("table"), "id,name\n1,tea\n\nMade by ERP\nat 9, 30");
+    assertThat(SampleTable.read(file, SampleTable.options(null, 2, null)))
+        .startsWith("[1|tea|-|-] without");
   }
 
+  /** Wherever a file is cut, each value that is read is the true one, or the ending tells. */
   @Test
-  void mixedEncodingsAreRefused() throws IOException {
-    byte[] mixed =
-        ArrayUtils.addAll(
-            "id,name\n1,Köln\n".getBytes(UTF_8),
-            "2,Köln\n".getBytes(Charset.forName("windows-1252")));
-    assertThat(read(mixed)).contains("partly UTF-8");
+  void noCutValuePassesAsCertain() throws IOException {
+    String whole =
+        "id,name,price,day\r\n1,\"tea, green\",12.75,2026-03-14\r\n22,Köln,5,2026-11-23\r\n";
+    String all = StringUtils.substringBetween(read(whole), "[", "]");
+    byte[] bytes = whole.getBytes(UTF_8);
+    for (int length = 0; length < bytes.length; length++) {
+      String read = read(Arrays.copyOf(bytes, length));
+      if (read.startsWith("[") && !read.contains("OPEN_CELL")) {
+        String rows = StringUtils.substringBetween(read, "[", "]");
+        assertThat(all + ",").as("cut at %d", length).startsWith(rows.isEmpty() ? "" : rows + ",");
+      }
+    }
   }
 
   @Test

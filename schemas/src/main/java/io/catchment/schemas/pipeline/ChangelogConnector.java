@@ -7,11 +7,20 @@ import org.jspecify.annotations.Nullable;
  * Change events, one a line, in the file or folder at an absolute path.
  *
  * @param database where the events come from, for the wrapper; null if the file does not say
+ * @param order null for the one that the state has used, and natural in a new state
  */
-public record ChangelogConnector(String path, @Nullable JdbcConnector database)
-    implements Connector {
+public record ChangelogConnector(
+    String path, @Nullable JdbcConnector database, @Nullable Order order) implements Connector {
+  /** How the names of files are sorted. */
+  public enum Order {
+    /** Digits count as numbers, so 10 comes after 2. */
+    NATURAL,
+    /** Character by character, as hexadecimal names need. */
+    ALPHABETICAL
+  }
+
   public ChangelogConnector(String path) {
-    this(path, null);
+    this(path, null, null);
   }
 
   @Override

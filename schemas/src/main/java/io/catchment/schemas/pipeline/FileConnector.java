@@ -11,6 +11,7 @@ import java.util.List;
  * @param stable how long a file's size and time must stand before it is read
  * @param latest whether the newest file of a glob is the one table
  * @param deleteMissing whether the rows of a file go when the file does
+ * @param finalLineEnd false if the user says that a file is whole without one
  */
 public record FileConnector(
     String folder,
@@ -18,7 +19,8 @@ public record FileConnector(
     Duration every,
     Duration stable,
     boolean latest,
-    boolean deleteMissing)
+    boolean deleteMissing,
+    boolean finalLineEnd)
     implements Connector {
   @Override
   public List<Object> identity() {

@@ -1,5 +1,6 @@
 package io.catchment.jobs.input.changelog;
 
+import io.catchment.schemas.pipeline.ChangelogConnector.Order;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
@@ -10,15 +11,20 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** The one split of a changelog: how far each of its files has been read, by name. */
-record Bookmarks(Map<String, Bookmark> files) implements SourceSplit {
+record Bookmarks(Order order, Map<String, Bookmark> files) implements SourceSplit {
+  static final Bookmarks NONE = new Bookmarks(Order.NATURAL, Map.of());
+
   @Override
   public String splitId() {
     return "files";
   }
 
-  /** Four fields for each file: its name and its bookmark. */
+  /**
+   * The order, which in version 1 was alphabetical and not saved; then each file's name and
+   * bookmark.
+   */
   static final class Serializer implements SimpleVersionedSerializer<Bookmarks> {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     @Override
     public int getVersion() {
@@ -27,7 +33,7 @@ record Bookmarks(Map<String, Bookmark> files) implements SourceSplit {
 
     @Override
     public byte[] serialize(Bookmarks split) {
-      RowWriter writer = new RowWriter();
+      RowWriter writer = new RowWriter().value(split.order().name());
       split
           .files()
           .forEach(
@@ -42,16 +48,18 @@ record Bookmarks(Map<String, Bookmark> files) implements SourceSplit {
 
     @Override
     public Bookmarks deserialize(int version, byte[] serialized) throws IOException {
-      if (version != VERSION) {
+      if (version > VERSION) {
         throw new IOException(
             "changelog positions of version " + version + " need a newer Catchment");
       }
       Map<String, Bookmark> files = new HashMap<>();
-      for (RowReader reader = new Row(serialized).reader(); reader.hasNext(); ) {
+      RowReader reader = new Row(serialized).reader();
+      Order order = version == 1 ? Order.ALPHABETICAL : Order.valueOf(reader.text());
+      while (reader.hasNext()) {
         files.put(
             reader.text(), new Bookmark(reader.integer(), reader.integer(), reader.integer()));
       }
-      return new Bookmarks(files);
+      return new Bookmarks(order, files);
     }
   }
 }

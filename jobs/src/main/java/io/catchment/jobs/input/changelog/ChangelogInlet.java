@@ -7,6 +7,7 @@ import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.input.Inlet;
 import io.catchment.jobs.input.Positions;
 import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.ChangelogConnector.Order;
 import io.catchment.schemas.pipeline.Input;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -19,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
+import org.slf4j.LoggerFactory;
 
 /** A file or folder of change events. */
 public record ChangelogInlet(Input input, ChangelogConnector changelog) implements Inlet {
@@ -29,24 +31,29 @@ public record ChangelogInlet(Input input, ChangelogConnector changelog) implemen
       return List.of(input.place().say(root + " does not exist, so the input is empty for now."));
     }
     try {
-      List<Listing.Entry> files = Listing.of(root);
-      for (Listing.Entry file : files) {
+      for (Listing.Entry file : Listing.of(root, Order.NATURAL)) {
         if (!Files.isReadable(file.path())) {
           throw new AccessDeniedException(file.path().toString());
         }
       }
-      return Listing.surprise(files).map(input.place()::say).stream().toList();
+      return List.of();
     } catch (IOException e) {
-      throw input.place().mistake(e.getMessage() + " cannot be read. Check its permissions.");
+      String fault = e.getMessage() + " cannot be read. Check its permissions.";
+      if (!resuming) {
+        throw input.place().mistake(fault);
+      }
+      return List.of(input.place().say(fault));
     }
   }
 
   /** A file may have been renamed. */
   @Override
   public void checkHistory(Positions old) throws IOException {
-    List<Listing.Entry> files = Listing.of(Path.of(changelog.path()));
+    List<Listing.Entry> files = Listing.of(Path.of(changelog.path()), Order.NATURAL);
     Map<String, Listing.Entry> byName = files.stream().collect(toMap(Listing.Entry::name, f -> f));
-    for (Map.Entry<String, Bookmark> file : bookmarks(old).entrySet()) {
+    Bookmarks read = bookmarks(old);
+    checkOrder(files, read.order());
+    for (Map.Entry<String, Bookmark> file : new TreeMap<>(read.files()).entrySet()) {
       Bookmark mark = file.getValue();
       if (mark.bytes() > 0
           && !anyFits(mark, Stream.ofNullable(byName.get(file.getKey())).toList())
@@ -62,20 +69,33 @@ public record ChangelogInlet(Input input, ChangelogConnector changelog) implemen
 
   @Override
   public void replay(Positions old, Consumer<Arrival> output) throws IOException {
-    Map<String, Bookmark> read = bookmarks(old);
-    for (Listing.Entry file : Listing.of(Path.of(changelog.path()))) {
-      long bytes = read.getOrDefault(file.name(), Bookmark.START).bytes();
+    Bookmarks read = bookmarks(old);
+    for (Listing.Entry file : Listing.of(Path.of(changelog.path()), read.order())) {
+      long bytes = read.files().getOrDefault(file.name(), Bookmark.START).bytes();
       var start = new Listing.Entry(file.name(), file.path(), bytes);
       try (Lines lines = new Lines(start, Bookmark.START, input.place())) {
         while (lines.read(output)) {}
+      } catch (Lines.Refusal refusal) {
+        LoggerFactory.getLogger(ChangelogInlet.class).debug("No event was read from it", refusal);
       }
     }
   }
 
-  private static Map<String, Bookmark> bookmarks(Positions old) throws IOException {
-    Map<String, Bookmark> read = new TreeMap<>();
-    old.read(new Bookmarks.Serializer()).forEach(split -> read.putAll(split.files()));
-    return read;
+  private static Bookmarks bookmarks(Positions old) throws IOException {
+    return old.read(new Bookmarks.Serializer()).stream().findAny().orElse(Bookmarks.NONE);
+  }
+
+  /** A new state must not replay the history in another order unless the user says so. */
+  private void checkOrder(List<Listing.Entry> natural, Order used) {
+    List<String> names = natural.stream().map(Listing.Entry::name).toList();
+    if (changelog.order() == null
+        && used == Order.ALPHABETICAL
+        && !names.equals(names.stream().sorted().toList())) {
+      throw input
+          .place()
+          .mistake(
+              "its state has read the files in alphabetical order, and a rebuild would put them in another. Say \"file_order: alphabetical\", or \"file_order: natural\" to have 10 come after 2.");
+    }
   }
 
   private static boolean anyFits(Bookmark mark, List<Listing.Entry> files) throws IOException {
@@ -91,7 +111,7 @@ public record ChangelogInlet(Input input, ChangelogConnector changelog) implemen
 
   @Override
   public Source<Arrival, ?, ?> source() {
-    return new ChangelogSource(changelog.path(), input.place());
+    return new ChangelogSource(input, changelog);
   }
 
   @Override

@@ -1,16 +1,24 @@
 package io.catchment.jobs.input.changelog;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.FilePlaceholders;
+import io.catchment.jobs.input.Problem;
+import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.ChangelogConnector.Order;
+import io.catchment.schemas.pipeline.Input;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -19,24 +27,35 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a changelog again and again, and reads what is new in order of file name. */
+/**
+ * Lists a changelog again and again, and reads what is new in order of file name. A file that
+ * cannot be read on has a problem. The later files of its source wait, or its events would overtake
+ * theirs once it is mended.
+ */
 final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
   private static final Executor AFTER_A_PAUSE =
       CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
 
-  private final Path root;
-  private final Place input;
+  private final Input input;
+  private final ChangelogConnector changelog;
   private final Map<String, Bookmark> bookmarks = new HashMap<>();
   private final Map<String, Long> sizesRead = new HashMap<>();
   private final Deque<Listing.Entry> due = new ArrayDeque<>();
+
+  /** Those met since the last listing, by the source that each holds up. */
+  private final Map<String, Problem> problems = new LinkedHashMap<>();
+
+  private Order order;
+  private @Nullable List<Problem> reported;
   private @Nullable Lines open;
   private boolean listed;
   private boolean caughtUp;
   private CompletableFuture<Void> pause = CompletableFuture.completedFuture(null);
 
-  ChangelogReader(Path root, Place input) {
-    this.root = root;
+  ChangelogReader(Input input, ChangelogConnector changelog) {
     this.input = input;
+    this.changelog = changelog;
+    this.order = Objects.requireNonNullElse(changelog.order(), Order.NATURAL);
   }
 
   @Override
@@ -49,6 +68,11 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
     } else if (!due.isEmpty()) {
       openNext();
     } else if (listed) {
+      List<Problem> standing = List.copyOf(problems.values());
+      if (!standing.equals(reported)) {
+        output.collect(new Arrival.Problems("", standing));
+        reported = standing;
+      }
       if (!caughtUp) {
         output.collect(new Arrival.CaughtUp());
         caughtUp = true;
@@ -57,24 +81,51 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
       pause = CompletableFuture.runAsync(() -> {}, AFTER_A_PAUSE);
       return InputStatus.NOTHING_AVAILABLE;
     } else {
-      Listing.of(root).stream()
-          .filter(file -> sizesRead.getOrDefault(file.name(), -1L) != file.size())
-          .forEach(due::add);
-      listed = true;
+      list();
     }
     return InputStatus.MORE_AVAILABLE;
   }
 
+  private void list() throws IOException {
+    problems.clear();
+    listed = true;
+    try {
+      Listing.of(Path.of(changelog.path()), order).stream()
+          .filter(file -> sizesRead.getOrDefault(file.name(), -1L) != file.size())
+          .forEach(due::add);
+    } catch (FileSystemException e) {
+      problems.put("", unreadable(Objects.requireNonNullElse(e.getFile(), changelog.path())));
+    }
+  }
+
   private void openNext() throws IOException {
     Listing.Entry file = due.removeFirst();
+    String source = FilePlaceholders.fill(input.source(), file.name());
+    if (problems.containsKey(source)) {
+      return;
+    }
+    sizesRead.remove(file.name());
     try {
-      open = new Lines(file, bookmarks.getOrDefault(file.name(), Bookmark.START), input);
+      open = new Lines(file, bookmarks.getOrDefault(file.name(), Bookmark.START), input.place());
       sizesRead.put(file.name(), file.size());
     } catch (NoSuchFileException vanished) {
       // The next listing has it under its new name, and must not find later files read before it.
       due.clear();
       listed = false;
+    } catch (FileSystemException e) {
+      problems.put(source, unreadable(file.name()));
+    } catch (Lines.Refusal refusal) {
+      problems.put(source, refusal.problem());
     }
+  }
+
+  private static Problem unreadable(String name) {
+    return new Problem(
+        Problem.Kind.UNREADABLE,
+        new Channel(Channel.Kind.FILE, name, 0),
+        null,
+        name + " cannot be read.",
+        "Check its permissions.");
   }
 
   private void mark() throws IOException {
@@ -90,12 +141,15 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return List.of(new Bookmarks(Map.copyOf(bookmarks)));
+    return List.of(new Bookmarks(order, Map.copyOf(bookmarks)));
   }
 
   @Override
   public void addSplits(List<Bookmarks> restored) {
-    restored.forEach(split -> bookmarks.putAll(split.files()));
+    for (Bookmarks split : restored) {
+      bookmarks.putAll(split.files());
+      order = Objects.requireNonNullElse(changelog.order(), split.order());
+    }
   }
 
   @Override

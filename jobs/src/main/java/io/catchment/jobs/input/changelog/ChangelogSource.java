@@ -2,9 +2,8 @@ package io.catchment.jobs.input.changelog;
 
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.NothingToAssign;
-import io.catchment.schemas.pipeline.Place;
-import java.nio.file.Path;
-import java.util.Map;
+import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.Input;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -14,7 +13,8 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A source of one reader, which finds the files and keeps their bookmarks itself. */
-record ChangelogSource(String path, Place input) implements Source<Arrival, Bookmarks, Bookmarks> {
+record ChangelogSource(Input input, ChangelogConnector changelog)
+    implements Source<Arrival, Bookmarks, Bookmarks> {
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.CONTINUOUS_UNBOUNDED;
@@ -22,19 +22,19 @@ record ChangelogSource(String path, Place input) implements Source<Arrival, Book
 
   @Override
   public SourceReader<Arrival, Bookmarks> createReader(SourceReaderContext context) {
-    return new ChangelogReader(Path.of(path), input);
+    return new ChangelogReader(input, changelog);
   }
 
   @Override
   public SplitEnumerator<Bookmarks, Bookmarks> createEnumerator(
       SplitEnumeratorContext<Bookmarks> context) {
-    return new NothingToAssign<>(new Bookmarks(Map.of()));
+    return new NothingToAssign<>(Bookmarks.NONE);
   }
 
   @Override
   public SplitEnumerator<Bookmarks, Bookmarks> restoreEnumerator(
       SplitEnumeratorContext<Bookmarks> context, Bookmarks none) {
-    return new NothingToAssign<>(new Bookmarks(Map.of()));
+    return new NothingToAssign<>(Bookmarks.NONE);
   }
 
   @Override

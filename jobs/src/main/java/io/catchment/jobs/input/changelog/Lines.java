@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Halt;
+import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Place;
 import java.io.Closeable;
@@ -37,7 +37,23 @@ final class Lines implements Closeable {
   /** Of a line too long to keep: how much of it has been passed over. */
   private long skipped;
 
-  Lines(Listing.Entry entry, Bookmark from, Place input) throws IOException {
+  /** Says why the file cannot be read on. */
+  static final class Refusal extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final transient Problem problem;
+
+    private Refusal(Problem problem) {
+      super(problem.detail());
+      this.problem = problem;
+    }
+
+    Problem problem() {
+      return problem;
+    }
+  }
+
+  Lines(Listing.Entry entry, Bookmark from, Place input) throws IOException, Refusal {
     this.entry = entry;
     this.input = input;
     this.channel = new Channel(Channel.Kind.FILE, entry.name(), 0);
@@ -45,15 +61,20 @@ final class Lines implements Closeable {
     this.bytesDone = from.bytes();
     this.lineEnds = from.lineEnds();
     if (!from.fits(file)) {
-      close();
-      throw new Halt(
-          input.say(
-              entry.path()
-                  + " no longer starts with the "
-                  + from.bytes()
-                  + " bytes that were read from it. A changelog may"
-                  + " only grow. Put the file back as it was, or rename it to have it read from its start."));
+      throw refusal(
+          Problem.Kind.GAP,
+          "no longer starts with the " + from.bytes() + " bytes that were read from it.",
+          "A changelog may only grow. Put the file back as it was, or rename it to have it read from its start.");
+    } else if (from.bytes() == 0
+        && file.read(ByteBuffer.wrap(buffer, 0, 4), 0) == 4
+        && isUtf16(buffer)) {
+      throw refusal(Problem.Kind.UNREADABLE, "is UTF-16.", "Save it as UTF-8.");
     }
+  }
+
+  private Refusal refusal(Problem.Kind kind, String fault, String remedy) throws IOException {
+    close();
+    return new Refusal(new Problem(kind, channel, null, entry.name() + " " + fault, remedy));
   }
 
   String name() {
@@ -72,9 +93,6 @@ final class Lines implements Closeable {
     if (count < 0) {
       finish(output);
       return false;
-    }
-    if (position == 0 && count > 3 && isUtf16(buffer)) {
-      throw new Halt(input.say(entry.path() + " is UTF-16. Save it as UTF-8."));
     }
     int start = 0;
     int end = buffered + count;

@@ -1,5 +1,6 @@
 package io.catchment.jobs.input.changelog;
 
+import io.catchment.schemas.pipeline.ChangelogConnector.Order;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -10,14 +11,17 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** The files of a changelog. */
 final class Listing {
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
+  private static final int LONGEST_NUMBER = 40;
 
   /** A file by its name within the changelog, and its size when it was listed. */
   record Entry(String name, Path path, long size) {}
@@ -25,7 +29,7 @@ final class Listing {
   private Listing() {}
 
   /** In order of name, at any depth. None if the path is missing. */
-  static List<Entry> of(Path root) throws IOException {
+  static List<Entry> of(Path root, Order order) throws IOException {
     List<Entry> entries = new ArrayList<>();
     Files.walkFileTree(
         root,
@@ -59,30 +63,19 @@ final class Listing {
             return !path.equals(root) && (name.startsWith(".") || name.startsWith("_"));
           }
         });
-    entries.sort(Comparator.comparing(Entry::name));
+    Map<Entry, String> keys = new HashMap<>();
+    entries.forEach(
+        entry -> keys.put(entry, order == Order.NATURAL ? natural(entry) : entry.name()));
+    entries.sort(Comparator.comparing(keys::get));
     return entries;
   }
 
-  /** A warning if the order of the names is not that of the numbers in them. */
-  static Optional<String> surprise(List<Entry> entries) {
-    for (int i = 1; i < entries.size(); i++) {
-      String first = entries.get(i - 1).name();
-      String second = entries.get(i).name();
-      if (padded(first).compareTo(padded(second)) > 0) {
-        return Optional.of(
-            "files are read in order of name, so "
-                + first
-                + " comes before "
-                + second
-                + ". Pad the numbers with zeros if that is wrong.");
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static String padded(String name) {
+  /** Sorts as the name would with each number padded to one length, and then by the name. */
+  private static String natural(Entry entry) {
     return NUMBER
-        .matcher(name)
-        .replaceAll(number -> "0".repeat(18 - number.group().length()) + number.group());
+            .matcher(entry.name())
+            .replaceAll(number -> StringUtils.leftPad(number.group(), LONGEST_NUMBER, '0'))
+        + '\0'
+        + entry.name();
   }
 }

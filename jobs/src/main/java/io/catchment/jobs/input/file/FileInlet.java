@@ -18,10 +18,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.flink.api.connector.source.Source;
 
-/** Files that are tables, as an input. */
-public record FileInlet(Input input, FileConnector files, List<TablePlan> tables)
+/**
+ * Files that are tables, as an input.
+ *
+ * @param suppliers the tables on whose word a feature's values may be repaired
+ */
+public record FileInlet(
+    Input input, FileConnector files, List<TablePlan> tables, Set<String> suppliers)
     implements Inlet, Serializable {
   /** A file that is damaged is no reason not to start, so it is only reported once the job runs. */
   @Override
@@ -48,7 +54,11 @@ public record FileInlet(Input input, FileConnector files, List<TablePlan> tables
                             .place()
                             .say(file.name() + " cannot be read. Check its permissions.")));
       } catch (IOException e) {
-        throw input.place().mistake(e.getMessage() + " cannot be listed. Check its permissions.");
+        String fault = e.getMessage() + " cannot be listed. Check its permissions.";
+        if (!resuming) {
+          throw input.place().mistake(fault);
+        }
+        warnings.add(input.place().say(fault));
       }
     }
     return warnings;

@@ -30,6 +30,8 @@ final class FileProblems {
   static final String LISTING = "";
 
   private static final Row PREFIX = Row.of("", "");
+  private static final String END_IT =
+      "If it is whole, end its last line. If its writer never does, give the input \"final_line_end: false\".";
 
   private final Ledger ledger;
   private final Map<Row, Problem> open = new TreeMap<>();
@@ -87,6 +89,35 @@ final class FileProblems {
   void absent(Shape shape, String file) {
     String remedy = "Put it there, or correct its path, which is relative to the pipeline file.";
     open(shape, Kind.MISSING, file, "there is no file " + file + ".", remedy, "");
+  }
+
+  /** Takes a file whose rows are used, and that has lost its final line end. */
+  void seemsCut(Shape shape, String file) {
+    String detail =
+        file + " has changed and no longer ends with a line end, so it may be cut short.";
+    open(shape, Kind.GAP, file, detail, END_IT, "");
+  }
+
+  /** Takes a file whose rows are used, and of whose last value nothing shows that it is whole. */
+  void mayBeCut(Shape shape, String file) {
+    String detail =
+        file
+            + " has no final line end, so its last value may be cut short. Nothing is repaired from it.";
+    open(shape, Kind.UNCERTAIN, file, detail, END_IT, "");
+  }
+
+  /** Takes a file whose rows are used, with NULLs that its writer may never have meant. */
+  void lacksColumn(Shape shape, String file, String column) {
+    String detail =
+        "%s has no \"%s\", so that column is NULL. Nothing is repaired from it."
+            .formatted(file, column);
+    open(
+        shape,
+        Kind.UNCERTAIN,
+        file,
+        detail,
+        "Add the column, or give its name under \"rename\".",
+        "");
   }
 
   void close(Shape shape) {

@@ -4,6 +4,8 @@ import static io.catchment.jobs.input.file.FileProblems.channel;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.files.BadFile;
+import io.catchment.jobs.files.Ending;
+import io.catchment.jobs.files.ReadResult;
 import io.catchment.jobs.files.TableFile;
 import io.catchment.jobs.files.Wanted;
 import io.catchment.jobs.input.Arrival;
@@ -164,26 +166,26 @@ final class TableWatch {
     String occasion = file.size() + " " + file.time();
     try {
       Findings.Draft draft = findings.draft(shape, channel(file.name()));
-      List<Wanted.Field> missing = List.of();
-      BadFile bad = null;
       try {
-        missing = TableFile.read(file.path(), files.options(), inlet.wanted(table), draft::add);
-      } catch (BadFile e) {
-        bad = e;
-      }
-      if (!glob.find(file.name()).equals(Optional.of(file))) {
-        return false; // it was written to while it was read
-      } else if (bad != null) {
-        problems.refuse(shape, file.name(), bad.line(), bad.problem(), occasion, findings);
-      } else {
-        problems.close(shape);
+        ReadResult result =
+            TableFile.read(
+                file.path(), TableFile.MAX_BYTES, files.options(), inlet.wanted(table), draft::add);
+        if (hasChanged(glob, file)) {
+          return false;
+        }
+        judge(shape, file, result, draft.fingerprint());
         if (ledger.offer(draft, findings)) {
           dropFormerName(draft, absent, findings);
         }
         if (files.latest()) {
           ledger.remember(lastRead(), Row.of(file.name(), file.time().toMillis()));
         }
-        missing.forEach(field -> findings.add(warning(file, field)));
+        result.missing().forEach(field -> findings.add(warning(file, field)));
+      } catch (BadFile bad) {
+        if (hasChanged(glob, file)) {
+          return false;
+        }
+        problems.refuse(shape, file.name(), bad.line(), bad.problem(), occasion, findings);
       }
       awaited.remove(name);
       return true;
@@ -194,6 +196,43 @@ final class TableWatch {
       awaited.remove(name);
       return false;
     }
+  }
+
+  /** Whether it was written to while it was read. */
+  private static boolean hasChanged(FileGlob glob, Found file) throws IOException {
+    return !glob.find(file.name()).equals(Optional.of(file));
+  }
+
+  /**
+   * Opens or closes the problem of a file whose rows are used. Many programs end no file with a
+   * line end, so the lack of one is a sign of a cut only if this file has had one, and its rows
+   * have changed since. Lesser doubts matter where a value could be written into someone's
+   * database.
+   */
+  private void judge(Shape shape, Found file, ReadResult result, Row rows) {
+    Ending ending = result.ending();
+    Row lastEnded = lastEnded(shape);
+    if (ending == Ending.LINE_END) {
+      ledger.remember(lastEnded, rows);
+    }
+    boolean unended = ending == Ending.NO_LINE_END || ending == Ending.OPEN_CELL;
+    Optional<Row> before = ledger.recall(lastEnded);
+    boolean suspect = unended && files.finalLineEnd() && !before.equals(Optional.of(rows));
+    boolean supplies = inlet.suppliers().contains(table.name());
+    if (suspect && before.isPresent()) {
+      problems.seemsCut(shape, file.name());
+    } else if (suspect && supplies && ending == Ending.OPEN_CELL) {
+      problems.mayBeCut(shape, file.name());
+    } else if (supplies && !result.missing().isEmpty()) {
+      problems.lacksColumn(shape, file.name(), result.missing().get(0).name());
+    } else {
+      problems.close(shape);
+    }
+  }
+
+  /** Names the note of the rows that an origin had when it last ended with a line end. */
+  private Row lastEnded(Shape shape) {
+    return Row.of("", table.name(), "last ended", shape.physical().schema());
   }
 
   /** A file that has come to hold the very rows of an absent one is that file, renamed. */
@@ -208,6 +247,7 @@ final class TableWatch {
 
   private void drop(String name, Findings findings) {
     ledger.drop(shape(name), channel(name), findings);
+    ledger.forget(lastEnded(shape(name)));
     problems.close(shape(name));
     standings.remove(name);
     awaited.remove(name);

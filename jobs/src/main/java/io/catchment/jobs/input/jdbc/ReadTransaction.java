@@ -30,6 +30,12 @@ final class ReadTransaction {
   private static final long LOCK_PAUSE_MILLIS = 200;
   private static final String LOCK_NOT_AVAILABLE = "55P03";
 
+  /**
+   * In PostgreSQL an error spoils the transaction, unless that goes back to a savepoint. This moves
+   * the savepoint past a lock or setting that must outlast an error.
+   */
+  private static final String KEEP = "; RELEASE sound; SAVEPOINT sound";
+
   /** MySQL's codes for a database, table or column that the user may not read. */
   private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
 
@@ -88,17 +94,17 @@ final class ReadTransaction {
     if (database.product() != Product.POSTGRESQL) {
       return true;
     }
-    database.execute("SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '300ms'");
+    database.execute(
+        "SET TRANSACTION READ ONLY; SET LOCAL lock_timeout = '300ms'; SAVEPOINT sound");
     for (Relation relation : matched.keySet()) {
       if (!relation.isTable() && !relation.kind().equals("VIEW")) {
         continue;
       }
-      String wait = patient ? "" : " NOWAIT";
+      String lock =
+          "LOCK TABLE %s IN ACCESS SHARE MODE%s"
+              .formatted(relation.sql(), patient ? "" : " NOWAIT");
       try {
-        isolated(
-            relation,
-            () ->
-                database.execute("LOCK TABLE " + relation.sql() + " IN ACCESS SHARE MODE" + wait));
+        isolated(relation, () -> database.execute(lock + KEEP));
       } catch (TableFault fault) {
         if (patient && LOCK_NOT_AVAILABLE.equals(fault.sqlState())) {
           return false;
@@ -106,7 +112,7 @@ final class ReadTransaction {
         note(relation.physical(), fault);
       }
     }
-    database.execute("SET LOCAL lock_timeout = 0");
+    database.execute("SET LOCAL lock_timeout = 0" + KEEP);
     return true;
   }
 
@@ -129,25 +135,16 @@ final class ReadTransaction {
     }
   }
 
-  /** In PostgreSQL, an error would otherwise spoil the whole transaction. */
   private void isolated(Relation relation, Step step) throws SQLException, TableFault {
-    boolean savepoint = database.product() == Product.POSTGRESQL;
-    if (savepoint) {
-      database.execute("SAVEPOINT step");
-    }
     try {
       step.run();
     } catch (SQLException e) {
       if (!database.isAlive()) {
         throw e;
-      } else if (savepoint) {
-        database.execute("ROLLBACK TO step");
+      } else if (database.product() == Product.POSTGRESQL) {
+        database.execute("ROLLBACK TO sound");
       }
       throw refusal(relation.physical(), e);
-    } finally {
-      if (savepoint && !database.jdbc().isClosed()) {
-        database.execute("RELEASE step");
-      }
     }
   }
 

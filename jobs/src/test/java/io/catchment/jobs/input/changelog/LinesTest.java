@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
 import io.catchment.jobs.testing.Damage;
+import io.catchment.schemas.pipeline.ChangelogConnector.Order;
 import io.catchment.schemas.pipeline.Place;
-import java.io.IOException;
+import io.catchment.schemas.rows.Row;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,11 +27,12 @@ class LinesTest {
   private Bookmark bookmark = Bookmark.START;
 
   /** Appends, and reads on from the last bookmark. */
-  private List<String> append(String text) throws IOException {
+  private List<String> append(String text) throws Exception {
     Files.writeString(
         folder.resolve("log"), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     List<String> read = new ArrayList<>();
-    try (var lines = new Lines(Listing.of(folder).get(0), bookmark, new Place("p.yaml", 1, ""))) {
+    try (var lines =
+        new Lines(Listing.of(folder, Order.NATURAL).get(0), bookmark, new Place("p.yaml", 1, ""))) {
       while (lines.read(arrival -> read.add(describe(arrival)))) {}
       bookmark = lines.bookmark();
     }
@@ -47,19 +49,19 @@ class LinesTest {
   }
 
   @Test
-  void passesOverAByteOrderMarkLineEndsAndBlankLines() throws IOException {
+  void passesOverAByteOrderMarkLineEndsAndBlankLines() throws Exception {
     assertThat(append("\ufeff{}\r\n\r\n  \n[]\n")).containsExactly("1 {}", "4 []");
   }
 
   @Test
-  void takesALastLineOnceItIsWholeAndOnlyOnce() throws IOException {
+  void takesALastLineOnceItIsWholeAndOnlyOnce() throws Exception {
     assertThat(append("{\"a\":")).containsExactly("warning");
     assertThat(append("1}")).containsExactly("1 {\"a\":1}");
     assertThat(append("\n{}\n")).containsExactly("2 {}");
   }
 
   @Test
-  void skipsALinePastTheLimitAndKeepsOneWithinIt() throws IOException {
+  void skipsALinePastTheLimitAndKeepsOneWithinIt() throws Exception {
     String wide = "x".repeat(200_000);
     assertThat(append(wide + "\n" + "x".repeat(Arrival.MAX_EVENT_BYTES + 5) + "\n{}\n"))
         .containsExactly("1 " + wide, "2 unreadable", "3 {}");
@@ -67,25 +69,27 @@ class LinesTest {
   }
 
   @Test
-  void stopsWhenAFileWasReplaced() throws IOException {
+  void refusesAFileThatWasReplaced() throws Exception {
     append("{\"a\":1}\n");
     Files.writeString(folder.resolve("log"), "{\"a\":2}\n");
 
     assertThatThrownBy(() -> append("{}\n"))
-        .isInstanceOf(Halt.class)
-        .hasMessageContaining("may only grow");
+        .isInstanceOf(Lines.Refusal.class)
+        .hasMessageContaining("no longer starts with the 8 bytes");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM"})
-  void stopsAtUtf16(String charset) throws IOException {
+  void refusesUtf16(String charset) throws Exception {
     Files.writeString(folder.resolve("log"), "{}\n", Charset.forName(charset));
 
-    assertThatThrownBy(() -> append("")).isInstanceOf(Halt.class).hasMessageContaining("UTF-16");
+    assertThatThrownBy(() -> append(""))
+        .isInstanceOf(Lines.Refusal.class)
+        .hasMessageContaining("UTF-16");
   }
 
   @Test
-  void readsOnAfterAnyDamage() throws IOException {
+  void readsOnAfterAnyDamage() throws Exception {
     for (int seed = 0; seed < 300; seed++) {
       bookmark = Bookmark.START;
       byte[] whole = "{\"a\":[1,\"b\"]}\r\n{\"c\":{}}".getBytes(UTF_8);
@@ -97,17 +101,26 @@ class LinesTest {
   }
 
   @Test
-  void listsByNameWithoutHiddenFilesAndWarnsOfUnpaddedNumbers() throws IOException {
-    for (String name : List.of("2.jsonl", "10.jsonl", ".swap", "_SUCCESS")) {
+  void listsInEitherOrderWithoutHiddenFiles() throws Exception {
+    for (String name :
+        List.of("2.jsonl", "10.jsonl", "02.jsonl", "2-1.jsonl", ".swap", "_SUCCESS")) {
       Files.writeString(folder.resolve(name), "");
     }
 
-    assertThat(Listing.of(folder))
+    assertThat(Listing.of(folder, Order.NATURAL))
         .extracting(Listing.Entry::name)
-        .containsExactly("10.jsonl", "2.jsonl");
-    assertThat(Listing.surprise(Listing.of(folder)))
-        .get()
-        .asString()
-        .contains("10.jsonl comes before 2.jsonl");
+        .containsExactly("2-1.jsonl", "02.jsonl", "2.jsonl", "10.jsonl");
+    assertThat(Listing.of(folder, Order.ALPHABETICAL))
+        .extracting(Listing.Entry::name)
+        .containsExactly("02.jsonl", "10.jsonl", "2-1.jsonl", "2.jsonl");
+  }
+
+  @Test
+  void releasedBookmarksKeepTheirOrder() throws Exception {
+    var serializer = new Bookmarks.Serializer();
+    Bookmarks released = serializer.deserialize(1, Row.of("10.jsonl", 7, 1, 99).bytes());
+
+    assertThat(serializer.deserialize(serializer.getVersion(), serializer.serialize(released)))
+        .isEqualTo(new Bookmarks(Order.ALPHABETICAL, Map.of("10.jsonl", new Bookmark(7, 1, 99))));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -232,14 +234,58 @@ class FileInputTest {
   }
 
   @Test
+  void filesOfOneNameCanBeDifferentSources() throws IOException {
+    var workspace = workspace("source: '{folder} {file} {path}', tables: {items: 'drop/**'}");
+    workspace.write("drop/north/stock.csv", "id,price\n1,1\n").write("drop/eu/south/.keep", "");
+    try (var packed =
+        new GZIPOutputStream(Files.newOutputStream(workspace.path("drop/eu/south/stock.csv.gz")))) {
+      packed.write("id,price\n1,2\n".getBytes(StandardCharsets.UTF_8));
+    }
+    workspace.once(1).succeeds();
+    assertThat(workspace.show("v", "s"))
+        .containsExactlyInAnyOrder(
+            "north stock drop/north/stock", "south stock drop/eu/south/stock");
+  }
+
+  @Test
+  void aValueThatMayBeCutOrLeftOutIsNeverTakenAsCertain() throws Exception {
+    var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
+    workspace.write(
+        "pipeline.yaml",
+        "features: {price: {suppliers: {shops: {table: items, entity: id, value: price}}}}\n",
+        StandardOpenOption.APPEND);
+    save(workspace, "drop/a.csv", "id,price\n1,125\n");
+    save(workspace, "drop/b.csv", "id,price\n2,250");
+    save(workspace, "drop/c.csv", "id,price\n3,\"375\"");
+    try (var run = workspace.start(1)) {
+      Workspace.awaitRead(run, 3);
+      awaitProblems(workspace, "drop/b.csv uncertain");
+      save(workspace, "drop/a.csv", "id,price\n1,12");
+      save(workspace, "drop/b.csv", "id,price\n2,250\n");
+      awaitProblems(workspace, "drop/a.csv gap");
+      save(workspace, "drop/a.csv", "id,price\n1,125");
+      awaitProblems(workspace);
+      save(workspace, "drop/a.csv", "id,price\n1,13");
+      save(workspace, "drop/b.csv", "id,cost\n2,250\n");
+      awaitProblems(workspace, "drop/a.csv gap", "drop/b.csv uncertain");
+      Workspace.stop(run);
+    }
+    workspace.edit("every:", "final_line_end: false, every:");
+    workspace.once(1).succeeds();
+    assertThat(workspace.show("problems", "detail"))
+        .singleElement()
+        .asString()
+        .contains("b.csv has no \"price\"");
+    assertThat(workspace.show("v")).contains("a,1,13.000");
+  }
+
+  @Test
   void badOptionsAreRefused() {
     workspace("delimiter: ';;'").cli("check").refuses("one character");
     workspace("encoding: klingon").cli("check").refuses("no encoding \"klingon\"");
     workspace("date_format: MM/yyyy").cli("check").refuses("day, month and year");
     workspace("nulls: [NULL]").cli("check").refuses("Put quotes around it");
-    workspace("latest: true, source: '{file}'")
-        .cli("check")
-        .refuses("{file} cannot name its source");
+    workspace("latest: true, source: '{file}'").cli("check").refuses("cannot name its source");
     assertThat(workspace("tables: {items: nowhere.csv}").cli("check").succeeds().err())
         .contains("no file matches nowhere.csv");
   }

@@ -463,6 +463,23 @@ class PostgresJdbcIT {
   }
 
   @Test
+  void aQueryThatFailsHalfwayCostsOnlyItsTable() throws Exception {
+    execute(
+        """
+        CREATE TABLE b AS SELECT generate_series(1, 2000) AS id, 1 AS n;
+        CREATE VIEW a AS SELECT id, 1 / n AS n FROM b""");
+    String table = "{key: id, columns: {id: INT, n: INT}}";
+    var workspace = ready("poll", Map.of("a", table, "b", table));
+    try (var run = workspace.start(1)) {
+      Workspace.awaitRead(run, 4000);
+      execute("DELETE FROM b WHERE id = 1; UPDATE b SET n = 0 WHERE id = 2000");
+      workspace.awaitShown("problems", List.of("table", "kind"), "a unreadable");
+      assertThat(workspace.show("va")).hasSize(2000);
+      assertThat(workspace.show("vb")).hasSize(1999);
+    }
+  }
+
+  @Test
   void checkNamesWhatIsWrongAndNoPassword() throws Exception {
     execute("CREATE TABLE t (id int PRIMARY KEY, at timestamptz)");
     var workspace = workspace("poll", Map.of("t", "{key: id, columns: {id: INT, at: TIMESTAMP}}"));
