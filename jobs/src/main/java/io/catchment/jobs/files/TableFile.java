@@ -70,7 +70,7 @@ public final class TableFile {
           List<@Nullable String> texts = new ArrayList<>();
           for (int i = 0; i < cells.size(); i++) {
             Cell cell = cells.get(i);
-            texts.add(flaw != null && cell != null ? cell.text() : notation.text(line, i, cell));
+            texts.add(misfit != null && cell != null ? cell.text() : notation.text(line, i, cell));
           }
           rows.accept(line, texts, flaw);
         });

@@ -52,6 +52,8 @@ final class CompareOperator extends EpochOperator<Arrival>
   /** The rows of the present version that are rejected, and leave no marker in the mirror. */
   private long unusable;
 
+  private boolean flawed;
+
   private CompareOperator(Input input, List<TablePlan> tables) {
     this.input = input;
     tables.forEach(table -> this.tables.put(table.name(), table.table()));
@@ -81,7 +83,11 @@ final class CompareOperator extends EpochOperator<Arrival>
   private void compare(Version version) {
     Comparison comparison = new Comparison(store(), version.shape().origin());
     unusable = 0;
+    flawed = false;
     version.forEach(row -> compare(row, version, comparison));
+    if (flawed) {
+      version.forEach(row -> compareFlawed(row, version, comparison));
+    }
     Shape shape = version.shape();
     Table table = requireNonNull(tables.get(shape.table()));
     ProblemReport report =
@@ -99,7 +105,7 @@ final class CompareOperator extends EpochOperator<Arrival>
 
   private void compare(Sighting row, Version version, Comparison comparison) {
     if (row.flaw() != null) {
-      report(row, row.flaw(), version, comparison);
+      flawed = true;
     } else if (row.identity() == null) {
       unusable++;
       // The intake says what is wrong with it, and will hold nothing that could be deleted.
@@ -122,6 +128,26 @@ final class CompareOperator extends EpochOperator<Arrival>
                 comparison);
         case SAME -> {}
       }
+    }
+  }
+
+  /**
+   * A flawed row takes the place of its earlier version, so that features know it as unreadable and
+   * not as deleted. Its key may be wrong too, so the sound rows have been given theirs first.
+   */
+  private void compareFlawed(Sighting row, Version version, Comparison comparison) {
+    if (row.flaw() == null) {
+      return;
+    }
+    if (row.identity() == null || version.shape().isBag()) {
+      report(row, row.flaw(), version, comparison);
+      return;
+    }
+    Row unlikeAnySound = digest(row).concat(Row.NULL);
+    switch (comparison.put(Row.of(HELD, row.identity()), unlikeAnySound)) {
+      case DIFFERENT -> emit(version.put(row));
+      case REPEATED -> report(row, row.flaw(), version, comparison);
+      case SAME -> {}
     }
   }
 

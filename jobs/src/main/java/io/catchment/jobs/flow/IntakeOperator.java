@@ -83,6 +83,8 @@ final class IntakeOperator extends EpochOperator<Signal>
       intake.accept(event);
     } else if (arrival instanceof Arrival.Unreadable unreadable) {
       intake.accept(unreadable);
+    } else if (arrival instanceof Arrival.Flawed flawed) {
+      intake.accept(flawed);
     } else if (arrival instanceof Arrival.CaughtUp caughtUp) {
       Signal signal =
           new Signal(Signal.Kind.CAUGHT_UP, input.name(), caughtUp.part(), caughtUp.parts());

@@ -77,6 +77,9 @@ public sealed interface Arrival {
     }
   }
 
+  /** The event of a row that its reader has found unusable. It is rejected at its key. */
+  record Flawed(Event event, String reason) implements Arrival {}
+
   /** All the rows of one origin, which the comparison turns into events before the intake. */
   record Whole(Version version) implements Arrival {}
 

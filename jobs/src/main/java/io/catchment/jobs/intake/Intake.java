@@ -134,7 +134,7 @@ public final class Intake {
     }
     do {
       for (Route route : found) {
-        route.table().accept(op, envelope, event, route.origin());
+        route.table().accept(op, envelope, event, route.origin(), null);
       }
     } while (!found.isEmpty() && envelope.next());
   }
@@ -182,6 +182,15 @@ public final class Intake {
     } else {
       activity.read(origin, time);
       route.table().outflow.stampWith(bag ? bags.read(origin, mark, time) : time, bag);
+    }
+  }
+
+  public void accept(Arrival.Flawed flawed) {
+    Arrival.Event event = flawed.event();
+    Op op = envelope.parse(requireNonNull(event.value()));
+    for (Route route : routes.of(event.channel(), envelope.physicalTable())) {
+      stamp(route);
+      route.table().accept(op, envelope, event, route.origin(), flawed.reason());
     }
   }
 

@@ -66,9 +66,9 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
         .forEach(shard -> listener.changed(table, new RowEvent.Sweep(shard, since, false)));
   }
 
-  /** Takes the envelope's current change. */
-  final void accept(Op op, Envelope change, Event event, Origin origin) {
-    String problem = null;
+  /** Takes the envelope's current change, and refuses it if it comes with a flaw. */
+  final void accept(Op op, Envelope change, Event event, Origin origin, @Nullable String flaw) {
+    String problem = flaw;
     try {
       outflow.turnTo(op, change);
     } catch (BadValue e) {

@@ -26,19 +26,19 @@ final class Events {
     send(shape.truncate(), 0);
   }
 
-  /** A row without an identity, or with a flaw, is never held, so losing it is no change. */
+  /** A row without an identity is never held, so losing it is no change. */
   void add(Sighting row, long copies) {
     Row identity = row.identity();
-    if (row.flaw() != null && copies > 0) {
-      findings.add(
-          new Arrival.Unreadable(
-              channel, row.line(), "table \"" + shape.table() + "\": " + row.flaw()));
-    }
     for (long copy = 0; copy < Math.abs(copies); copy++) {
-      if (row.flaw() == null && copies > 0) {
+      if (copies < 0) {
+        if (identity != null) {
+          send(shape.delete(identity), row.line());
+        }
+      } else if (row.flaw() == null) {
         send(shape.put(row.image()), row.line());
-      } else if (identity != null) {
-        send(shape.delete(identity), row.line());
+      } else {
+        var event = new Arrival.Event(channel, row.line(), shape.put(row.image()));
+        findings.add(new Arrival.Flawed(event, row.flaw()));
       }
     }
   }

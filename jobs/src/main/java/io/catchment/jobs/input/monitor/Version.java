@@ -31,7 +31,8 @@ public final class Version {
   }
 
   public Arrival put(Sighting row) {
-    return new Arrival.Event(channel, row.line(), shape.put(row.image()));
+    var event = new Arrival.Event(channel, row.line(), shape.put(row.image()));
+    return row.flaw() == null ? event : new Arrival.Flawed(event, row.flaw());
   }
 
   public Arrival delete(Row identity) {

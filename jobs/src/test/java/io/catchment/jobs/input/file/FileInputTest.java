@@ -234,6 +234,26 @@ class FileInputTest {
   }
 
   @Test
+  void aRaggedRowCostsOnlyItself() throws Exception {
+    var workspace = workspace("tables: [items]");
+    save(workspace, "items.csv", "id,price\n1,1\n2,2\n(2 rows)\n");
+    try (var run = workspace.start(1)) {
+      Workspace.awaitRead(run, 2);
+      save(workspace, "items.csv", "id,price\n1,1,5\n2,2\n3,$3\n");
+      awaitRows(workspace, "feed 2", "feed 3");
+      assertThat(workspace.show("problems", "detail"))
+          .containsExactly("1 row is missing because it was rejected");
+      save(workspace, "items.csv", "id,price\n2,9,9\n1,1\n2,2\n");
+      awaitRows(workspace, "feed 1", "feed 2");
+      save(workspace, "items.csv", "id,price\n1,1\n");
+      awaitProblems(workspace);
+    }
+    assertThat(workspace.show("rejected", "position", "reason"))
+        .hasSize(2)
+        .allMatch(record -> record.matches("items.csv:2 .*it has 3 cells and the header 2.*"));
+  }
+
+  @Test
   void filesOfOneNameCanBeDifferentSources() throws IOException {
     var workspace = workspace("source: '{folder} {file} {path}', tables: {items: 'drop/**'}");
     workspace.write("drop/north/stock.csv", "id,price\n1,1\n").write("drop/eu/south/.keep", "");
