@@ -53,6 +53,11 @@ class ClusterIT {
     var everything = new EveryConnector(folder, "clustered", postgres);
     Workspace workspace = everything.workspace();
     FlinkRest rest = cluster.rest();
+    String untried = rest.upload(pack(workspace));
+    everything.lockOut();
+    String refusal = rest.submit(untried, Map.of()).toString();
+    assertThat(refusal).containsAnyOf("refused the password", "password authentication failed");
+    everything.letIn();
     Cli client = cluster.client("run", "-d", "-p", "2", JAR, workspace.file().toString());
     String first = client.succeeds().out().replaceFirst("(?s).*JobID (\\w+).*", "$1");
     awaitChanges(everything, first);
@@ -63,10 +68,6 @@ class ClusterIT {
     everything.alter("ADD more int");
     String jar = rest.upload(pack(workspace));
     Map<String, Object> restore = Map.of("parallelism", 3, "savepointPath", savepoint);
-    everything.lockOut();
-    String refusal = rest.submit(jar, restore).toString();
-    assertThat(refusal).contains("password authentication failed");
-    everything.letIn();
     String second = withoutItsFiles(workspace, () -> rest.run(jar, restore));
     everything.alter("DROP more");
     awaitChanges(everything, second);

@@ -8,6 +8,7 @@ import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 
 /**
  * A pipeline with each type of input, a static table, Avro on Kafka, and a password in each place
@@ -45,7 +47,7 @@ final class EveryConnector {
         sqlite: {type: jdbc, every: 500ms, url: "jdbc:sqlite:items.db", tables: items}
         kafka: {type: kafka, servers: "$kafka", topics: $name-in, tables: items, properties: {ssl.key.password: "${KEY_PASSWORD}"}}
         changelog: {type: changelog, path: changes, tables: items}
-        file: {type: file, stable: 10ms, record: row, tables: {items: items.xml}}
+        file: {type: file, stable: 10ms, record: row, tables: {items: items.x*}}
       views:
         everything:
           sql: >-
@@ -91,6 +93,12 @@ final class EveryConnector {
         INPUTS.stream()
             .map(each -> each + "," + each)
             .collect(joining("\n", "input,name\n", "\n")));
+    // It has no rows, but reading it takes POI and all that POI needs.
+    try (var book = new XSSFWorkbook();
+        var file = Files.newOutputStream(workspace.path("items.xlsx"))) {
+      book.createSheet().createRow(0).createCell(0).setCellValue("id");
+      book.write(file);
+    }
     String items = "CREATE TABLE items (id int PRIMARY KEY)";
     postgres.execute(
         database,

@@ -30,9 +30,9 @@ class PasswordsIT {
       everything.lockOut();
       Cli checked = workspace.cli("check");
       checked.refuses("refused the password");
-      // A run that resumes would wait for the log's server, but not for one that it polls.
       Cli resumed = workspace.once(1);
-      resumed.refuses("password authentication failed");
+      assertThat(resumed.status()).isEqualTo(1);
+      assertThat(resumed.err()).contains("password authentication failed");
       commands.addAll(List.of(checked, resumed));
       everything.letIn();
       workspace.edit("user: cdc", "user: nobody");
