@@ -69,7 +69,7 @@ final class CheckCommand implements Callable<Integer> {
               .get()
               .attempt(
                   () -> {
-                    List<String> warnings = job.checkForRebuild();
+                    List<String> warnings = job.checkForRebuild(/* hasNoState= */ false);
                     state.checkRebuild(job);
                     return warnings;
                   }));

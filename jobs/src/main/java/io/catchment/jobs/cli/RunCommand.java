@@ -1,6 +1,7 @@
 package io.catchment.jobs.cli;
 
 import io.catchment.jobs.flow.FlinkSettings;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.run.Failures;
 import io.catchment.jobs.run.Job;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -72,7 +74,10 @@ final class RunCommand implements Callable<Integer> {
     }
     checkFailOn();
     Terminal terminal = main.terminal();
-    Job job = pipeline.jobToRun(terminal, rebuild);
+    Job job = awaitColumns(terminal);
+    if (job == null) {
+      return 1;
+    }
     StateFolder state = pipeline.state(job);
     try (Closeable lock = state.lock();
         Closeable log = Logs.writeTo(state.log(), terminal::mask);
@@ -101,6 +106,27 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
+  /**
+   * There is no plan until the columns of all tables are known. Null if a single run cannot wait.
+   */
+  private @Nullable Job awaitColumns(Terminal terminal) throws InterruptedException {
+    for (boolean first = true; ; first = false) {
+      try {
+        return pipeline.jobToRun(terminal, rebuild);
+      } catch (Outage outage) {
+        if (rebuild) {
+          throw outage;
+        } else if (first) {
+          terminal.say((once ? "error: " : "Waiting, since ") + outage.getMessage());
+        }
+      }
+      if (once) {
+        return null;
+      }
+      TimeUnit.SECONDS.sleep(1);
+    }
+  }
+
   /** Checks an ordinary run, and says what it is about to do. */
   private String prepare(Terminal terminal, Job job, StateFolder state) throws IOException {
     String name = job.plan().pipeline().name();
@@ -124,7 +150,7 @@ final class RunCommand implements Callable<Integer> {
     if (rebuild || outdated.isPresent()) {
       Callable<Rebuild> begin =
           () -> {
-            terminal.warn(job.checkForRebuild());
+            terminal.warn(job.checkForRebuild(state.hasNeverRun()));
             return state.beginRebuild(job);
           };
       begun = Optional.of(outdated.isPresent() ? outdated.get().attempt(begin) : begin.call());

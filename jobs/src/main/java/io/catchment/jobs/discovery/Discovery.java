@@ -1,9 +1,11 @@
 package io.catchment.jobs.discovery;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.jobs.json.Json;
 import io.catchment.schemas.pipeline.Glob;
@@ -44,6 +46,9 @@ public final class Discovery implements AutoCloseable {
 
   /** Has each column only as it is stored: an enum as STRING, any numeric as a DECIMAL. */
   private static final int FIRST_FORMAT = 1;
+
+  /** The SQLSTATEs of a failed connection, and of a server that is starting. */
+  private static final String SERVER_IS_DOWN = "08.*|57P03";
 
   /** Where an input has a table. */
   public record Supply(JdbcAccess database, List<Secret> secrets, Input.Feed feed, Place input) {}
@@ -148,6 +153,7 @@ public final class Discovery implements AutoCloseable {
     Glob glob = supply.feed().physical();
     List<String> others = new ArrayList<>();
     boolean present = false;
+    Outage outage = null;
     for (JdbcAccess server : servers) {
       String host = servers.size() > 1 ? " on " + server.serverName() : "";
       try {
@@ -167,10 +173,15 @@ public final class Discovery implements AutoCloseable {
         String problem =
             "cannot read the columns of \"%s\" from the database%s: %s. Check the input's settings."
                 .formatted(supply.feed().table(), host, Drivers.reason(e, supply.secrets()));
-        throw supply.input().mistake(problem);
+        if (!requireNonNullElse(e.getSQLState(), "").matches(SERVER_IS_DOWN)) {
+          throw supply.input().mistake(problem);
+        }
+        outage = new Outage(supply.input().say(problem));
       }
     }
-    if (!present) {
+    if (!present && outage != null) { // else the hosts that are up have to do
+      throw outage;
+    } else if (!present) {
       String advice = Names.suggest(glob.text(), others);
       throw supply.input().mistake("the database has no table \"%s\". %s".formatted(glob, advice));
     }

@@ -78,7 +78,10 @@ public record Job(Plan plan, Outlet outlet) {
   }
 
   /** As for a first run, but an earlier one may have left slots behind. */
-  public List<String> checkForRebuild() {
+  public List<String> checkForRebuild(boolean hasNoState) {
+    if (hasNoState && outlet.lastEpoch() == 0) { // nothing shows that there was an earlier one
+      checkUnclaimed();
+    }
     return check(false, true, Job::refuse);
   }
 

@@ -81,7 +81,7 @@ public final class Submission {
     if (!settings.contains(CheckpointingOptions.CHECKPOINTING_TIMEOUT)) {
       settings.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofDays(1));
     }
-    job.checkForRebuild().forEach(warnings);
+    job.checkForRebuild(!isRestoring()).forEach(warnings);
     return Rebuild.prepare(job, old).seed(folder, settings, Launch.onCluster());
   }
 

@@ -21,8 +21,9 @@ record BinaryLog(Session session) {
   /**
    * @param only the databases that alone are logged, if any
    * @param ignored those that are not logged
+   * @param blind whether statements may be missing that the user has no right to watch for
    */
-  record Status(LogPosition end, List<String> only, List<String> ignored) {
+  record Status(LogPosition end, List<String> only, List<String> ignored, boolean blind) {
     boolean logs(String database) {
       return only.isEmpty() ? !ignored.contains(database) : only.contains(database);
     }
@@ -32,6 +33,10 @@ record BinaryLog(Session session) {
         throw new Unfit(
             "changes to %s are not logged. Change %s in my.cnf, and restart the server.",
             table, filter());
+      } else if (blind) {
+        throw new Unfit(
+            "under %s, a TRUNCATE or ALTER of %s can stay out of the log. Remove the setting, or let the job watch for those: GRANT PROCESS ON *.* to its user.",
+            filter(), table);
       }
     }
 
@@ -45,6 +50,12 @@ record BinaryLog(Session session) {
   record Span(LogPosition since, LogPosition until) {}
 
   Status status() throws SQLException {
+    Status shown = show();
+    boolean blind = !shown.filter().isEmpty() && !new UnloggedDdl(session).isAllowed();
+    return new Status(shown.end(), shown.only(), shown.ignored(), blind);
+  }
+
+  private Status show() throws SQLException {
     try {
       return status("SHOW BINARY LOG STATUS");
     } catch (SQLException e) {
@@ -63,7 +74,8 @@ record BinaryLog(Session session) {
                 new Status(
                     new LogPosition(row.getString(1), row.getLong(2)),
                     names(row.getString(3)),
-                    names(row.getString(4))))
+                    names(row.getString(4)),
+                    false))
         .get(0);
   }
 
@@ -73,7 +85,7 @@ record BinaryLog(Session session) {
 
   /** Every commit that a query has seen so far lies before it. */
   LogPosition end() throws SQLException {
-    return status().end();
+    return show().end();
   }
 
   /** Tells this server's log from another's, whose positions would mean something else. */

@@ -25,6 +25,7 @@ final class Follower {
   private final TableStates tables;
   private LogMark mark;
   private String gap;
+  private Map<String, Long> signatures;
 
   /** Throws {@link LostLog} if the server's log cannot be the one that was read so far. */
   Follower(
@@ -42,6 +43,7 @@ final class Follower {
     LogMark savedMark = saved == null ? null : saved.mark();
     mark = savedMark == null ? new LogMark(log.owner(), log.end(), 0, 0, 0) : savedMark;
     gap = saved == null ? "" : saved.gap();
+    signatures = saved == null ? Map.of() : saved.signatures();
     tables = new TableStates(selection, saved == null ? firstSnapshot() : saved.tables());
     log.checkHolds(mark, tables.list());
   }
@@ -65,6 +67,7 @@ final class Follower {
       while (true) {
         var survey = new Survey(selection, catalog, tables);
         survey.queueNewAndMended();
+        signatures = survey.queueAlteredUnlogged(signatures);
         handover.reached(survey.neverSeen());
         handOver(selection.bundle());
         followToTheEnd(stream, tail);
@@ -133,7 +136,7 @@ final class Follower {
   }
 
   private Progress progress() {
-    return new Progress(selection.splitId(), mark, gap, tables.list());
+    return new Progress(selection.splitId(), mark, gap, tables.list(), signatures);
   }
 
   private static long after(Duration wait) {

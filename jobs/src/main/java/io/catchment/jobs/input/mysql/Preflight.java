@@ -111,13 +111,6 @@ final class Preflight {
     BinaryLog.Status log = new BinaryLog(session).status();
     List<String> faults = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
-    if (!log.filter().isEmpty()) {
-      warnings.add(
-          selection.say(
-              "under %s, a TRUNCATE or ALTER is logged only if its session's current database is."
-                  + " Run those after a USE of the table's database, or remove the setting.",
-              log.filter()));
-    }
     Map<TableName, TableName> origins = new HashMap<>();
     for (TableName name : tables.stream().filter(selection::wants).toList()) {
       try {

@@ -5,6 +5,7 @@ import io.catchment.jobs.input.mysql.TableState.Stage;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -16,9 +17,19 @@ import org.jspecify.annotations.Nullable;
  * @param splitId the host; empty if the input has only one
  * @param mark all transactions before it have been read; null to begin at the log's end
  * @param gap why log was lost, until all tables have been read again; else empty
+ * @param signatures see {@link UnloggedDdl}; none if the server logs all databases
  */
-record Progress(String splitId, @Nullable LogMark mark, String gap, List<TableState> tables)
+record Progress(
+    String splitId,
+    @Nullable LogMark mark,
+    String gap,
+    List<TableState> tables,
+    Map<String, Long> signatures)
     implements SourceSplit {
+
+  Progress(String splitId, @Nullable LogMark mark, String gap, List<TableState> tables) {
+    this(splitId, mark, gap, tables, Map.of());
+  }
 
   /** Gives up the position, and with it all that is known of the tables but their names. */
   Progress lost(String reason) {

@@ -5,6 +5,8 @@ import io.catchment.schemas.pipeline.PhysicalTable;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -15,25 +17,26 @@ final class Survey {
   private final Selection selection;
   private final Catalog catalog;
   private final TableStates tables;
+  private final BinaryLog.Status log;
   private final Set<TableName> listed = new LinkedHashSet<>();
 
   Survey(Selection selection, Catalog catalog, TableStates tables) throws SQLException {
     this.selection = selection;
     this.catalog = catalog;
     this.tables = tables;
+    this.log = new BinaryLog(catalog.session()).status();
     catalog.tables().stream()
         .filter(name -> tables.get(name) != null || selection.wants(name))
         .forEach(listed::add);
   }
 
   void queueNewAndMended() throws SQLException {
-    BinaryLog.Status log = new BinaryLog(catalog.session()).status();
     for (TableState table : tables.list()) {
       if (table.stage() == Stage.UNREADABLE) {
-        lookAgain(table, log);
+        lookAgain(table);
       } else if (table.stage() == Stage.MISSING && listed.contains(table.name())) {
         tables.queue(table.name(), "it is back");
-      } else if (table.followed() != null && !log.logs(table.name().database())) {
+      } else if (table.followed() != null && (log.blind() || !log.logs(table.name().database()))) {
         tables.queue(table.name(), "its database is kept out of the log");
       }
     }
@@ -42,6 +45,22 @@ final class Survey {
         tables.queue(name, "it is new");
       }
     }
+  }
+
+  /** Takes the signatures that the last survey gave. */
+  Map<String, Long> queueAlteredUnlogged(Map<String, Long> before) throws SQLException {
+    if (log.blind() || (log.filter().isEmpty() && before.isEmpty())) {
+      return Map.of();
+    }
+    var unlogged = new UnloggedDdl(catalog.session());
+    Map<String, Long> now = unlogged.isAllowed() ? unlogged.signatures(listed) : Map.of();
+    for (TableState table : tables.list()) {
+      String name = table.name().sql();
+      if (table.followed() != null && !Objects.equals(before.get(name), now.get(name))) {
+        tables.queue(table.name(), "a statement may have changed it outside the log");
+      }
+    }
+    return log.filter().isEmpty() ? Map.of() : now;
   }
 
   /** For when the log has been read past the list, and so has shown each drop that it has. */
@@ -65,7 +84,7 @@ final class Survey {
         .toList();
   }
 
-  private void lookAgain(TableState table, BinaryLog.Status log) throws SQLException {
+  private void lookAgain(TableState table) throws SQLException {
     try {
       if (selection.peek(table.name(), catalog) != null) {
         log.checkLogs(table.name());

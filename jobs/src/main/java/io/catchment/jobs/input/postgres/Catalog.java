@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the system tables say about the user's tables, at one moment. It takes a few queries for any
@@ -46,10 +47,17 @@ final class Catalog {
   record Access(boolean usesSchema, boolean seesAllRows, boolean owns, boolean selectsOid) {}
 
   /**
+   * @param generated the expression that gives it; null if there is none, and empty while the table
+   *     is locked
    * @param version the transaction that last altered it
    */
   record Attribute(
-      String name, long type, String typeName, boolean generated, boolean granted, long version) {}
+      String name,
+      long type,
+      String typeName,
+      @Nullable String generated,
+      boolean granted,
+      long version) {}
 
   /**
    * One that tells all rows apart at every moment.
@@ -184,7 +192,11 @@ final class Catalog {
       throws SQLException {
     return session.byOid(
         """
-        SELECT attrelid, attname, atttypid, format_type(atttypid, atttypmod), attgenerated <> '',
+        SELECT attrelid, attname, atttypid, format_type(atttypid, atttypmod),
+          CASE WHEN attgenerated = '' THEN NULL
+            WHEN attrelid IN (SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock') THEN ''
+            ELSE (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE (adrelid, adnum) = (attrelid, attnum))
+          END,
           has_column_privilege(attrelid, attnum, 'SELECT'), xmin
         FROM pg_attribute
         WHERE attrelid IN (SELECT unnest(?::oid[])) AND attnum > 0 AND NOT attisdropped
@@ -195,7 +207,7 @@ final class Catalog {
                 row.getString(2),
                 row.getLong(3),
                 row.getString(4),
-                row.getBoolean(5),
+                row.getString(5),
                 row.getBoolean(6),
                 row.getLong(7)),
         oids);

@@ -5,21 +5,31 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.jobs.input.postgres.Capture.Field;
 import io.catchment.jobs.jdbc.PostgresColumns;
 import io.catchment.schemas.pipeline.ColumnDeclaration;
+import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Finds a member's columns and key for the declared tables that it feeds. */
 record TableFit(Selection selection, Session session, Catalog catalog, Member member) {
+  private static final Pattern TERM =
+      Pattern.compile(
+          "'[^']*'|\"[^\"]*\"|::\\s*\\w+(?: varying| precision| with(?:out)? time zone)?(?:\\([\\d, ]+\\))?(?:\\[])?|[\\p{L}\\d_.]+|[^\\s()]");
+
   /** Throws if the log cannot give what they need. */
   Captured capture() throws SQLException {
     member.holders().forEach(this::checkLogged);
@@ -32,7 +42,7 @@ record TableFit(Selection selection, Session session, Catalog catalog, Member me
         Catalog.Attribute attribute = attribute(selection.feed(table).fieldOf(column.name()));
         Form form = catalog.types().form(attribute.type());
         boolean inKey = table.table().key().contains(column.name());
-        if (attribute.generated()) {
+        if (attribute.generated() != null) {
           throw generated(attribute, inKey);
         }
         checkReadable(attribute, form, column);
@@ -47,6 +57,7 @@ record TableFit(Selection selection, Session session, Catalog catalog, Member me
         versions.append(attribute.version()).append(' ');
         versions.append(catalog.types().version(attribute.type())).append(' ');
       }
+      table.table().generated().forEach((name, declared) -> checkGenerated(table, name, declared));
       indexes.add(new Keys(selection, member, catalog.keys(member.table())).check(key, table));
     }
     // If it feeds a bag, that is the shortest, and it is read as a bag for all.
@@ -110,6 +121,42 @@ record TableFit(Selection selection, Session session, Catalog catalog, Member me
         inKey || declaration == null
             ? "Use the columns that it is computed from, or poll the table with \"type: jdbc\"."
             : "Declare it as: " + declaration);
+  }
+
+  /** The job computes such a column itself, so a column of its name must be computed alike. */
+  private void checkGenerated(TablePlan table, String column, Sql declared) {
+    Input.Feed feed = selection.feed(table);
+    List<String> terms = terms(declared.text());
+    boolean mayBeInUse =
+        table.table().storedColumns().stream()
+            .filter(stored -> terms.contains(Names.fold(stored.name())))
+            .allMatch(table.decoded()::contains);
+    Map<String, String> fields = new HashMap<>();
+    feed.renamed().forEach((name, field) -> fields.put(Names.fold(name), Names.fold(field)));
+    List<String> expected = terms.stream().map(term -> fields.getOrDefault(term, term)).toList();
+    for (Catalog.Attribute attribute : catalog.attributes(member.table())) {
+      String found = attribute.generated();
+      if (mayBeInUse
+          && attribute.name().equalsIgnoreCase(feed.fieldOf(column))
+          && (found == null || (!found.isEmpty() && !terms(found).equals(expected)))) {
+        throw selection.mistake(
+            "column \"%s\" of %s is %s, and the pipeline computes it as %s. Declare it as the table has it, or if its columns are not declared, run with --rebuild.",
+            attribute.name(),
+            member.relation(),
+            found == null ? "not generated" : "generated as " + found,
+            declared.text());
+      }
+    }
+  }
+
+  /** The words of an expression, without the casts, quotes and brackets that PostgreSQL adds. */
+  private static List<String> terms(String expression) {
+    return TERM.matcher(expression)
+        .results()
+        .map(MatchResult::group)
+        .filter(term -> !term.startsWith("::"))
+        .map(term -> term.startsWith("'") ? term : Names.fold(StringUtils.unwrap(term, '"')))
+        .toList();
   }
 
   private void checkReadable(Catalog.Attribute attribute, Form form, Column declared) {

@@ -40,11 +40,19 @@ class MySqlServersIT {
       server.restart();
       assertThat(reading.untilMended().rows("d.t")).containsExactly("2 20");
 
+      server.restart("--binlog-ignore-db=mysql");
+      assertThat(reading.await(UNREADABLE)).contains("GRANT PROCESS");
+      server.execute("GRANT PROCESS ON *.* TO cdc@'127.0.0.1'");
+      server.restart("--binlog-ignore-db=mysql");
+      reading.untilMended();
+      server.execute("USE mysql; TRUNCATE d.t; USE d; INSERT INTO t VALUES (3, 30)");
+      reading.until(() -> reading.rows("d.t").equals(List.of("3 30"))).untilMended();
+
       server.restart("--skip-log-bin");
       server.execute("UPDATE d.t SET n = 21");
       reading.await(GAP);
       server.restart();
-      assertThat(reading.untilMended().rows("d.t")).containsExactly("2 21");
+      assertThat(reading.untilMended().rows("d.t")).containsExactly("3 21");
       assertThat(reading.reported(UNREACHABLE)).anyMatch(text -> text.contains("log_bin is OFF"));
     }
   }

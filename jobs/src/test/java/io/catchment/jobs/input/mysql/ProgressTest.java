@@ -22,7 +22,7 @@ class ProgressTest {
 
   private static final String VERSION_2 =
       """
-      {"splitId":"db1","gap":"it expired",
+      {"splitId":"db1","gap":"it expired","signatures":{},
        "mark":{"owner":"7","position":{"file":"bin.000002","offset":900},"fileBegan":5,"lastLength":31,"lastChecksum":6},
        "tables":[{"name":{"database":"shop","table":"items"},"stage":"READING","reason":"it is new",
          "followed":{"capture":{"name":{"database":"shop","table":"items"},"columns":["id","note"],

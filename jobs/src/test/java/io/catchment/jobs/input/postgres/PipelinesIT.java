@@ -3,7 +3,9 @@ package io.catchment.jobs.input.postgres;
 import static io.catchment.jobs.testing.Workspace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.run.LocalRun;
+import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
 import java.nio.file.Files;
@@ -124,13 +126,37 @@ class PipelinesIT {
     production.once(1).succeeds();
     sql("INSERT INTO items VALUES (1, 10)");
 
-    new Workspace(trial, Files.readString(production.file()))
-        .once(1)
-        .refuses("belongs to another state");
+    Workspace copy = new Workspace(trial, Files.readString(production.file()));
+    copy.once(1).refuses("belongs to another state");
+    copy.cli("run", "--once", "--rebuild").refuses("belongs to another state");
 
     production.once(1).succeeds();
     assertMirrors(production);
     assertThat(production.history("problems").values()).allMatch(List::isEmpty);
+  }
+
+  @Test
+  void aGeneratedColumnMustBeComputedAsDeclared() throws Exception {
+    sql("CREATE TABLE items (id int PRIMARY KEY, v numeric GENERATED ALWAYS AS (id * 1.5) STORED)");
+    Workspace work = workspace(host(SERVER));
+    work.edit("v: INT", "v: 'NUMERIC GENERATED ALWAYS AS (ID*1.5)'");
+    assertThat(work.cli("check").succeeds().err()).doesNotContain("warning");
+
+    work.edit("ID*1.5", "id * 2");
+    work.cli("check").refuses("is generated as", "computes it as id * 2");
+    sql("ALTER TABLE items ALTER v DROP EXPRESSION");
+    work.cli("check").refuses("is not generated");
+  }
+
+  @Test
+  void aFirstRunCannotLearnItsColumnsFromAServerThatIsDown() throws Exception {
+    Workspace work = workspace("127.0.0.1:" + KafkaBroker.freePort());
+    work.edit("{columns: {id: INT, v: INT}, key: [id]}", "{}");
+
+    Cli run = work.once(1);
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("input \"erp\"", "cannot read the columns");
   }
 
   @Test
