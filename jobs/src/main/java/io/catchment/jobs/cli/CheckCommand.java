@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.OutdatedState;
 import io.catchment.jobs.run.StateFolder;
+import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.types.Column;
 import java.util.ArrayList;
@@ -52,8 +53,8 @@ final class CheckCommand implements Callable<Integer> {
                         + feature.name()
                         + ": "
                         + feature.holders().size()
-                        + " holders of a "
-                        + feature.valueType()));
+                        + " holders of "
+                        + compared(feature)));
     lines.add("output: ok (" + job.outlet().location() + ")");
     lines.add("state: " + standing);
     lines.forEach(line -> terminal.out().println(Terminal.printable(line)));
@@ -86,5 +87,14 @@ final class CheckCommand implements Callable<Integer> {
     return epoch > 0
         ? "fits; a run continues after epoch " + epoch
         : "none yet; a run starts from the beginning";
+  }
+
+  private static String compared(FeaturePlan feature) {
+    if (!feature.feature().hasColumns()) {
+      return "a " + feature.values().get(0).type();
+    }
+    return feature.values().stream()
+        .map(value -> value.column() + " " + value.type())
+        .collect(joining(", ", "rows (", ")"));
   }
 }

@@ -33,7 +33,8 @@ import picocli.CommandLine.ParentCommand;
 final class RunCommand implements Callable<Integer> {
 
   private static final String PROBLEMS = "problems";
-  private static final List<String> FINDINGS = List.of(PROBLEMS);
+  private static final String MESSAGES = "messages";
+  private static final List<String> FINDINGS = List.of(PROBLEMS, MESSAGES);
 
   @ParentCommand private Main main;
   @Mixin private PipelineOptions pipeline;
@@ -46,8 +47,8 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--fail-on",
       split = ",",
-      paramLabel = "problems",
-      description = "With --once: exit with 3 if a problem is open at the end.")
+      paramLabel = "WHAT",
+      description = "With --once: exit with 3 if problems, or messages, are open at the end.")
   private @Nullable List<String> failOn;
 
   @Option(
@@ -206,7 +207,9 @@ final class RunCommand implements Callable<Integer> {
       return Main.FAILED;
     }
     boolean found =
-        failOn != null && failOn.contains(PROBLEMS) && reporter.progress().problems() > 0;
+        failOn != null
+            && ((failOn.contains(PROBLEMS) && reporter.progress().problems() > 0)
+                || (failOn.contains(MESSAGES) && reporter.messagesOpen() > 0));
     return found ? Main.FOUND : 0;
   }
 }

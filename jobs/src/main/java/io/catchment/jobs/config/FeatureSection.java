@@ -2,25 +2,30 @@ package io.catchment.jobs.config;
 
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Feature.Coherence;
+import io.catchment.schemas.pipeline.Feature.ColumnChoice;
 import io.catchment.schemas.pipeline.Feature.Decisions;
 import io.catchment.schemas.pipeline.Feature.Holder;
 import io.catchment.schemas.pipeline.Feature.OnConflict;
 import io.catchment.schemas.pipeline.Feature.Paradigm;
+import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.pipeline.Feature.Role;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
-import io.catchment.schemas.types.Column;
-import io.catchment.schemas.types.ColumnType;
+import io.catchment.schemas.pipeline.View;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one entry of {@code features}. */
 final class FeatureSection {
@@ -28,86 +33,161 @@ final class FeatureSection {
   private static final Pattern TOLERANCE =
       Pattern.compile("(\\d{0,99}\\.)?\\d{1,99}([eE][-+]?\\d{1,3})?");
 
+  private final Setting setting;
+  private final Section section;
   private final List<Table> tables;
-  private final List<String> tableNames;
+  private final List<String> relations;
+  private final Duration settle;
+  private final Paradigm paradigm;
+  private final @Nullable ColumnChoice values;
 
-  private FeatureSection(List<Table> tables) {
+  private FeatureSection(Setting setting, List<Table> tables, List<View> views) {
+    this.setting = setting;
+    this.section = new Section(setting, "feature");
     this.tables = tables;
-    this.tableNames = tables.stream().map(Table::name).toList();
+    this.relations =
+        Stream.concat(tables.stream().map(Table::name), views.stream().map(View::name)).toList();
+    this.settle = section.optional("settle").map(Setting::duration).orElse(DEFAULT_SETTLE);
+    this.paradigm =
+        section.optional("paradigm").map(s -> s.oneOf(Paradigm.class)).orElse(Paradigm.ACTIVE);
+    this.values = section.optional("values").map(FeatureSection::columnChoice).orElse(null);
   }
 
-  static Feature read(Setting setting, List<Table> tables) {
-    return new FeatureSection(tables).feature(setting);
+  static Feature read(Setting setting, List<Table> tables, List<View> views) {
+    return new FeatureSection(setting, tables, views).feature();
   }
 
-  private Feature feature(Setting setting) {
-    Section section = new Section(setting, "feature");
-    Duration settle = section.optional("settle").map(Setting::duration).orElse(DEFAULT_SETTLE);
+  private Feature feature() {
     List<Setting> suppliers = section.entries("suppliers");
     if (suppliers.isEmpty()) {
       throw setting.mistake(
           "a feature needs a supplier. Name the holder that decides the value under \"suppliers\".");
     }
     List<Holder> holders = new ArrayList<>();
-    suppliers.forEach(entry -> holders.add(holder(entry.about("supplier"), Role.SUPPLIER, settle)));
+    suppliers.forEach(entry -> holders.add(holder(entry.about("supplier"), Role.SUPPLIER)));
     // State refers to holders by position, and the order of users in the file is mere layout.
     section.entries("users").stream()
         .sorted(Comparator.comparing(Setting::key))
-        .forEach(entry -> holders.add(holder(entry.about("user"), Role.USER, settle)));
+        .forEach(entry -> holders.add(holder(entry.about("user"), Role.USER)));
     checkNamesDiffer(holders);
     return new Feature(
         setting.key(),
+        values,
         section.optional("coherence").map(s -> s.oneOf(Coherence.class)).orElse(Coherence.STRONG),
-        section.optional("paradigm").map(s -> s.oneOf(Paradigm.class)).orElse(Paradigm.ACTIVE),
+        paradigm,
         section
             .optional("on_conflict")
             .map(s -> s.oneOf(OnConflict.class))
             .orElse(OnConflict.REPORT),
         section.optional("compare").map(Setting::sql).orElse(null),
         section.optional("tolerance").map(FeatureSection::tolerance).orElse(BigDecimal.ZERO),
-        section.optional("links").map(this::links).orElse(null),
-        section
-            .optional("accepted")
-            .map(s -> decisions(s, Decisions.ACCEPTED_COLUMNS))
-            .orElse(null),
+        section.optional("links").map(this::decisions).orElse(null),
+        section.optional("accepted").map(this::decisions).orElse(null),
         section.flag("publish_entities"),
         holders,
         setting.place());
   }
 
-  private Holder holder(Setting setting, Role role, Duration settle) {
-    Section section = new Section(setting, "holder");
-    List<Sql> entity = section.required("entity").items().stream().map(Setting::sql).toList();
+  private static ColumnChoice columnChoice(Setting values) {
+    if (values.isMapping()) {
+      throw values.mistake(
+          "a feature's \"values\" is all, or a list of columns. Map other names in the \"values\" of a holder.");
+    }
+    if (!values.isList() && values.text().equals("all")) {
+      return new ColumnChoice(List.of(), values.place());
+    }
+    List<String> names = new ArrayList<>();
+    for (Setting item : values.items()) {
+      if (Names.find(item.nonBlankText(), names).isPresent()) {
+        throw item.mistake("\"values\" has \"" + item.text() + "\" twice. Remove one.");
+      }
+      names.add(item.text());
+    }
+    if (names.isEmpty()) {
+      throw values.mistake("\"values\" is empty. Write all, or list the columns to compare.");
+    }
+    return new ColumnChoice(names, values.place());
+  }
+
+  private Holder holder(Setting entry, Role role) {
+    Section holder = new Section(entry, "holder");
+    List<Sql> entity = holder.required("entity").items().stream().map(Setting::sql).toList();
     if (entity.isEmpty()) {
-      throw section
+      throw holder
           .required("entity")
           .mistake("\"entity\" is empty. Name what identifies the entity.");
     }
-    if (role == Role.SUPPLIER && section.flag("required")) {
-      throw section
-          .required("required")
-          .mistake("only a user can be \"required\" to copy the value. Remove it.");
-    }
     String table =
-        section
+        holder
             .optional("table")
-            .map(t -> t.oneOf("table", tableNames))
-            .orElseGet(() -> setting.keyOneOf("table", tableNames));
-    if (table(table).key().isEmpty()) {
-      throw setting.mistake(
+            .map(t -> t.oneOf("table", relations))
+            .orElseGet(() -> entry.keyOneOf("table", relations));
+    if (tables.stream().anyMatch(known -> known.name().equals(table) && known.isBag())) {
+      throw entry.mistake(
           "table \"%s\" has no key, so a message could not name a row. Give it a \"key\"."
               .formatted(table));
     }
+    checkKindOfValue(holder);
     return new Holder(
-        setting.key(),
+        entry.key(),
         role,
         table,
-        section.optional("where").map(Setting::sql).orElse(null),
+        holder.optional("where").map(Setting::sql).orElse(null),
         entity,
-        section.required("value").sql(),
-        section.flag("required"),
-        section.optional("settle").map(Setting::duration).orElse(settle),
-        setting.place());
+        values == null ? holder.required("value").sql() : null,
+        otherNames(holder),
+        required(holder, role),
+        holder.optional("settle").map(Setting::duration).orElse(settle),
+        entry.place());
+  }
+
+  private void checkKindOfValue(Section holder) {
+    Optional<Setting> misplaced = holder.optional(values == null ? "values" : "value");
+    if (misplaced.isPresent()) {
+      throw misplaced
+          .get()
+          .mistake(
+              values == null
+                  ? "a holder's \"values\" only maps names. Give the feature \"values: all\", or a list of columns."
+                  : "the feature compares columns, so a holder has no \"value\". Map other names with \"values: {city: town}\".");
+    }
+  }
+
+  private static Map<String, Sql> otherNames(Section holder) {
+    Map<String, Sql> mapped = new LinkedHashMap<>();
+    for (Setting entry : holder.entries("values")) {
+      if (Names.find(entry.key(), mapped.keySet()).isPresent()) {
+        throw entry.mistake("\"values\" has \"" + entry.key() + "\" twice. Remove one.");
+      }
+      mapped.put(entry.key(), entry.sql());
+    }
+    return mapped;
+  }
+
+  /** Where tables are compared, a row that is lacking is a difference like any other. */
+  private Required required(Section holder, Role role) {
+    boolean byDefault = values != null && role == Role.USER && paradigm == Paradigm.ACTIVE;
+    Required required =
+        holder
+            .optional("required")
+            .map(FeatureSection::required)
+            .orElse(byDefault ? Required.TRUE : Required.FALSE);
+    if (role == Role.SUPPLIER && required != Required.FALSE) {
+      throw holder
+          .required("required")
+          .mistake("only a user can be \"required\" to copy the value. Remove it.");
+    }
+    return required;
+  }
+
+  private static Required required(Setting given) {
+    return switch (Names.fold(given.text())) {
+      case "each" -> Required.EACH;
+      case "true", "yes", "on" -> Required.TRUE;
+      case "false", "no", "off" -> Required.FALSE;
+      default ->
+          throw given.mistake("\"required\" is true, false or each, not \"" + given.text() + "\".");
+    };
   }
 
   private static void checkNamesDiffer(List<Holder> holders) {
@@ -130,41 +210,7 @@ final class FeatureSection {
     return new BigDecimal(setting.text());
   }
 
-  private Decisions links(Setting setting) {
-    Decisions links = decisions(setting, Decisions.LINK_COLUMNS);
-    if (!Set.copyOf(table(links.table()).keyColumns())
-        .equals(Set.copyOf(links.columns().subList(0, 2)))) {
-      throw setting.mistake(
-          "table \"%s\" could link one name to several entities. Give it \"key: [holder, known_as]\"."
-              .formatted(links.table()));
-    }
-    return links;
-  }
-
-  private Decisions decisions(Setting setting, List<String> wanted) {
-    Table table = table(setting.oneOf("table", tableNames));
-    List<String> declared = table.columns().stream().map(Column::name).toList();
-    List<Column> columns = new ArrayList<>();
-    for (String name : wanted) {
-      Optional<Column> column = Names.find(name, declared).map(table::column);
-      if (column.isEmpty()) {
-        throw setting.mistake(
-            "table \"%s\" has no column \"%s\". A table for \"%s\" needs the columns %s."
-                .formatted(table.name(), name, setting.key(), String.join(", ", wanted)));
-      }
-      // Any other type could write a value otherwise than its holder does, and never match.
-      ColumnType type = column.get().type();
-      if (!type.equals(ColumnType.STRING) && !type.isInteger()) {
-        throw setting.mistake(
-            "column \"%s\" of table \"%s\" is %s, and is matched as text. Declare it STRING."
-                .formatted(name, table.name(), type));
-      }
-      columns.add(column.get());
-    }
-    return new Decisions(table.name(), columns);
-  }
-
-  private Table table(String declaredName) {
-    return tables.get(tableNames.indexOf(declaredName));
+  private Decisions decisions(Setting table) {
+    return new Decisions(table.oneOf("table", relations), table.place());
   }
 }

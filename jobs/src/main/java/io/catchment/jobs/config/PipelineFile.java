@@ -59,7 +59,7 @@ public final class PipelineFile {
     List<View> views = section.entries("views").stream().map(v -> view(v.about("view"))).toList();
     List<Feature> features =
         section.entries("features").stream()
-            .map(feature -> FeatureSection.read(feature.about("feature"), tables))
+            .map(feature -> FeatureSection.read(feature.about("feature"), tables, views))
             .toList();
     return new Pipeline(
         name,

@@ -62,6 +62,10 @@ final class Setting {
     return node instanceof MappingNode;
   }
 
+  boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
   boolean isEmpty() {
     return node.getTag().equals(Tag.NULL);
   }

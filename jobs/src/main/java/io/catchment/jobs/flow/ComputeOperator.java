@@ -64,6 +64,7 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
               input.weight());
     } catch (BadValue e) {
       reject(owner.leavesOut(table, columns, input.row(), e), input.weight());
+      failed(input);
       return;
     }
     computed(result);
@@ -72,6 +73,9 @@ class ComputeOperator extends EpochOperator<Delta> implements OneInputStreamOper
   void computed(Delta delta) {
     emit(delta);
   }
+
+  /** Takes a row that is left out. */
+  void failed(Delta input) {}
 
   @Override
   void drain(long epoch) {}

@@ -42,10 +42,11 @@ public final class Dataflow {
   private final Launch launch;
   private final List<SingleOutputStreamOperator<Signal>> intakes = new ArrayList<>();
   private @Nullable SingleOutputStreamOperator<Signal> registry;
-  private final Map<String, DataStream<Delta>> mirrors = new HashMap<>();
+  private final Map<String, SingleOutputStreamOperator<Delta>> mirrors = new HashMap<>();
   private final List<DataStream<Delta>> rejected = new ArrayList<>();
   private final List<DataStream<Delta>> sources = new ArrayList<>();
   private final List<DataStream<Signal>> signals = new ArrayList<>();
+  private final List<DataStream<Signal>> laterSignals = new ArrayList<>();
   private final List<DataStream<Publication>> publications = new ArrayList<>();
 
   private Dataflow(StreamExecutionEnvironment flink, Plan plan, Launch launch) {
@@ -75,8 +76,8 @@ public final class Dataflow {
       flow.barriersOnly();
     }
     flow.registry();
-    ViewFlow.build(flow, plan);
-    plan.features().forEach(feature -> FeatureFlow.build(flow, plan, feature));
+    Function<Step.Shared, DataStream<Delta>> views = ViewFlow.build(flow, plan);
+    plan.features().forEach(feature -> new FeatureFlow(flow, plan, feature, views).build());
     flow.reports();
     union(flow.publications).sinkTo(sink).name("output").uid("output");
   }
@@ -151,7 +152,7 @@ public final class Dataflow {
     return mirrors.computeIfAbsent(((Step.Scan) step).table(), this::mirror);
   }
 
-  private DataStream<Delta> mirror(String table) {
+  private SingleOutputStreamOperator<Delta> mirror(String table) {
     List<DataStream<RowEvent>> events = new ArrayList<>(List.of(fromIntakes(Side.table(table))));
     if (registry != null) {
       events.add(registry.getSideOutput(Side.table(table)));
@@ -167,6 +168,21 @@ public final class Dataflow {
       sources.add(mirror.getSideOutput(Side.SOURCES));
     }
     return mirror;
+  }
+
+  /** What is known of the rows that a scan lacks because they were rejected. */
+  DataStream<Delta> unreadableRows(Step.Scan scan) {
+    return mirrors.computeIfAbsent(scan.table(), this::mirror).getSideOutput(Side.UNREADABLE);
+  }
+
+  /** All that the inputs say, and the mirrors that are wired so far. */
+  DataStream<Signal> inputSignals() {
+    return union(signals);
+  }
+
+  /** Adds what the operator finds to the {@link FeatureProblems}. */
+  void findings(SingleOutputStreamOperator<?> operator) {
+    laterSignals.add(operator.getSideOutput(Side.SIGNALS));
   }
 
   /** Runs the operator of a step on the step's input, and reports the rows on which it fails. */
@@ -192,19 +208,19 @@ public final class Dataflow {
 
   SingleOutputStreamOperator<Publication> publish(
       String what, List<DataStream<Delta>> deltas, Publisher publisher) {
-    return publishAs("publish/" + what, deltas, publisher);
+    return publishAs("publish/" + what, deltas, fromIntakes(Side.LOADS), publisher);
   }
 
   SingleOutputStreamOperator<Publication> publishAs(
-      String name, List<DataStream<Delta>> deltas, Publisher publisher) {
+      String name, List<DataStream<Delta>> deltas, DataStream<Signal> heard, Publisher publisher) {
     publisher.launch = launch;
     SingleOutputStreamOperator<Publication> records =
         byKey(deltas)
-            .connect(fromIntakes(Side.LOADS).broadcast())
+            .connect(heard.broadcast())
             .transform(name, Publication.TYPE, publisher)
             .uid(name);
     publications.add(records.forward());
-    signals.add(records.getSideOutput(Side.SIGNALS));
+    laterSignals.add(records.getSideOutput(Side.SIGNALS));
     return records;
   }
 
@@ -214,7 +230,7 @@ public final class Dataflow {
     String name = EpochsOperator.UID;
     // One subtask of the sink writes them all, and so commits them in order.
     publications.add(
-        union(signals)
+        union(Stream.concat(signals.stream(), laterSignals.stream()).toList())
             .transform(name, Publication.TYPE, new EpochsOperator(plan, launch))
             .uid(name)
             .setParallelism(1)

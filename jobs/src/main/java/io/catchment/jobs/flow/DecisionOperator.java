@@ -1,33 +1,61 @@
 package io.catchment.jobs.flow;
 
-import io.catchment.schemas.pipeline.Feature;
-import io.catchment.schemas.plan.Step;
-import io.catchment.schemas.rows.Delta;
-import io.catchment.state.akdb.DecisionRows;
+import static java.util.Objects.requireNonNull;
 
-/** Gives the rows of {@code links} or {@code accepted} to a feature, by entity. */
+import io.catchment.jobs.output.CsvCell;
+import io.catchment.schemas.plan.FeaturePlan;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.rows.Delta;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.akdb.DecisionRows;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives the rows of {@code links} or {@code accepted} to a feature, by entity. Of the features that
+ * share a table, the first counts the names in it for {@link FeatureProblems}.
+ */
 final class DecisionOperator extends ComputeOperator {
   private static final long serialVersionUID = 1L;
 
-  private final Feature feature;
+  private final FeaturePlan feature;
+  private final DecisionKind kind;
+  private final String table;
+  private final boolean countsNames;
+  private final Map<Row, Long> names = new HashMap<>();
   private transient DecisionRows rows;
 
-  DecisionOperator(Feature feature, Step.Compute step) {
-    super(step, new Owner("feature", feature.name()), 0, 0);
+  DecisionOperator(Plan plan, FeaturePlan feature, DecisionKind kind) {
+    super(requireNonNull(kind.rows(feature)), new Owner("feature", feature.name()), 0, 0);
     this.feature = feature;
+    this.kind = kind;
+    this.table = requireNonNull(kind.table(feature));
+    this.countsNames = kind.readers(plan, table).get(0).name().equals(feature.name());
   }
 
   @Override
   public void open() {
     super.open();
-    rows = new DecisionRows(feature);
+    rows = new DecisionRows(feature, CsvCell::unprotected);
   }
 
   @Override
   void computed(Delta delta) {
-    Delta byEntity = rows.delta(delta.row(), delta.weight());
-    if (byEntity != null) {
-      emit(byEntity);
+    List<Delta> byEntity =
+        kind == DecisionKind.LINKS
+            ? rows.link(delta.row(), delta.weight())
+            : rows.acceptances(delta.row(), delta.weight());
+    byEntity.forEach(this::emit);
+    if (countsNames) {
+      names.merge(kind.names(delta.row()), delta.weight(), Long::sum);
     }
+  }
+
+  @Override
+  void drain(long epoch) {
+    names.forEach(
+        (named, more) -> emit(Side.SIGNALS, FeatureProblems.decided(kind, table, named, more)));
+    names.clear();
   }
 }

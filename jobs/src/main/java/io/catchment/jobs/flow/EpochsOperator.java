@@ -75,6 +75,8 @@ final class EpochsOperator extends EpochOperator<Publication>
   private transient ListState<Row> savedProblems;
   private transient ListState<Row> savedRejectedRows;
   private transient RejectedRows rejectedRows;
+  private transient ListState<Row> savedFindings;
+  private transient FeatureProblems findings;
   private transient OpenProblems problems;
   private transient StreamEncoder problemEncoder;
   private transient StreamEncoder encoder;
@@ -120,6 +122,8 @@ final class EpochsOperator extends EpochOperator<Publication>
     problems = new OpenProblems(plan, rows(savedProblems));
     savedRejectedRows = state.getListState(rowList("rejected rows"));
     rejectedRows = new RejectedRows(plan, rows(savedRejectedRows));
+    savedFindings = state.getListState(rowList("findings"));
+    findings = new FeatureProblems(plan, rows(savedFindings));
     problemEncoder = new StreamEncoder(plan, Streams.PROBLEMS);
     hold = new Hold(state, launch);
     receipts = new Receipts(state, plan);
@@ -157,6 +161,8 @@ final class EpochsOperator extends EpochOperator<Publication>
         noticeStall();
       }
       case MAY_LACK_ROWS, LACKS_MORE_ROWS, LACKS_ROWS -> rejectedRows.accept(signal);
+      case FOUND -> findings.accept(signal);
+      case REQUIRED -> throw new IllegalStateException("only a feature requires a source");
       case COUNTED -> totals.merge(signal.name(), signal.number(), Long::sum);
       case RECOUNTED -> recounts.merge(signal.name(), signal.number(), Long::sum);
       case WARNING -> {
@@ -201,6 +207,7 @@ final class EpochsOperator extends EpochOperator<Publication>
     receipts.confirm(outlet);
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     rejectedRows.problemsIfChanged().ifPresent(problems::replaceRejectedRows);
+    findings.problemsIfChanged().ifPresent(problems::replaceOfFeatures);
     announce(problems.settle(now));
     if (hold.isOn() && isLoaded()) {
       endRebuild();
@@ -281,6 +288,7 @@ final class EpochsOperator extends EpochOperator<Publication>
         totals.entrySet().stream().map(total -> Row.of(total.getKey(), total.getValue())).toList());
     receipts.save();
     savedRejectedRows.update(rejectedRows.snapshot());
+    savedFindings.update(findings.snapshot());
     savedProblems.update(problems.snapshot());
     savedLoaded.update(loaded.stream().map(input -> Row.of(input)).toList());
   }

@@ -12,10 +12,13 @@ import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.akdb.Akdb;
 import io.catchment.state.akdb.Alarms;
-import io.catchment.state.akdb.Takeover;
+import io.catchment.state.akdb.SupplierProblem;
 import io.catchment.state.batch.Change;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.Triggerable;
@@ -33,6 +36,8 @@ final class IncoherencePublisher extends Publisher
   private final FeaturePlan feature;
   private transient Akdb akdb;
   private transient InternalTimerService<Row> timers;
+  private transient SupplierProblems problems;
+  private transient KnownSources sources;
   private long sendingEpoch;
   private long opened;
 
@@ -42,9 +47,29 @@ final class IncoherencePublisher extends Publisher
   }
 
   @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    problems = new SupplierProblems(plan, feature, context.getOperatorStateStore());
+    sources = new KnownSources(plan.pipeline(), feature, context.getOperatorStateStore());
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    boolean first = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
+    problems.save(first);
+    sources.save(first);
+  }
+
+  @Override
   public void open() {
     super.open();
-    akdb = new Akdb(feature, store, this, this);
+    var indexes =
+        new Akdb.Indexes(
+            sources.asked(),
+            new StoredEntitySet(groupShelves(), Row.of("entities")),
+            new StoredEntitySet(groupShelves(), Row.of("waiting")));
+    akdb = new Akdb(feature, store, indexes, this, this);
     timers = getInternalTimerService("alarms", RowFormat.TYPE.serializer(), this);
   }
 
@@ -54,14 +79,23 @@ final class IncoherencePublisher extends Publisher
   }
 
   @Override
+  void hear(Signal signal) {
+    problems.accept(signal);
+    sources.accept(signal);
+  }
+
+  @Override
   void apply(Row entity, List<Change> changes, long epoch) {
     akdb.apply(entity, changes, now());
   }
 
   @Override
   void applied(long epoch) throws Exception {
+    Set<SupplierProblem> open = problems.settle();
     if (plan.inputs().stream().filter(this::isAwaited).allMatch(loads::isCaughtUp)) {
       sendingEpoch = epoch;
+      akdb.distrust(open);
+      akdb.require(sources.takeUnasked(), now());
       if (isHeld()) {
         takeOverOpenMessages();
       }
@@ -75,18 +109,13 @@ final class IncoherencePublisher extends Publisher
 
   /** With no alarm rung so far, the AKDB itself finds the difference from them. */
   private void takeOverOpenMessages() {
-    Takeover takeover = new Takeover(feature, store, this);
     Predicate<JsonNode> here = record -> holds(Row.of(record.path("entity").asText()));
     new StandingRecords(this, Streams.INCOHERENCE, here.and(this::isOwn))
         .drain(
             record -> {
-              if (record.hasNonNull("reason")) {
-                return;
-              }
-              IncoherenceRecord open = AvroForm.fill(new IncoherenceRecord(), record);
-              opened++;
-              if (!takeover.adopt(open, now())) {
-                message(Takeover.removed(open, sendingEpoch));
+              if (!record.hasNonNull("reason")) {
+                opened++;
+                akdb.adopt(AvroForm.fill(new IncoherenceRecord(), record), sendingEpoch, now());
               }
             });
   }
@@ -102,12 +131,12 @@ final class IncoherencePublisher extends Publisher
   private boolean isAwaited(Input input) {
     return launch.once()
         || isHeld()
-        || feature.feature().tables().stream().anyMatch(table -> input.feed(table).isPresent());
+        || feature.tables().stream().anyMatch(table -> input.feed(table).isPresent());
   }
 
   @Override
   public void onEventTime(InternalTimer<Row, Row> alarm) {
-    akdb.ring(alarm.getKey(), alarm.getNamespace(), sendingEpoch);
+    akdb.ring(alarm.getKey(), alarm.getNamespace(), sendingEpoch, now());
   }
 
   @Override

@@ -89,6 +89,11 @@ final class MirrorOperator extends EpochOperator<Delta>
   }
 
   @Override
+  public void unreadable(Row known, long weight) {
+    emit(Side.UNREADABLE, new Delta(0, Row.EMPTY, known, weight));
+  }
+
+  @Override
   public void unheld(Row complaint) {
     reject(complaint, 1);
   }

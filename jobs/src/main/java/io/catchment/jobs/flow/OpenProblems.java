@@ -46,6 +46,7 @@ final class OpenProblems {
   private final Map<Reader, List<ProblemReport>> outages = new HashMap<>();
 
   private List<ProblemReport> rejectedRows = List.of();
+  private List<ProblemReport> ofFeatures = List.of();
   private Map<Row, Open> open = new LinkedHashMap<>();
   private Map<Row, Open> published;
   private boolean changed = true;
@@ -58,7 +59,7 @@ final class OpenProblems {
       Instant since = Instant.ofEpochMilli(fields.integer());
       ProblemReport report = ProblemReport.decode(fields.rest());
       open.put(report.identity(), new Open(part, since, report));
-      if (!report.is(Problem.Kind.REJECTED_ROWS)
+      if (!report.isCounted()
           && input(report.input())
               .filter(input -> input.connector().hostLabels().contains(part))
               .isPresent()) {
@@ -82,6 +83,12 @@ final class OpenProblems {
   /** Takes all the problems that {@link RejectedRows} has. */
   void replaceRejectedRows(List<ProblemReport> reports) {
     rejectedRows = reports;
+    changed = true;
+  }
+
+  /** Takes all the problems that {@link FeatureProblems} has. */
+  void replaceOfFeatures(List<ProblemReport> reports) {
+    ofFeatures = reports;
     changed = true;
   }
 
@@ -118,6 +125,7 @@ final class OpenProblems {
         };
     reported.forEach((reader, all) -> all.forEach(report -> keep.accept(reader.part(), report)));
     rejectedRows.forEach(report -> keep.accept("", report));
+    ofFeatures.forEach(report -> keep.accept("", report));
     List<ProblemReport> opened =
         next.values().stream()
             .map(Open::report)
@@ -165,6 +173,11 @@ final class OpenProblems {
         });
     published = open;
     return records;
+  }
+
+  /** Those that were open when they were last settled. */
+  List<ProblemReport> reports() {
+    return open.values().stream().map(Open::report).toList();
   }
 
   int size() {

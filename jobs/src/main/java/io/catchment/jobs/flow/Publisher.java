@@ -62,7 +62,7 @@ abstract class Publisher extends EpochOperator<Publication>
   abstract Difference difference();
 
   @Override
-  public final void initializeState(StateInitializationContext context) throws Exception {
+  public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
     hold = new Hold(context.getOperatorStateStore(), launch);
   }
@@ -85,8 +85,16 @@ abstract class Publisher extends EpochOperator<Publication>
 
   @Override
   public final void processElement2(StreamRecord<Signal> record) {
-    loads.accept(record.getValue());
+    Signal signal = record.getValue();
+    if (signal.kind() == Signal.Kind.CAUGHT_UP) {
+      loads.accept(signal);
+    } else {
+      hear(signal);
+    }
   }
+
+  /** Takes any other signal of its second input. */
+  void hear(Signal signal) {}
 
   final void add(Delta delta) {
     buffer.add(delta);

@@ -19,6 +19,12 @@ final class Side {
   /** What intakes tell the registry of origins. */
   static final OutputTag<InputNote> NOTES = new OutputTag<>("notes", InputNote.TYPE);
 
+  /** What is known of the rows that a mirror lacks because they were rejected. */
+  static final OutputTag<Delta> UNREADABLE = new OutputTag<>("unreadable", DeltaCodec.TYPE);
+
+  /** The sources that a holder's rows have under {@code required: each}. */
+  static final OutputTag<Signal> SOURCES_REQUIRED = new OutputTag<>("required", Signal.TYPE);
+
   /** Sources that have become known, and their witnesses. */
   static final OutputTag<Delta> WITNESSES = new OutputTag<>("witnesses", DeltaCodec.TYPE);
 

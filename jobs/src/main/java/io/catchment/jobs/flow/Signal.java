@@ -41,6 +41,12 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
     LACKS_MORE_ROWS,
     /** As {@link #MAY_LACK_ROWS}, and its version has {@code number} rows that no mirror counts. */
     LACKS_ROWS,
+    /**
+     * {@code number} more rows are as the finding {@code rows} says; see {@link FeatureProblems}.
+     */
+    FOUND,
+    /** {@code rows} are a holder and one of its sources, which must hold every entity. */
+    REQUIRED,
     /** The user should hear {@code detail} once. */
     WARNING
   }
@@ -73,6 +79,14 @@ record Signal(Kind kind, String name, String detail, long number, Row rows) {
 
   static Signal lacksRows(Row origin, ProblemReport report, long rows) {
     return new Signal(Kind.LACKS_ROWS, "", "", rows, Row.of(origin, report.encode()));
+  }
+
+  static Signal found(Row finding, long more) {
+    return new Signal(Kind.FOUND, "", "", more, finding);
+  }
+
+  static Signal required(int holder, String source) {
+    return new Signal(Kind.REQUIRED, "", "", 0, Row.of(holder, source));
   }
 
   static Signal counted(String total, long more) {

@@ -63,7 +63,7 @@ final class StepFlow {
     return flow.rows(step, owner.path(reader));
   }
 
-  private DataStream<Delta> shared(int index) {
+  DataStream<Delta> shared(int index) {
     DataStream<Delta> rows = shared.get(index);
     if (rows == null) {
       rows = compute("shared/" + index, view.shared().get(index), 0, 0);

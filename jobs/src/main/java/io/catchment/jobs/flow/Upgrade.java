@@ -141,13 +141,24 @@ final class Upgrade {
   private void feature(FeaturePlan planned) {
     Feature feature = planned.feature();
     String name = Manifest.name("feature", feature.name());
+    // Format 3 had neither, so such a feature counts as edited.
+    if (feature.hasColumns()
+        || planned.holders().stream().anyMatch(FeaturePlan.HolderPlan::isView)) {
+      return;
+    }
     for (Feature.Holder holder : feature.holders()) {
       Table table = plan.pipeline().table(holder.table());
       Stream.concat(holder.entity().stream(), Stream.of(holder.value(), holder.where()))
           .forEach(each -> expression(name, each, table));
     }
-    expression(
-        name, feature.compare(), Feature.scopeOfCompare(planned.valueType(), feature.place()));
+    ColumnType type = planned.values().get(0).type();
+    expression(name, feature.compare(), Feature.scopeOfCompare(type, feature.place()));
+    if (planned.accepted() != null
+        && planned.accepted().outputs().stream()
+            .skip(Feature.Decisions.ACCEPTED_COLUMNS.size())
+            .anyMatch(narrowing -> !narrowing.refs().isEmpty())) {
+      outdated.add(name + " now reads \"feature\" and \"column\" in its table of acceptances");
+    }
   }
 
   private void expression(String name, @Nullable Sql expression, Table table) {

@@ -8,6 +8,7 @@ import io.catchment.jobs.wire.DeltaCodec;
 import io.catchment.jobs.wire.RowFormat;
 import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Delta;
@@ -39,10 +40,16 @@ final class ViewFlow {
     this.firstVia = firstVia;
   }
 
-  static void build(Dataflow flow, Plan plan) {
-    if (plan.views().isEmpty()) {
-      return;
+  /** Gives the rows that the views share, for features to read. */
+  static Function<Step.Shared, DataStream<Delta>> build(Dataflow flow, Plan plan) {
+    Map<String, StepFlow> steps = new HashMap<>();
+    if (!plan.views().isEmpty()) {
+      build(flow, plan, steps);
     }
+    return rows -> requireNonNull(steps.get(rows.view())).shared(rows.index());
+  }
+
+  private static void build(Dataflow flow, Plan plan, Map<String, StepFlow> steps) {
     List<ViewFlow> views = new ArrayList<>();
     int vias = 0;
     for (ViewPlan view : plan.views()) {
@@ -61,7 +68,6 @@ final class ViewFlow {
 
     List<DataStream<Delta>> results = new ArrayList<>();
     List<DataStream<Delta>> relevance = new ArrayList<>(List.of(distances));
-    Map<String, StepFlow> steps = new HashMap<>();
     Function<String, StepFlow> stepsOf = name -> requireNonNull(steps.get(name));
     for (ViewFlow each : views) {
       steps.put(

@@ -26,6 +26,15 @@ public record Problem(
     /** A value is in use that may be cut short or made up. Nothing is repaired from its table. */
     UNCERTAIN,
     /** A table lacks rows that were rejected. */
-    REJECTED_ROWS
+    REJECTED_ROWS,
+    /** A feature leaves out rows of a holder. */
+    UNCOMPARED_ROWS,
+    /** A link or an acceptance names a feature, holder or column that there is not. */
+    UNMATCHED_DECISION;
+
+    /** Whether it is found by counting rows, rather than reported by a reader. */
+    public boolean isCounted() {
+      return compareTo(REJECTED_ROWS) >= 0;
+    }
   }
 }

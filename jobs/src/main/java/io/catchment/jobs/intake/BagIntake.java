@@ -110,7 +110,7 @@ final class BagIntake extends TableIntake {
     } catch (BadValue e) {
       Row key = identity(change.after);
       if (!comparesVersions || bad.isEmpty()) {
-        markRejected(key, origin);
+        markRejected(key, Row.EMPTY, origin);
       }
       throw e;
     }

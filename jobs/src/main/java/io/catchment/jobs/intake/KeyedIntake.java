@@ -69,7 +69,7 @@ final class KeyedIntake extends TableIntake {
       reject(e.reason(), change, event, key != null || old == null ? key : old.key());
       Row marked = key != null ? key : standInKey(change.after);
       if (marked != null) {
-        markRejected(marked, origin);
+        markRejected(marked, decoder.readable(change.after, origin), origin);
       }
     }
     return key;
@@ -120,7 +120,8 @@ final class KeyedIntake extends TableIntake {
   void refuse(String reason, Envelope change, Event event, Origin origin) {
     Identity row = identify(change.after.isPresent() ? change.after : change.before, event, origin);
     reject(reason, change, event, row == null ? null : row.key());
-    remove(row, origin, /* rejected= */ change.after.isPresent());
+    // Only the key is believed of it.
+    remove(row, origin, change.after.isPresent() ? decoder.onlyKey(change.after, origin) : null);
   }
 
   @Override
@@ -131,7 +132,7 @@ final class KeyedIntake extends TableIntake {
   @Override
   void removeByKey(byte[] key, Origin origin, Role role) {
     outflow.turnTo(role);
-    remove(identify(key, origin), origin, /* rejected= */ role == Role.CHANGE);
+    remove(identify(key, origin), origin, role == Role.CHANGE ? Row.EMPTY : null);
   }
 
   private String whyNoKey(Envelope change) {
@@ -157,9 +158,10 @@ final class KeyedIntake extends TableIntake {
     return comparesVersions ? null : decoder.standInKey(image);
   }
 
-  private void remove(@Nullable Identity row, Origin origin, boolean rejected) {
-    if (rejected && row != null && isNeeded(row)) {
-      markRejected(row.key(), origin);
+  /** Takes what is known of a row that is rejected, and null for one that is gone. */
+  private void remove(@Nullable Identity row, Origin origin, @Nullable Row rejected) {
+    if (rejected != null && row != null && isNeeded(row)) {
+      markRejected(row.key(), rejected, origin);
     } else {
       remove(row, origin);
     }

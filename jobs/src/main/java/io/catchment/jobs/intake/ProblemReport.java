@@ -11,6 +11,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Problem} in the pipeline's names, on its way to the stream {@code problems}. */
@@ -87,6 +88,10 @@ public record ProblemReport(
 
   public boolean is(Problem.Kind other) {
     return kind.equals(nameOf(other));
+  }
+
+  public boolean isCounted() {
+    return Stream.of(Problem.Kind.values()).filter(this::is).anyMatch(Problem.Kind::isCounted);
   }
 
   public ProblemRecord toRecord(long epoch, boolean open, Instant since) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -138,10 +139,7 @@ final class RowDecoder {
     for (int position = 0; position < fields.length; position++) {
       ColumnReader column = fields[position];
       if (column == null) {
-        writer.fields(
-            plan.columns().get(position).equals(Table.ORIGIN)
-                ? Row.of(origin.name())
-                : origin.source());
+        writer.fields(ofOrigin(position, origin));
       } else if (column.isUnchanged(image)) {
         unchanged.set(position);
         writer.nothing();
@@ -155,5 +153,41 @@ final class RowDecoder {
       }
     }
     return writer.build();
+  }
+
+  /** As {@link #row}, with NULL for each column that cannot be read. Empty if there is no row. */
+  Row readable(Image image, Origin origin) {
+    return readable(image, origin, column -> true);
+  }
+
+  /** As {@link #readable}, with NULL for each column outside the key too. */
+  Row onlyKey(Image image, Origin origin) {
+    return readable(image, origin, key::contains);
+  }
+
+  private Row readable(Image image, Origin origin, Predicate<ColumnReader> believed) {
+    writer.truncate(0);
+    for (int position = 0; position < fields.length && image.isPresent(); position++) {
+      ColumnReader column = fields[position];
+      int start = writer.size();
+      try {
+        if (column == null) {
+          writer.fields(ofOrigin(position, origin));
+        } else if (column.isUnchanged(image) || !believed.test(column)) {
+          writer.nothing();
+        } else {
+          column.read(image, writer);
+        }
+      } catch (BadValue e) {
+        writer.truncate(start).nothing();
+      }
+    }
+    return writer.build();
+  }
+
+  private Row ofOrigin(int position, Origin origin) {
+    return plan.columns().get(position).equals(Table.ORIGIN)
+        ? Row.of(origin.name())
+        : origin.source();
   }
 }

@@ -136,8 +136,8 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
   }
 
   /** Tells the mirror that the input has a row at this key which the table lacks. */
-  final void markRejected(Row key, Origin origin) {
-    sendFallible(new RowEvent.Reject(origin.shardOf(key), key, table.isBag()), origin);
+  final void markRejected(Row key, Row readable, Origin origin) {
+    sendFallible(new RowEvent.Reject(origin.shardOf(key), key, table.isBag(), readable), origin);
   }
 
   /** Sends an event after which the mirror may find a row missing. */

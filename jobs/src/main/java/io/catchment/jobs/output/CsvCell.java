@@ -17,8 +17,16 @@ public final class CsvCell {
       return "";
     }
     // A spreadsheet takes what follows an apostrophe as text.
-    String inert =
-        FORMULA.matcher(text).find() && !NUMBER.matcher(text).matches() ? "'" + text : text;
+    String inert = isFormula(text) ? "'" + text : text;
     return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+  }
+
+  /** A cell's text without the apostrophe that {@link #of} may have given it. */
+  public static String unprotected(String text) {
+    return text.startsWith("'") && isFormula(text.substring(1)) ? text.substring(1) : text;
+  }
+
+  private static boolean isFormula(String text) {
+    return FORMULA.matcher(text).find() && !NUMBER.matcher(text).matches();
   }
 }

@@ -62,7 +62,7 @@ public final class Planner {
     ViewPlanner viewPlanner =
         new ViewPlanner(pipeline.views(), sql, promises, scans, warnings::add);
     List<ViewPlan> views = viewPlanner.planAll();
-    FeaturePlanner featurePlanner = new FeaturePlanner(pipeline, sql, promises, scans);
+    FeaturePlanner featurePlanner = new FeaturePlanner(pipeline, views, sql, promises, scans);
     return assemble(views, pipeline.features().stream().map(featurePlanner::plan).toList());
   }
 

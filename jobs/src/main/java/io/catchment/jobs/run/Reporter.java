@@ -106,6 +106,10 @@ public final class Reporter implements Watch {
     return progress.totals().minus(requireNonNullElse(atStart, NOTHING));
   }
 
+  public synchronized long messagesOpen() {
+    return progress.totals().messagesOpen(plan);
+  }
+
   public synchronized String summary() {
     Totals run = totals();
     return String.format(
@@ -115,7 +119,7 @@ public final class Reporter implements Watch {
         run.dropped(),
         run.rejected(),
         run.rowsPublished(),
-        progress.totals().messagesOpen(plan),
+        messagesOpen(),
         progress.problems() == 0
             ? ""
             : String.format(ROOT, "; %,d problems open", progress.problems()));

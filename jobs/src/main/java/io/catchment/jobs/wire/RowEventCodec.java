@@ -31,7 +31,7 @@ public enum RowEventCodec implements Codec<RowEvent> {
     } else if (event instanceof RowEvent.Delete delete) {
       write('d', out, delete.key());
     } else if (event instanceof RowEvent.Reject reject) {
-      write(reject.copy() ? 'X' : 'x', out, reject.key());
+      write(reject.copy() ? 'X' : 'x', out, reject.key(), reject.readable());
     } else if (event instanceof RowEvent.HandOver move) {
       write('h', out, move.key(), move.newKey());
     } else if (event instanceof RowEvent.Patch patch) {
@@ -82,7 +82,8 @@ public enum RowEventCodec implements Codec<RowEvent> {
     return switch (kind) {
       case 'p' -> new RowEvent.Put(shard, Codec.readRow(in), Codec.readRow(in));
       case 'd' -> new RowEvent.Delete(shard, Codec.readRow(in));
-      case 'x', 'X' -> new RowEvent.Reject(shard, Codec.readRow(in), kind == 'X');
+      case 'x', 'X' ->
+          new RowEvent.Reject(shard, Codec.readRow(in), kind == 'X', Codec.readRow(in));
       case 'h' -> new RowEvent.HandOver(shard, Codec.readRow(in), Codec.readRow(in));
       case 'm', 'u' ->
           new RowEvent.Patch(

@@ -109,7 +109,8 @@ final class Addressee {
     Table table = holding.table();
     String rowSource = message.text("source");
     if (rowSource != null) {
-      return serves(table, rowSource) && physical(message, table).isPresent();
+      boolean hasRow = message.text("origin") != null;
+      return serves(table, rowSource) && (!hasRow || physical(message, table).isPresent());
     }
     // The holder has no row, and any source that could give it one should hear of that.
     return Optional.ofNullable(source)

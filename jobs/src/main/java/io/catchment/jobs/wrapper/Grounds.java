@@ -10,17 +10,13 @@ import java.util.stream.Stream;
 record Grounds(Pipeline pipeline, FeaturePlan plan) {
   /** Whether an open problem concerns any of them. */
   boolean suffer(JsonNode problem) {
-    Feature feature = plan.feature();
     String source = problem.path("source").textValue();
     Stream<String> suppliers =
         plan.holders().stream()
             .filter(holder -> holder.holder().role() == Feature.Role.SUPPLIER)
-            .filter(holder -> source == null || Holding.admits(pipeline, holder, source))
-            .map(holder -> holder.holder().table());
-    Stream<String> decisions =
-        Stream.concat(Stream.ofNullable(feature.links()), Stream.ofNullable(feature.accepted()))
-            .map(Feature.Decisions::table);
-    return Stream.concat(suppliers, decisions)
+            .filter(holder -> source == null || Holding.admits(holder, source))
+            .flatMap(holder -> holder.tables().stream());
+    return Stream.concat(suppliers, plan.decisionTables().stream())
         .anyMatch(
             table ->
                 problem.hasNonNull("table")
@@ -30,7 +26,7 @@ record Grounds(Pipeline pipeline, FeaturePlan plan) {
 
   /** Whether the feature is silent while this input loads, so that its messages grow old. */
   boolean await(String input) {
-    return plan.feature().tables().stream().anyMatch(table -> feeds(input, table));
+    return plan.tables().stream().anyMatch(table -> feeds(input, table));
   }
 
   private boolean feeds(String name, String table) {

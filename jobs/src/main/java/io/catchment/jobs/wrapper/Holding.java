@@ -7,6 +7,7 @@ import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
+import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
@@ -19,21 +20,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 
-/** One holder of a feature, whose table the input feeds. Not thread-safe. */
+/**
+ * One holder of a feature, whose table the input feeds, and one of its columns if the feature has
+ * any. Not thread-safe.
+ */
 final class Holding {
   private final Grounds grounds;
-  private final FeaturePlan.HolderPlan plan;
+  private final HolderPlan plan;
   private final Feature feature;
   private final Feature.Holder holder;
   private final Table table;
   private final Step.Compute rows;
   private final Projection projection;
   private final HolderRows entities;
+  private final @Nullable String featureColumn;
+  private final int field;
 
-  private Holding(FeaturePlan plan, int position, Pipeline pipeline) {
+  private Holding(FeaturePlan plan, int position, @Nullable String column, Pipeline pipeline) {
     this.grounds = new Grounds(pipeline, plan);
     this.plan = plan.holders().get(position);
     this.feature = plan.feature();
@@ -42,6 +48,8 @@ final class Holding {
     this.rows = plan.holders().get(position).rows();
     this.projection = new Projection(rows);
     this.entities = new HolderRows(plan, position);
+    this.featureColumn = column;
+    this.field = plan.valueOf(column).map(this.plan.fields()::get).orElse(HolderPlan.LACKING);
   }
 
   static List<Holding> of(Site site) {
@@ -49,7 +57,12 @@ final class Holding {
     for (FeaturePlan plan : site.plan().features()) {
       for (int i = 0; i < plan.holders().size(); i++) {
         if (site.input().feed(plan.holders().get(i).holder().table()).isPresent()) {
-          holdings.add(new Holding(plan, i, site.plan().pipeline()));
+          holdings.add(new Holding(plan, i, null, site.plan().pipeline()));
+          for (FeaturePlan.ValuePlan value : plan.values()) {
+            if (value.column() != null) {
+              holdings.add(new Holding(plan, i, value.column(), site.plan().pipeline()));
+            }
+          }
         }
       }
     }
@@ -70,7 +83,8 @@ final class Holding {
 
   boolean gets(Message message) {
     return feature.name().equals(message.text("feature"))
-        && holder.name().equals(message.text("holder"));
+        && holder.name().equals(message.text("holder"))
+        && Objects.equals(featureColumn, message.text("column"));
   }
 
   /**
@@ -78,7 +92,7 @@ final class Holding {
    * would make the row another row, or another source's.
    */
   Optional<Column> column() {
-    return rows.outputs().get(holder.entity().size()) instanceof Expr.Ref ref
+    return field != HolderPlan.LACKING && rows.outputs().get(field) instanceof Expr.Ref ref
         ? Optional.of(rows.input().columns().get(ref.index())).filter(column -> !identifies(column))
         : Optional.empty();
   }
@@ -94,17 +108,11 @@ final class Holding {
 
   /** False if the holder's {@code where} rules the source out. */
   boolean admits(String source) {
-    return admits(grounds.pipeline(), plan, source);
+    return admits(plan, source);
   }
 
-  static boolean admits(Pipeline pipeline, FeaturePlan.HolderPlan holder, String source) {
-    Table table = pipeline.table(holder.holder().table());
-    Step.Compute rows = holder.rows();
-    Set<Integer> onlySource = Set.of(rows.input().columns().indexOf(table.source()));
-    return rows.conditions().stream()
-        .filter(condition -> condition.refs().equals(onlySource))
-        .map(condition -> Evaluator.testText(condition.renumber(field -> 0), table.source().type()))
-        .allMatch(test -> test.test(source));
+  static boolean admits(HolderPlan holder, String source) {
+    return holder.isView() || Evaluator.testText(holder.admits(), holder.sourceType()).test(source);
   }
 
   /**

@@ -31,15 +31,29 @@ class FeatureMistakesTest {
 
   @TempDir Path folder;
 
-  /** A case replaces {@code old -> new}. */
   @TestFactory
-  Stream<DynamicTest> mistakes() throws IOException {
+  Stream<DynamicTest> ofOneValue() throws IOException {
+    return mistakes(PIPELINE, "mistakes.txt");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> ofColumns() throws IOException {
+    return mistakes(
+        PIPELINE
+            .replace("settle: 1s", "values: all")
+            .replace(", value: name", "")
+            .replace("value: title", "values: {name: title}"),
+        "columns.txt");
+  }
+
+  /** A case replaces {@code old -> new}. */
+  private Stream<DynamicTest> mistakes(String pipeline, String cases) throws IOException {
     return CaseFile.tests(
         FeatureMistakesTest.class,
-        "mistakes.txt",
+        cases,
         (edit, message) -> {
           String[] parts = edit.split(" -> ", 2);
-          new Workspace(folder, PIPELINE.replace(parts[0], parts[1]))
+          new Workspace(folder, pipeline.replace(parts[0], parts[1]))
               .write("keyless.csv", "id,title\n")
               .once(1)
               .refuses("pipeline.yaml:" + message);

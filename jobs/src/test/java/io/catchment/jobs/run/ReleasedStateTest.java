@@ -75,6 +75,8 @@ class ReleasedStateTest {
         .filteredOn(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
         .filteredOn(type -> !type.isAssignableTo(stateless))
         .extracting(JavaClass::getName)
+        .filteredOn(name -> !name.endsWith(".UnreadableRowsOperator")) // stores nothing
+        .filteredOn(name -> !name.endsWith(".UniqueRowsOperator")) // no release has it yet
         .isNotEmpty()
         .isSubsetOf(used);
   }

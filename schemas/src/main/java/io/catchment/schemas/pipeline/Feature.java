@@ -5,21 +5,24 @@ import io.catchment.schemas.types.ColumnType;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One fact that several holders store.
+ * One fact that several holders store, or several columns of one kind of row.
  *
+ * @param columns null if each holder has one {@code value}
  * @param compare an expression of {@code value}, under which values are equal
  * @param tolerance how far a number may lie from the reference value and still count as it
  * @param holders the suppliers in order of priority, then the users in order of name
  */
 public record Feature(
     String name,
+    @Nullable ColumnChoice columns,
     Coherence coherence,
     Paradigm paradigm,
     OnConflict onConflict,
@@ -44,14 +47,20 @@ public record Feature(
     return count;
   }
 
-  /** Every table that the feature reads. */
-  public List<String> tables() {
-    return Stream.concat(
-            holders.stream().map(Holder::table),
-            Stream.concat(Stream.ofNullable(links), Stream.ofNullable(accepted))
-                .map(Decisions::table))
-        .distinct()
-        .toList();
+  /** Whether it compares rows column by column. There, NULL is a value. */
+  public boolean hasColumns() {
+    return columns != null;
+  }
+
+  /**
+   * The columns to compare.
+   *
+   * @param names none for all that the holders share
+   */
+  public record ColumnChoice(List<String> names, Place place) implements Serializable {
+    public ColumnChoice {
+      names = List.copyOf(names);
+    }
   }
 
   /** Whether a value that only users hold is a fault (strong) or not (weak). */
@@ -72,20 +81,21 @@ public record Feature(
     PRIORITY
   }
 
-  /**
-   * A table of people's decisions: links, or accepted mismatches.
-   *
-   * @param columns the table's own, in the order of {@link #LINK_COLUMNS} or {@link
-   *     #ACCEPTED_COLUMNS}
-   */
-  public record Decisions(String table, List<Column> columns) implements Serializable {
+  /** A table or view of people's decisions: links, or accepted messages. */
+  public record Decisions(String table, Place place) implements Serializable {
     public static final List<String> LINK_COLUMNS = List.of("holder", "known_as", "entity");
     public static final List<String> ACCEPTED_COLUMNS =
         List.of("holder", "entity", "found", "expected");
 
-    public Decisions {
-      columns = List.copyOf(columns);
-    }
+    /** What a table of acceptances may have as well, to narrow them. */
+    public static final List<String> OPTIONAL_COLUMNS = List.of("feature", "column");
+  }
+
+  /** Who must hold what a supplier holds: nobody, some row of a user, or one of each source. */
+  public enum Required {
+    FALSE,
+    TRUE,
+    EACH
   }
 
   /** A supplier may decide the value; a user only copies it. */
@@ -97,7 +107,9 @@ public record Feature(
   /**
    * A place that stores the feature.
    *
-   * @param required whether this user must hold the value whenever a supplier does
+   * @param table the name of a table, or else of a view
+   * @param value null if the feature has columns
+   * @param values for a feature's column, where the holder has it under another name
    * @param settle how long a message to this holder must stand before it is sent
    */
   public record Holder(
@@ -106,21 +118,28 @@ public record Feature(
       String table,
       @Nullable Sql where,
       List<Sql> entity,
-      Sql value,
-      boolean required,
+      @Nullable Sql value,
+      Map<String, Sql> values,
+      Required required,
       Duration settle,
       Place place)
       implements Serializable {
     public Holder {
       entity = List.copyOf(entity);
+      values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
     }
   }
 
-  /** What {@code compare} reads: a table whose one column is the value, and also its source. */
+  /** What {@code compare} reads: a table whose one column is the value. */
   public static Table scopeOfCompare(ColumnType valueType, Place place) {
-    List<Column> value = List.of(new Column("value", valueType));
+    return scope("compare", List.of(new Column("value", valueType)), List.of(), place);
+  }
+
+  /** A table in which SQL can name these columns and no other: the first stands for its source. */
+  public static Table scope(String name, List<Column> columns, List<String> key, Place place) {
+    String source = columns.get(0).name();
     return new Table(
-        "compare", value, List.of(), "value", false, Map.of(), Set.of(), Map.of(), null, List.of(),
-        null, place);
+        name, columns, key, source, false, Map.of(), Set.of(), Map.of(), null, List.of(), null,
+        place);
   }
 }

@@ -1,20 +1,24 @@
 package io.catchment.state.akdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.state.batch.Change;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity of a few rows that all hold the very same value, with no link and nothing to tell
- * anyone. Most are like that, and need neither {@link Shelves} nor a {@link Review}.
+ * An entity of a few rows that all hold the very same, with no link and nothing to tell anyone.
+ * Most are like that, and need neither {@link Shelves} nor a {@link Review}.
  *
- * <p>Stored as 0, with which no packed shelves start, then the {@link Value}, and then each row's
- * holder and address.
+ * <p>Stored as 0, with which no packed shelves start, then what the rows hold as {@link
+ * ValueLayout} has it, and then each row's holder and address.
  */
 final class Accord {
   /** A change looks through all rows. */
@@ -24,11 +28,11 @@ final class Accord {
 
   private static final int TAG = 0;
 
-  private final Row value;
+  private final Row held;
   private final List<Identity> rows;
 
-  private Accord(Row value, List<Identity> rows) {
-    this.value = value;
+  private Accord(Row held, List<Identity> rows) {
+    this.held = held;
     this.rows = rows;
   }
 
@@ -41,83 +45,117 @@ final class Accord {
     if (reader.nextIsNull() || reader.integer() != TAG) {
       return null;
     }
-    Row value = reader.row();
+    Row held = reader.row();
     List<Identity> rows = new ArrayList<>();
     while (reader.hasNext()) {
-      rows.add(new Identity(reader.smallInteger(), reader.row()));
+      rows.add(new Identity(reader.smallInteger(), reader.row(), Tuple.WHOLE));
     }
-    return new Accord(value, rows);
+    return new Accord(held, rows);
   }
 
-  /** Null unless the tuple's rows are few and hold one value. Its messages are not looked at. */
-  static @Nullable Accord among(Tuple tuple) {
-    Value shared = null;
+  /** Null unless the entity's rows are few and hold the same. Its messages are not looked at. */
+  static @Nullable Accord among(EntityState entity) {
+    Tuple whole = entity.tuple(Tuple.WHOLE);
+    if (whole.rows() == 0) {
+      return OF_NO_ROWS;
+    }
     List<Identity> rows = new ArrayList<>();
+    Value value = unanimous(whole, rows);
+    if (value == null) {
+      return null;
+    }
+    Row held = entity.feature().hasColumns() ? entity.columns().cells() : value.encode();
+    for (Tuple column : entity.splitTuples()) {
+      if (column.rows() > 0) {
+        Value cell = unanimous(column, new ArrayList<>());
+        if (cell == null) {
+          return null;
+        }
+        held = entity.layout().with(held, column.column(), cell);
+      }
+    }
+    return new Accord(held, rows);
+  }
+
+  /** The value of all rows, which are added to the list; null if they could not be an accord. */
+  private static @Nullable Value unanimous(Tuple tuple, List<Identity> rows) {
+    if (tuple.rows() > MOST_ROWS) {
+      return null;
+    }
+    Value shared = null;
     for (int i = 0; i < tuple.holdings().size(); i++) {
       int holder = i;
       Holding holding = tuple.holding(holder);
-      long expected = rows.size() + holding.rows();
-      if (expected > MOST_ROWS) {
-        return null;
-      }
       Value least = holding.values().least();
       shared = shared == null ? least : shared;
       if (least != null && least.equals(shared)) {
         holding.visitAddresses(
             least,
             address ->
-                holding.knownAs(least, address) == null && rows.add(new Identity(holder, address)));
-      }
-      if (rows.size() != expected) {
-        return null;
+                Row.EMPTY.equals(holding.knownAs(least, address))
+                    && rows.add(new Identity(holder, address, Tuple.WHOLE)));
       }
     }
-    return shared == null ? OF_NO_ROWS : new Accord(shared.encode(), rows);
+    return rows.size() == tuple.rows() ? shared : null;
   }
 
-  /** Null if the changes, which are as for {@link Review}, leave no accord. */
-  @Nullable Accord after(List<Change> changes, Feature feature) {
+  /** Null if the changes, which are as for {@link Akdb#apply}, leave rows that are no accord. */
+  @Nullable Accord after(List<Change> changes, Feature feature, ValueLayout layout) {
     List<Identity> kept = new ArrayList<>(rows);
+    List<RowChange> joining = new ArrayList<>(changes.size());
+    BitSet differing = new BitSet();
     for (Change change : changes) {
       if (change.side() >= DecisionRows.side(feature) || Math.abs(change.weight()) != 1) {
         return null;
       }
-      if (change.weight() < 0) {
-        RowReader reader = change.row().reader();
-        int at =
-            value.equals(reader.rowOrNull()) ? indexOf(kept, change.side(), reader.rest()) : -1;
-        if (at < 0) {
-          return null;
-        }
-        kept.remove(at);
+      RowChange row = RowChange.of(change, feature);
+      if (row.held() == null || row.isUnreadable()) {
+        return null;
+      } else if (row.sign() > 0) {
+        joining.add(row);
+      } else if (kept.remove(row.identity(Tuple.WHOLE))) {
+        layout.merge(held, layout.columnsOf(row.holder()), row.held(), row.holder(), differing);
+      } else {
+        return null;
       }
     }
-    Row shared = value;
-    for (Change change : changes) {
-      if (change.weight() > 0) {
-        RowReader reader = change.row().reader();
-        Row held = reader.rowOrNull();
-        Row address = reader.rest();
-        if (held == null || !(kept.isEmpty() || held.equals(shared))) {
-          return null;
-        }
-        if (kept.size() == MOST_ROWS || indexOf(kept, change.side(), address) >= 0) {
-          return null;
-        }
-        shared = held;
-        kept.add(new Identity(change.side(), address));
+    BitSet known = new BitSet();
+    kept.forEach(row -> known.or(layout.columnsOf(row.holder())));
+    Row shared = held;
+    for (RowChange row : joining) {
+      if (kept.size() == MOST_ROWS || kept.contains(row.identity(Tuple.WHOLE))) {
+        return null;
       }
+      shared = layout.merge(shared, known, requireNonNull(row.held()), row.holder(), differing);
+      known.or(layout.columnsOf(row.holder()));
+      kept.add(row.identity(Tuple.WHOLE));
     }
-    Accord accord = new Accord(shared, kept);
-    return accord.isEmpty() || !Verdict.faultsUnanimous(feature, accord::has) ? accord : null;
+    return differing.isEmpty() ? new Accord(shared, kept) : null;
   }
 
-  /** Writes its rows into an empty tuple. */
-  void spreadOver(Tuple tuple) {
-    for (Identity row : rows) {
-      tuple.holding(row.holder()).change(Value.decode(value), row.address(), Row.EMPTY, 1);
+  /** Whether a message would hold for these rows, so that they are no accord after all. */
+  boolean isFaulted(Feature feature, RequiredSources required) {
+    boolean supplied = false;
+    boolean lacking = false;
+    for (int holder = 0; holder < feature.holders().size(); holder++) {
+      supplied |= holder < feature.supplierCount() && has(holder, null);
+      lacking |= feature.holders().get(holder).required() == Required.TRUE && !has(holder, null);
+      for (String source : required.of(holder)) {
+        lacking = lacking || !has(holder, source);
+      }
     }
-    tuple.save();
+    return !isEmpty() && Verdict.faultsUnanimous(feature, supplied, lacking);
+  }
+
+  /** Writes its rows into an entity that has none. */
+  void spreadOver(EntityState entity) {
+    Value value = entity.layout().whole(held);
+    for (Identity row : rows) {
+      entity.tuple(Tuple.WHOLE).holding(row.holder()).change(value, row.address(), Row.EMPTY, 1);
+    }
+    if (entity.feature().hasColumns()) {
+      entity.columns().start(held);
+    }
   }
 
   boolean isEmpty() {
@@ -125,25 +163,16 @@ final class Accord {
   }
 
   Row encode(RowWriter writer) {
-    writer.integer(TAG).value(value);
+    writer.integer(TAG).value(held);
     for (Identity row : rows) {
       writer.integer(row.holder()).value(row.address());
     }
     return writer.build();
   }
 
-  private static int indexOf(List<Identity> rows, int holder, Row address) {
-    for (int at = 0; at < rows.size(); at++) {
-      if (rows.get(at).holder() == holder && rows.get(at).address().equals(address)) {
-        return at;
-      }
-    }
-    return -1;
-  }
-
-  private boolean has(int holder) {
+  private boolean has(int holder, @Nullable String source) {
     for (Identity row : rows) {
-      if (row.holder() == holder) {
+      if (row.holder() == holder && (source == null || source.equals(row.source()))) {
         return true;
       }
     }

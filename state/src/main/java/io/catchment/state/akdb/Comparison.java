@@ -7,12 +7,18 @@ import io.catchment.schemas.types.Values;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** How the values of one feature, whose common type is {@code type}, are ordered and matched. */
+/**
+ * How the values of one feature or column, whose common type is {@code type}, are ordered and
+ * matched.
+ */
 record Comparison(ColumnType type, BigDecimal tolerance) {
-  /** The text decides between large integers that have become the same DOUBLE. */
+  /** NULL comes last. The text decides between large integers that have become the same DOUBLE. */
   int order(Value left, Value right) {
+    if (left.isNull() || right.isNull()) {
+      return Boolean.compare(left.isNull(), right.isNull());
+    }
     int order = Values.compare(common(left), common(right));
-    return order != 0 ? order : left.text().compareTo(right.text());
+    return order != 0 ? order : requireNonNull(left.text()).compareTo(requireNonNull(right.text()));
   }
 
   boolean countsAs(Value value, Value reference) {
@@ -21,7 +27,7 @@ record Comparison(ColumnType type, BigDecimal tolerance) {
 
   /** Whether it lies within the tolerance. So does, then, every value between it and the other. */
   boolean isNear(Value value, Value reference) {
-    if (tolerance.signum() == 0) {
+    if (tolerance.signum() == 0 || !type.isNumber() || value.isNull() || reference.isNull()) {
       return false;
     }
     BigDecimal left = number(value);

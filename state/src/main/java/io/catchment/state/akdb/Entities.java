@@ -14,50 +14,52 @@ import org.jspecify.annotations.Nullable;
 final class Entities {
   private final FeaturePlan plan;
   private final Store store;
+  private final ValueLayout layout;
+  private final RequiredSources required;
+  private final @Nullable EntitySet all;
   private final RowWriter writer = new RowWriter();
 
-  Entities(FeaturePlan plan, Store store) {
+  /** Keeps {@code all} equal to the entities that are stored. */
+  Entities(FeaturePlan plan, Store store, RequiredSources required, @Nullable EntitySet all) {
     this.plan = plan;
     this.store = store;
+    this.layout = new ValueLayout(plan);
+    this.required = required;
+    this.all = all;
   }
 
   /** Applies changes that keep an accord. Any others are left to {@code review}. */
-  void change(Row entity, List<Change> changes, Consumer<PackedShelves> review) {
+  void change(Row entity, List<Change> changes, Consumer<EntityState> review) {
     Row stored = store.get(entity);
     Accord before = keepsAccords() ? Accord.decode(stored) : null;
-    Accord after = before == null ? null : before.after(changes, plan.feature());
-    if (after == null) {
+    Accord after = before == null ? null : before.after(changes, plan.feature(), layout);
+    if (after == null || after.isFaulted(plan.feature(), required)) {
       edit(entity, stored, review);
-    } else {
+    } else if (!changes.isEmpty()) {
       save(entity, after);
+      list(entity, stored);
     }
   }
 
-  void edit(Row entity, Consumer<PackedShelves> edit) {
+  void edit(Row entity, Consumer<EntityState> edit) {
     edit(entity, store.get(entity), edit);
   }
 
-  private void edit(Row entity, @Nullable Row stored, Consumer<PackedShelves> edit) {
+  private void edit(Row entity, @Nullable Row stored, Consumer<EntityState> edit) {
     Accord before = Accord.decode(stored);
     PackedShelves shelves = new PackedShelves(store, entity, before == null ? stored : null);
+    EntityState state = new EntityState(plan, layout, required, entity, shelves);
     if (before != null && !before.isEmpty()) {
-      before.spreadOver(new Tuple(plan, shelves));
+      before.spreadOver(state);
     }
-    edit.accept(shelves);
-    Accord after = holdsOnlyRows(shelves) ? Accord.among(new Tuple(plan, shelves)) : null;
+    edit.accept(state);
+    Accord after = keepsAccords() && state.holdsOnlyRows() ? Accord.among(state) : null;
     if (after == null) {
-      shelves.save();
+      state.save();
     } else {
       save(entity, after);
     }
-  }
-
-  /** Every message that holds has a letter, so such an entity has none. */
-  private boolean holdsOnlyRows(PackedShelves shelves) {
-    return keepsAccords()
-        && !shelves.isSpilled()
-        && !shelves.shelf(Shelves.LETTERS).iterator().hasNext()
-        && !shelves.shelf(Shelves.ACCEPTED).iterator().hasNext();
+    list(entity, stored);
   }
 
   /** An {@link EntityReport} needs the shelves after each change. */
@@ -70,6 +72,17 @@ final class Entities {
       store.remove(entity);
     } else {
       store.put(entity, accord.encode(writer));
+    }
+  }
+
+  private void list(Row entity, @Nullable Row before) {
+    if (all == null || (before == null) == (store.get(entity) == null)) {
+      return;
+    }
+    if (before == null) {
+      all.add(entity);
+    } else {
+      all.remove(entity);
     }
   }
 }

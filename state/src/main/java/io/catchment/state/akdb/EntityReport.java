@@ -9,7 +9,6 @@ import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.store.PackedShelves;
 import io.catchment.state.store.Shelf;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -32,17 +31,17 @@ final class EntityReport {
   static final int MOST_CHARACTERS = 128 * 1024;
 
   private final FeaturePlan plan;
-  private final Row entity;
+  private final EntityState entity;
   private final Tuple tuple;
   private final Shelf reported;
   private final SortedMap<Row, EntityRow> rows = new TreeMap<>();
   private long characters;
 
-  EntityReport(FeaturePlan plan, Row entity, PackedShelves shelves) {
-    this.plan = plan;
+  EntityReport(EntityState entity) {
+    this.plan = entity.plan();
     this.entity = entity;
-    this.tuple = new Tuple(plan, shelves);
-    this.reported = shelves.shelf(Shelves.REPORTED);
+    this.tuple = entity.tuple(Tuple.WHOLE);
+    this.reported = entity.shelf(Shelves.REPORTED);
   }
 
   /** Takes the record as published, and gives it; none if it would say what the last one said. */
@@ -65,14 +64,17 @@ final class EntityReport {
   private EntityRecord describe() {
     EntityRecord record = new EntityRecord();
     record.setFeature(plan.name());
-    record.setEntity(entity.reader().text());
-    record.setRowCount(tuple.holdings().stream().mapToLong(Holding::rows).sum());
+    record.setEntity(entity.name().reader().text());
+    record.setRowCount(tuple.rows());
     if (record.getRowCount() > 0) {
       Verdict verdict = Verdict.of(plan.feature(), tuple);
       record.setRelation(verdict.inSynchronization() ? "synchronization" : "identity");
-      record.setStatus(Names.fold(verdict.status().name()));
+      boolean disputed =
+          entity.splitTuples().stream()
+              .anyMatch(column -> Verdict.of(plan.feature(), column).incoherent());
+      record.setStatus(Names.fold((disputed ? Verdict.Status.DISPUTED : verdict.status()).name()));
       record.setValue(verdict.agreed() == null ? null : verdict.agreed().text());
-      record.setIncoherent(verdict.incoherent());
+      record.setIncoherent(disputed || verdict.incoherent());
     }
     int holder = 0;
     while (holder < plan.holders().size() && listHolder(holder)) {
@@ -91,7 +93,8 @@ final class EntityReport {
   private boolean listGroup(int holder, @Nullable Value value) {
     return tuple
         .holding(holder)
-        .visitAddresses(value, address -> listRow(new Identity(holder, address), value));
+        .visitAddresses(
+            value, address -> listRow(new Identity(holder, address, Tuple.WHOLE), value));
   }
 
   private boolean listRow(Identity identity, @Nullable Value value) {

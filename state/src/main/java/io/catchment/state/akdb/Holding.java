@@ -2,9 +2,9 @@ package io.catchment.state.akdb;
 
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.store.PackedShelves;
 import io.catchment.state.store.Shelf;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Stored on the entity's shelves. {@link Shelves#HOLDINGS} maps the holder to its number of rows
  * with a value, its number without, and the root of its {@link ValueTree}. Each value, and NULL,
- * has a shelf that maps addresses to {@link RowChange#knownAs}.
+ * has a shelf that maps addresses to {@link RowChange#knownAs}. Under {@code required: each},
+ * {@link Shelves#sources} counts the rows by source and by whether they have a value.
  */
 final class Holding {
-  private final PackedShelves shelves;
+  private final Function<Row, Shelf> shelves;
+  private final boolean bySource;
   private final int holder;
   private final Row name;
   private final ValueTree values;
@@ -25,19 +27,20 @@ final class Holding {
   private long rowsWithout;
   private boolean changed;
 
-  Holding(PackedShelves shelves, int holder, Comparison comparison) {
+  Holding(Function<Row, Shelf> shelves, int holder, boolean bySource, Comparison comparison) {
+    this.bySource = bySource;
     this.shelves = shelves;
     this.holder = holder;
     this.name = Row.of(holder);
-    String root = null;
-    Row stored = shelves.shelf(Shelves.HOLDINGS).get(name);
+    Row root = null;
+    Row stored = shelves.apply(Shelves.HOLDINGS).get(name);
     if (stored != null) {
       RowReader reader = stored.reader();
       rowsWithValue = reader.integer();
       rowsWithout = reader.integer();
-      root = reader.textOrNull();
+      root = ValueTree.readName(reader);
     }
-    values = new ValueTree(shelves.shelf(Shelves.values(holder)), comparison, root);
+    values = new ValueTree(shelves.apply(Shelves.values(holder)), comparison, root);
   }
 
   /** Adds the row if {@code sign} is 1, and takes it out if it is -1. */
@@ -57,13 +60,20 @@ final class Holding {
       rowsWithValue += sign;
       values.count(value, sign);
     }
+    if (bySource) {
+      sources().count(Row.of(address.reader().text(), value != null), sign);
+    }
     changed = true;
   }
 
-  /** Null unless a link has put the row, which holds the value, in the entity. */
-  @Nullable String knownAs(@Nullable Value value, Row address) {
-    Row name = group(value).get(address);
-    return name == null || name.size() == 0 ? null : name.reader().text();
+  /** The {@link RowChange#knownAs} of a row that holds the value; null if there is no such row. */
+  @Nullable Row knownAs(@Nullable Value value, Row address) {
+    return group(value).get(address);
+  }
+
+  /** If its rows are counted by source: whether one has any with a value, or any without. */
+  boolean hasRows(String source, boolean withValue) {
+    return sources().get(Row.of(source, withValue)) != null;
   }
 
   long rows() {
@@ -98,15 +108,20 @@ final class Holding {
       return;
     }
     values.save();
-    Shelf holdings = shelves.shelf(Shelves.HOLDINGS);
+    Shelf holdings = shelves.apply(Shelves.HOLDINGS);
     if (rows() == 0) {
       holdings.remove(name);
     } else {
-      holdings.put(name, Row.of(rowsWithValue, rowsWithout, values.root()));
+      holdings.put(
+          name, Row.of(rowsWithValue, rowsWithout).concat(ValueTree.asField(values.root())));
     }
   }
 
+  private Shelf sources() {
+    return shelves.apply(Shelves.sources(holder));
+  }
+
   private Shelf group(@Nullable Value value) {
-    return shelves.shelf(Shelves.addresses(holder, value));
+    return shelves.apply(Shelves.addresses(holder, value));
   }
 }

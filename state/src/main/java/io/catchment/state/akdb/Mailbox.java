@@ -3,103 +3,156 @@ package io.catchment.state.akdb;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.avro.IncoherenceRecord;
-import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.store.PackedShelves;
 import io.catchment.state.store.Shelf;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The messages of one entity that are open or held. {@link Shelves#LETTERS} maps each {@link
- * Identity} that has any to its {@link Letter}, and each held message has an alarm.
+ * Identity} that has any to its {@link Letter}. A held message has an alarm, unless it fell due
+ * while in {@link Doubts doubt}: then its identity is on {@link Shelves#PARKED}.
  */
 final class Mailbox {
-  private final FeaturePlan plan;
-  private final Row entity;
-  private final PackedShelves shelves;
-  private final Shelf letters;
-  private final Alarms alarms;
+  /** In place of the time at which a parked message is due. */
+  private static final long NEVER = Long.MAX_VALUE;
 
-  Mailbox(FeaturePlan plan, Row entity, PackedShelves shelves, Alarms alarms) {
-    this.plan = plan;
+  private final EntityState entity;
+  private final Shelf letters;
+  private final Shelf parked;
+  private final Alarms alarms;
+  private final EntitySet waiting;
+
+  /** Keeps the entity among those that are {@code waiting} while it has a parked message. */
+  Mailbox(EntityState entity, Alarms alarms, EntitySet waiting) {
     this.entity = entity;
-    this.shelves = shelves;
-    this.letters = shelves.shelf(Shelves.LETTERS);
+    this.letters = entity.shelf(Shelves.LETTERS);
+    this.parked = entity.shelf(Shelves.PARKED);
     this.alarms = alarms;
+    this.waiting = waiting;
   }
 
   /** Holds whatever takes the identity from its open message to how things stand. */
   void hold(Identity identity, Standing standing, long now) {
-    Row name = identity.encode();
-    Letter letter = Letter.read(letters, name);
+    Letter letter = Letter.read(letters, identity.encode());
     Message next = standing.after(letter.sent());
-    if (Objects.equals(next, letter.held())) {
-      return;
+    if (!Objects.equals(next, letter.held())) {
+      schedule(identity, letter, next, now);
     }
-    if (letter.held() != null) {
-      alarms.cancel(entity, name, letter.due());
+  }
+
+  private void schedule(Identity identity, Letter letter, @Nullable Message next, long now) {
+    Row name = identity.encode();
+    if (letter.due() == NEVER) {
+      parked.remove(name);
+      if (parked.isEmpty()) {
+        waiting.remove(entity.name());
+      }
+    } else if (letter.held() != null) {
+      alarms.cancel(entity.name(), name, letter.due());
     }
     long due = 0;
     if (next != null) {
       // Good news is no alarm, so it does not wait.
       due = next.isResolved() ? now : now + holder(identity).holder().settle().toMillis();
-      alarms.set(entity, name, due);
+      alarms.set(entity.name(), name, due);
     }
     new Letter(letter.sent(), letter.since(), next, due).write(letters, name);
   }
 
-  /** Takes the held message as sent, and gives it. */
-  IncoherenceRecord send(Identity identity, long epoch) {
-    Letter letter = Letter.read(letters, identity.encode());
-    Message message = requireNonNull(letter.held(), "an alarm for a message that is not held");
-    if (message.equals(Message.SUPERSEDED) && isAccepted(identity.holder(), letter.sent())) {
-      message = Message.ACCEPTED;
+  /** Takes the held message as sent, and gives it; or parks it, if it is in doubt. */
+  Optional<IncoherenceRecord> send(Identity identity, long epoch, Doubts doubts) {
+    Row name = identity.encode();
+    Letter letter = Letter.read(letters, name);
+    Message held = requireNonNull(letter.held(), "an alarm for a message that is not held");
+    if (!held.isResolved() && (doubts.concern(entity) || doubts.mayHaveRow(entity, identity))) {
+      new Letter(letter.sent(), letter.since(), held, NEVER).write(letters, name);
+      parked.put(name, Row.EMPTY);
+      waiting.add(entity.name());
+      return Optional.empty();
     }
+    Message message = withReason(held, identity, letter.sent());
     long since = letter.sent() == null ? epoch : letter.since();
-    new Letter(message.isResolved() ? null : message, since, null, 0)
-        .write(letters, identity.encode());
+    new Letter(message.isResolved() ? null : message, since, null, 0).write(letters, name);
+    return Optional.of(record(identity, message, since, epoch));
+  }
 
+  /**
+   * Lets the parked messages that are no longer in doubt settle anew: a supplier that is back may
+   * have a backlog.
+   */
+  void release(Doubts doubts, long now) {
+    if (parked.isEmpty() || doubts.concern(entity)) {
+      return;
+    }
+    List<Identity> identities = new ArrayList<>();
+    parked.forEach(entry -> identities.add(Identity.decode(entry.getKey())));
+    for (Identity identity : identities) {
+      if (!doubts.mayHaveRow(entity, identity)) {
+        Letter letter = Letter.read(letters, identity.encode());
+        schedule(identity, letter, letter.held(), now);
+      }
+    }
+  }
+
+  /**
+   * Two reasons are found only as the message leaves, since keeping them up to date would mean
+   * visiting rows that have no message.
+   */
+  private Message withReason(Message held, Identity identity, @Nullable Message open) {
+    if (held.equals(Message.REMOVED)) {
+      boolean rejected = entity.unreadable(identity.holder()).get(identity.address()) != null;
+      return rejected ? Message.UNREADABLE : held;
+    }
+    if (held.equals(Message.SUPERSEDED) && entity.feature().accepted() != null) {
+      Tuple tuple = entity.tuple(identity.column());
+      Ruling ruling = Verdict.of(entity.feature(), tuple).on(identity.holder());
+      Value kept = valueFound(identity, requireNonNull(open));
+      return entity.fault(identity, kept, ruling) == null ? held : Message.ACCEPTED;
+    }
+    return held;
+  }
+
+  /** For an identity that still holds what the message found. */
+  private @Nullable Value valueFound(Identity identity, Message message) {
+    Holding holding = entity.tuple(identity.column()).holding(identity.holder());
+    return identity.isRow() ? holding.values().find(message.found()) : null;
+  }
+
+  private IncoherenceRecord record(Identity identity, Message message, long since, long epoch) {
     IncoherenceRecord record = new IncoherenceRecord();
     record.setEpoch(epoch);
-    record.setFeature(plan.name());
-    record.setEntity(entity.reader().text());
+    record.setFeature(entity.plan().name());
+    record.setEntity(entity.name().reader().text());
     record.setHolder(holder(identity).holder().name());
-    RowReader address = identity.address().reader();
-    if (address.hasNext()) {
-      record.setSource(address.text());
+    record.setSource(identity.source());
+    if (identity.isRow()) {
+      RowReader address = identity.address().reader().skip();
       record.setOrigin(address.text());
       record.setKey(address.texts(holder(identity).key()));
+    }
+    if (identity.column() != Tuple.WHOLE) {
+      record.setColumn(entity.plan().values().get(identity.column()).column());
     }
     record.setKind(message.kind());
     record.setFound(message.found());
     record.setExpected(message.expected());
     record.setSince(since);
     record.setReason(message.reason());
-    if (message.isMismatch() && plan.feature().links() != null) {
-      Holding holding = new Tuple(plan, shelves).holding(identity.holder());
-      Value value = holding.values().find(requireNonNull(message.found()));
-      record.setKnownAs(holding.knownAs(value, identity.address()));
+    if (message.isMismatch() && entity.feature().links() != null) {
+      Holding holding = entity.tuple(identity.column()).holding(identity.holder());
+      Row name = requireNonNull(holding.knownAs(valueFound(identity, message), identity.address()));
+      record.setKnownAs(name.size() == 0 ? null : name.reader().text());
     }
     return record;
   }
 
-  /**
-   * Whether a row that kept its value is clear only by an acceptance. Asked as the message leaves,
-   * since keeping it up to date would mean visiting rows that have no message.
-   */
-  private boolean isAccepted(int holder, @Nullable Message open) {
-    if (plan.feature().accepted() == null || open == null || open.found() == null) {
-      return false;
-    }
-    Tuple tuple = new Tuple(plan, shelves);
-    Value value = requireNonNull(tuple.holding(holder).values().find(open.found()));
-    return Verdict.of(plan.feature(), tuple).on(holder).toValue(value, tuple.comparison()) != null;
-  }
-
   private HolderPlan holder(Identity identity) {
-    return plan.holders().get(identity.holder());
+    return entity.plan().holders().get(identity.holder());
   }
 }

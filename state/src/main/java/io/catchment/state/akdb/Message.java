@@ -11,8 +11,10 @@ record Message(
   private static final String RESOLVED = "resolved";
 
   static final Message MISSING = new Message("missing", null, null, null);
+  static final Message EXTRA = new Message("extra", null, null, null);
   static final Message CORRECTED = resolved("corrected");
   static final Message EMPTIED = resolved("emptied");
+  static final Message UNREADABLE = resolved("unreadable");
   static final Message REMOVED = resolved("removed");
   static final Message ACCEPTED = resolved("accepted");
   static final Message SUPERSEDED = resolved("superseded");
@@ -31,11 +33,6 @@ record Message(
 
   private static Message resolved(String reason) {
     return new Message(RESOLVED, null, null, reason);
-  }
-
-  /** What {@link DecisionRows} gives for a row that accepts this message to the holder. */
-  Row acceptance(int holder) {
-    return Row.of(holder, found, expected);
   }
 
   boolean isMismatch() {

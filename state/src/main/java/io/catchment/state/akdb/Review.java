@@ -1,100 +1,134 @@
 package io.catchment.state.akdb;
 
-import io.catchment.schemas.pipeline.Feature;
-import io.catchment.schemas.rows.Row;
-import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
-import java.util.ArrayList;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.schemas.pipeline.Feature.Required;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One epoch's work on one entity: applies its changes, tests it before and after, and visits the
- * rows that changed and those whose message did. No other row is read.
+ * One epoch's work on one {@link Tuple}: applies its changes, tests it before and after, and visits
+ * the rows that changed and those whose message did. No other row is read.
  */
 final class Review {
-  private final Feature feature;
+  private final EntityState entity;
   private final Tuple tuple;
+  private final int column;
   private final Mailbox mailbox;
   private final long now;
 
-  /** The acceptances that this epoch has added or taken away. */
-  private final Set<Row> flipped = new HashSet<>();
-
-  Review(Feature feature, Tuple tuple, Mailbox mailbox, long now) {
-    this.feature = feature;
+  Review(EntityState entity, Tuple tuple, Mailbox mailbox, long now) {
+    this.entity = entity;
     this.tuple = tuple;
+    this.column = tuple.column();
     this.mailbox = mailbox;
     this.now = now;
   }
 
-  /** The changes are those that {@link HolderRows} and {@link DecisionRows} give, netted. */
-  void apply(List<Change> changes) {
-    Verdict before = Verdict.of(feature, tuple);
-    List<RowChange> rows = new ArrayList<>();
-    for (Change change : changes) {
-      if (change.side() != DecisionRows.side(feature)) {
-        rows.add(RowChange.of(change, feature));
-      } else if (tuple.countAcceptance(change.row(), change.weight())) {
-        flipped.add(change.row());
+  /** Takes the epoch's net changes, those that leave first. The acceptances are counted already. */
+  void apply(List<RowChange> changes) {
+    Verdict before = Verdict.of(entity.feature(), tuple);
+    Map<Identity, @Nullable Value> present = new HashMap<>();
+    Set<Identity> changed = new HashSet<>();
+    for (RowChange row : changes) {
+      if (column == Tuple.WHOLE || entity.layout().columnsOf(row.holder()).get(column)) {
+        Value value = valueOf(row);
+        tuple.holding(row.holder()).change(value, row.address(), row.knownAs(), row.sign());
+        changed.add(row.identity(column));
+        if (row.sign() > 0) {
+          present.put(row.identity(column), value);
+        }
       }
     }
-    // A row that only gets another name leaves before it comes back.
-    rows.sort(Comparator.comparingLong(RowChange::sign));
-    rows.forEach(
-        row ->
-            tuple
-                .holding(row.holder())
-                .change(row.value(), row.address(), row.knownAs(), row.sign()));
-    Verdict after = Verdict.of(feature, tuple);
-    reviewRows(rows, after);
-    flipped.forEach(acceptance -> reviewAcceptance(acceptance, before, after));
-    for (int holder = 0; holder < feature.holders().size(); holder++) {
-      reviewBlanks(holder, before.on(holder), after.on(holder));
+    Verdict after = Verdict.of(entity.feature(), tuple);
+    for (Identity row : changed) {
+      if (present.containsKey(row)) {
+        review(row, present.get(row), after.on(row.holder()));
+      } else {
+        mailbox.hold(row, new Standing.Removed(), now);
+      }
+    }
+    reviewAcceptances(before, after);
+    for (int holder = 0; holder < tuple.holdings().size(); holder++) {
+      reviewBlanks(holder, before.on(holder), after.on(holder), changed);
       reviewValues(holder, before.on(holder), after.on(holder));
     }
-    tuple.save();
   }
 
-  private void reviewRows(List<RowChange> rows, Verdict verdict) {
-    Set<Identity> present = new HashSet<>();
-    for (RowChange row : rows) {
-      if (row.sign() > 0) {
-        present.add(row.identity());
-        Standing standing = standing(row.holder(), row.value(), verdict.on(row.holder()));
-        mailbox.hold(row.identity(), standing, now);
-      }
-    }
-    for (RowChange row : rows) {
-      if (!present.contains(row.identity())) {
-        mailbox.hold(row.identity(), new Standing.Removed(), now);
+  /** For when more sources are required than were. */
+  void askEverySource() {
+    Verdict verdict = Verdict.of(entity.feature(), tuple);
+    for (int holder = 0; holder < tuple.holdings().size(); holder++) {
+      if (isEach(holder) && verdict.on(holder).toBlank() != null) {
+        reviewAllBlanks(holder, verdict.on(holder));
       }
     }
   }
 
-  private void reviewAcceptance(Row acceptance, Verdict before, Verdict after) {
-    RowReader reader = acceptance.reader();
-    int holder = reader.smallInteger();
-    Value value = tuple.holding(holder).values().find(reader.text());
-    if (value != null) {
-      reviewValue(holder, value, before.on(holder), after.on(holder));
+  private @Nullable Value valueOf(RowChange row) {
+    if (row.held() == null) {
+      return null;
+    }
+    return column == Tuple.WHOLE
+        ? entity.layout().whole(row.held())
+        : entity.layout().value(row.held(), column);
+  }
+
+  private void reviewAcceptances(Verdict before, Verdict after) {
+    for (Acceptances.Accepted flipped : entity.accepted().flipped()) {
+      int holder = flipped.holder();
+      Value value =
+          flipped.column() == column ? tuple.holding(holder).values().find(flipped.found()) : null;
+      if (value != null) {
+        reviewValue(holder, value, before.on(holder), after.on(holder));
+      }
     }
   }
 
-  private void reviewBlanks(int holder, Ruling before, Ruling after) {
-    if (before.toBlank() != null || after.toBlank() != null) {
-      Standing toHolder =
-          tuple.holding(holder).rows() == 0
-              ? standing(holder, null, after)
-              : new Standing.Clear(null);
-      mailbox.hold(Identity.ofHolder(holder), toHolder, now);
+  /** Blanks are the rows that have no value, and the holders and sources that have no row. */
+  private void reviewBlanks(int holder, Ruling before, Ruling after, Set<Identity> changed) {
+    if (before.toBlank() == null && after.toBlank() == null) {
+      return;
     }
-    if (!Objects.equals(before.toBlank(), after.toBlank())) {
-      reviewGroup(holder, null, after);
+    Acceptances accepted = entity.accepted();
+    if (!Objects.equals(
+        accepted.filterAsBefore(holder, column, before.toBlank()),
+        accepted.filter(holder, column, after.toBlank()))) {
+      reviewAllBlanks(holder, after);
+    } else if (isEach(holder)) {
+      reviewSources(holder, after, changed);
+    } else {
+      review(Identity.ofHolder(holder), null, after);
+    }
+  }
+
+  private void reviewAllBlanks(int holder, Ruling ruling) {
+    if (isEach(holder)) {
+      entity
+          .requiredSources(holder)
+          .forEach(source -> review(Identity.ofSource(holder, source), null, ruling));
+    } else {
+      review(Identity.ofHolder(holder), null, ruling);
+    }
+    reviewGroup(holder, null, ruling);
+  }
+
+  private void reviewSources(int holder, Ruling ruling, Set<Identity> changed) {
+    boolean haveBlankRows = false;
+    for (Identity row : changed) {
+      if (row.holder() == holder) {
+        String source = requireNonNull(row.source());
+        review(Identity.ofSource(holder, source), null, ruling);
+        haveBlankRows |= tuple.holding(holder).hasRows(source, false);
+      }
+    }
+    if (haveBlankRows) {
+      reviewGroup(holder, null, ruling);
     }
   }
 
@@ -120,36 +154,33 @@ final class Review {
   }
 
   private void reviewValue(int holder, Value value, Ruling before, Ruling after) {
-    Message old = before.toValue(value, tuple.comparison());
-    // The tuple has the acceptances as they are now, so one that has flipped was the opposite.
-    boolean stood =
-        old != null && tuple.accepts(holder, old) == flipped.contains(old.acceptance(holder));
-    if (!Objects.equals(stood ? old : null, message(holder, value, after))) {
+    Acceptances accepted = entity.accepted();
+    if (!Objects.equals(
+        accepted.filterAsBefore(holder, column, before.toValue(value, tuple.comparison())),
+        accepted.filter(holder, column, after.toValue(value, tuple.comparison())))) {
       reviewGroup(holder, value, after);
     }
   }
 
   private void reviewGroup(int holder, @Nullable Value value, Ruling ruling) {
-    Standing standing = standing(holder, value, ruling);
     tuple
         .holding(holder)
         .visitAddresses(
             value,
             address -> {
-              mailbox.hold(new Identity(holder, address), standing, now);
+              review(new Identity(holder, address, column), value, ruling);
               return true;
             });
   }
 
-  private Standing standing(int holder, @Nullable Value value, Ruling ruling) {
-    Message message = value == null ? ruling.toBlank() : message(holder, value, ruling);
-    return message == null
-        ? new Standing.Clear(value == null ? null : value.text())
-        : new Standing.Faulted(message);
+  private void review(Identity identity, @Nullable Value value, Ruling ruling) {
+    Message message =
+        entity.accepted().filter(identity.holder(), column, entity.fault(identity, value, ruling));
+    mailbox.hold(
+        identity, message == null ? new Standing.Clear(value) : new Standing.Faulted(message), now);
   }
 
-  private @Nullable Message message(int holder, Value value, Ruling ruling) {
-    Message message = ruling.toValue(value, tuple.comparison());
-    return message == null || tuple.accepts(holder, message) ? null : message;
+  private boolean isEach(int holder) {
+    return entity.feature().holders().get(holder).required() == Required.EACH;
   }
 }

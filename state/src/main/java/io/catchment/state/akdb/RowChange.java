@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A holder's row that joins an entity or leaves it.
  *
- * @param held what {@link HolderRows} gives for its value
+ * @param held what {@link HolderRows} gives for its values
  * @param knownAs the row's own name for the entity, if a link has put it there; else empty
  */
 record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long sign) {
@@ -33,11 +33,12 @@ record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long 
         change.weight());
   }
 
-  @Nullable Value value() {
-    return held == null ? null : Value.decode(held);
+  /** Whether it stands for a row that was rejected. */
+  boolean isUnreadable() {
+    return HolderRows.UNREADABLE.equals(held);
   }
 
-  Identity identity() {
-    return new Identity(holder, address);
+  Identity identity(int column) {
+    return new Identity(holder, address, column);
   }
 }

@@ -13,7 +13,7 @@ sealed interface Ruling {
   /** Visits just those values for which {@link #toValue} has a message. */
   default void visitAddressed(ValueTree values, Predicate<Value> visitor) {}
 
-  /** The message for a row that holds NULL, or for the holder itself if it has no row. */
+  /** The message for a row that has no value, or for the holder or source that has no row. */
   default @Nullable Message toBlank() {
     return null;
   }
@@ -29,11 +29,16 @@ sealed interface Ruling {
     }
   }
 
-  /** This user must hold the value, and holds none. */
-  record Absent(Value reference) implements Ruling {
+  /** This user has a row that no supplier has. */
+  record Extra() implements Ruling {
     @Override
-    public Message toBlank() {
-      return Message.absent(reference);
+    public Message toValue(Value value, Comparison comparison) {
+      return Message.EXTRA;
+    }
+
+    @Override
+    public void visitAddressed(ValueTree values, Predicate<Value> visitor) {
+      values.visitAll(visitor);
     }
   }
 
@@ -50,8 +55,17 @@ sealed interface Ruling {
     }
   }
 
-  /** Every row with a value should hold this one. */
-  record Expect(Value reference) implements Ruling {
+  /**
+   * Every row with a value should hold this one.
+   *
+   * @param demanded whether the holder, or one of its sources, may be at fault for having none
+   */
+  record Expect(Value reference, boolean demanded) implements Ruling {
+    @Override
+    public @Nullable Message toBlank() {
+      return demanded ? Message.absent(reference) : null;
+    }
+
     @Override
     public @Nullable Message toValue(Value value, Comparison comparison) {
       return comparison.countsAs(value, reference) ? null : Message.mismatch(value, reference);

@@ -11,11 +11,17 @@ final class Shelves {
   /** See {@link Mailbox}. */
   static final Row LETTERS = Row.of(1);
 
-  /** See {@link Tuple}. */
+  /** See {@link Acceptances}. */
   static final Row ACCEPTED = Row.of(2);
 
   /** See {@link EntityReport}. */
   static final Row REPORTED = Row.of(3);
+
+  /** See {@link SharedValues}. */
+  static final Row SHARED = Row.of(8);
+
+  /** See {@link Mailbox}. */
+  static final Row PARKED = Row.of(9);
 
   private Shelves() {}
 
@@ -26,6 +32,21 @@ final class Shelves {
 
   /** See {@link Holding}. */
   static Row addresses(int holder, @Nullable Value value) {
-    return Row.of(5, holder, value == null ? null : value.text());
+    return Row.of(5, holder).concat(value == null ? Row.NULL : value.name());
+  }
+
+  /** Any shelf of a {@link Tuple}. */
+  static Row inTuple(int column, Row name) {
+    return column == Tuple.WHOLE ? name : Row.of(6, column).concat(name);
+  }
+
+  /** See {@link Holding}. */
+  static Row sources(int holder) {
+    return Row.of(7, holder);
+  }
+
+  /** See {@link EntityState}. */
+  static Row unreadable(int holder) {
+    return Row.of(10, holder);
   }
 }

@@ -16,17 +16,17 @@ sealed interface Standing {
     }
   }
 
-  /** No message holds for it. {@code found} is the text of the row's value. */
-  record Clear(@Nullable String found) implements Standing {
+  /** No message holds for it. The row has this value, if any. */
+  record Clear(@Nullable Value value) implements Standing {
     @Override
     public @Nullable Message after(@Nullable Message open) {
       if (open == null) {
         return null;
       }
-      if (Objects.equals(open.found(), found)) {
+      if (Objects.equals(open.found(), value == null ? null : value.text())) {
         return Message.SUPERSEDED;
       }
-      return found == null ? Message.EMPTIED : Message.CORRECTED;
+      return value == null ? Message.EMPTIED : Message.CORRECTED;
     }
   }
 

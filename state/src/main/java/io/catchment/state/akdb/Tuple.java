@@ -1,27 +1,47 @@
 package io.catchment.state.akdb;
 
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.types.ColumnType;
 import io.catchment.state.store.PackedShelves;
+import io.catchment.state.store.Shelf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
- * What is known of one entity: each holder's rows, and the mismatches that are accepted. Those are
- * stored on {@link Shelves#ACCEPTED}, as (holder, found, expected) with a count.
+ * Each holder's rows of one entity, by what they hold: the feature's one value, or one of its
+ * columns. A feature with columns also has a tuple of whole rows, which says who has any. In that,
+ * all hold {@link Value#NULL}.
  */
 final class Tuple {
-  private final PackedShelves shelves;
+  /** In place of a column: the feature's one value, or whole rows. */
+  static final int WHOLE = -1;
+
+  private final int column;
   private final Comparison comparison;
   private final List<Holding> holdings;
 
-  Tuple(FeaturePlan plan, PackedShelves shelves) {
-    this.shelves = shelves;
-    this.comparison = new Comparison(plan.valueType(), plan.feature().tolerance());
+  Tuple(FeaturePlan plan, PackedShelves shelves, int column) {
+    Feature feature = plan.feature();
+    ColumnType type =
+        column == WHOLE && feature.hasColumns()
+            ? ColumnType.STRING
+            : plan.values().get(Math.max(column, 0)).type();
+    this.column = column;
+    this.comparison = new Comparison(type, feature.tolerance());
     this.holdings = new ArrayList<>(plan.holders().size());
-    for (int holder = 0; holder < plan.holders().size(); holder++) {
-      holdings.add(new Holding(shelves, holder, comparison));
+    Function<Row, Shelf> own = name -> shelves.shelf(Shelves.inTuple(column, name));
+    for (Feature.Holder holder : feature.holders()) {
+      boolean bySource = column == WHOLE && holder.required() == Required.EACH;
+      holdings.add(new Holding(own, holdings.size(), bySource, comparison));
     }
+  }
+
+  int column() {
+    return column;
   }
 
   Comparison comparison() {
@@ -37,15 +57,12 @@ final class Tuple {
     return holdings.get(holder);
   }
 
-  /** Counts rows that accept a mismatch, and says whether the first came or the last went. */
-  boolean countAcceptance(Row acceptance, long rows) {
-    long count = shelves.shelf(Shelves.ACCEPTED).count(acceptance, rows);
-    return count == 0 || count == rows;
-  }
-
-  boolean accepts(int holder, Message message) {
-    return message.isMismatch()
-        && shelves.shelf(Shelves.ACCEPTED).get(message.acceptance(holder)) != null;
+  long rows() {
+    long rows = 0;
+    for (Holding holding : holdings) {
+      rows += holding.rows();
+    }
+    return rows;
   }
 
   /** Writes the changes to the shelves, which their owner must save in turn. */

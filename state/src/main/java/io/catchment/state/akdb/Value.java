@@ -5,21 +5,39 @@ import io.catchment.schemas.rows.RowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value, other than NULL, that a row holds for a feature. Stored as its three fields.
+ * A value that a row holds. Stored as its three fields.
  *
- * @param text the text of the value as it is held, which tells it from the holder's other values
- * @param common the value in the feature's common type, as a row of one field
+ * @param name one field, which tells it from the holder's other values: its text as it is held
+ * @param common the value in the common type, as a row of one field
  * @param compared likewise, the outcome of the feature's comparing expression; null if there is
  *     none or it is NULL
  */
-record Value(String text, Row common, @Nullable Row compared) {
+record Value(Row name, Row common, @Nullable Row compared) {
+  /** Not UTF-8, and so the name of no other value. */
+  static final Row NAME_OF_NULL = Row.of((Object) new byte[] {-1});
+
+  /** NULL in a column, where it is a value. Also all that a row holds as a whole. */
+  static final Value NULL = new Value(NAME_OF_NULL, Row.NULL, null);
+
+  static Row nameOf(@Nullable String text) {
+    return text == null ? NAME_OF_NULL : Row.of(text);
+  }
+
   static Value decode(Row stored) {
     RowReader reader = stored.reader();
-    return new Value(reader.text(), reader.row(), reader.rowOrNull());
+    return new Value(reader.field(), reader.row(), reader.rowOrNull());
   }
 
   Row encode() {
-    return Row.of(text, common, compared);
+    return name.concat(Row.of(common, compared));
+  }
+
+  boolean isNull() {
+    return name.equals(NAME_OF_NULL);
+  }
+
+  @Nullable String text() {
+    return isNull() ? null : name.reader().text();
   }
 
   /** Whether they have the same {@link #form}. */

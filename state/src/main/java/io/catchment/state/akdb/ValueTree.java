@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
 import io.catchment.state.store.Shelf;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * a treap on one, balanced by a hash of each value. Among n values, a change and the least cost log
  * n, and so does each value that differs from a reference, however many others do not.
  *
- * <p>A node is stored under its value's text as: the {@link Value}, the number of rows that hold
- * it, the texts of its two children, and the {@link Value#form} that all values of its subtree
+ * <p>A node is stored under its value's name as: the {@link Value}, the number of rows that hold
+ * it, the names of its two children, and the {@link Value#form} that all values of its subtree
  * share, or NULL. The owner keeps the {@link #root}.
  */
 final class ValueTree {
@@ -25,17 +26,27 @@ final class ValueTree {
   private final Comparison comparison;
 
   /** The nodes that changes have passed, so that many changes write each of them once. */
-  private final Map<String, Node> touched = new HashMap<>();
+  private final Map<Row, Node> touched = new HashMap<>();
 
-  private @Nullable String root;
+  private @Nullable Row root;
 
-  ValueTree(Shelf shelf, Comparison comparison, @Nullable String root) {
+  ValueTree(Shelf shelf, Comparison comparison, @Nullable Row root) {
     this.shelf = shelf;
     this.comparison = comparison;
     this.root = root;
   }
 
-  @Nullable String root() {
+  /** Reads a field that has a node's name, or NULL. */
+  static @Nullable Row readName(RowReader reader) {
+    Row field = reader.field();
+    return field.equals(Row.NULL) ? null : field;
+  }
+
+  static Row asField(@Nullable Row name) {
+    return name == null ? Row.NULL : name;
+  }
+
+  @Nullable Row root() {
     return root;
   }
 
@@ -44,14 +55,14 @@ final class ValueTree {
     root = count(root, value, rows);
   }
 
-  @Nullable Value find(String text) {
-    Node node = lookUp(text);
+  @Nullable Value find(@Nullable String text) {
+    Node node = lookUp(Value.nameOf(text));
     return node == null || node.rows == 0 ? null : node.value;
   }
 
   @Nullable Value least() {
     Value least = null;
-    for (String at = root; at != null; ) {
+    for (Row at = root; at != null; ) {
       Node node = read(at);
       least = node.value;
       at = node.left;
@@ -82,7 +93,7 @@ final class ValueTree {
     }
   }
 
-  private boolean visitAll(@Nullable String at, Predicate<Value> visitor) {
+  private boolean visitAll(@Nullable Row at, Predicate<Value> visitor) {
     if (at == null) {
       return true;
     }
@@ -94,7 +105,7 @@ final class ValueTree {
 
   /** The flags say whether the ancestors just below and just above the subtree are near. */
   private boolean visitOthers(
-      @Nullable String at,
+      @Nullable Row at,
       Value reference,
       boolean nearBelow,
       boolean nearAbove,
@@ -113,10 +124,10 @@ final class ValueTree {
   }
 
   /** Like the methods below, gives the new top of the subtree that it changes. */
-  private @Nullable String count(@Nullable String at, Value value, long rows) {
+  private @Nullable Row count(@Nullable Row at, Value value, long rows) {
     if (at == null) {
       Node leaf = new Node(value, rows);
-      touched.put(value.text(), leaf);
+      touched.put(value.name(), leaf);
       return attach(leaf, null, null);
     }
     Node node = touch(at);
@@ -125,7 +136,7 @@ final class ValueTree {
       node.rows += rows;
       return node.rows == 0 ? merge(node.left, node.right) : at;
     }
-    String below = count(order < 0 ? node.left : node.right, value, rows);
+    Row below = count(order < 0 ? node.left : node.right, value, rows);
     if (below == null || touch(below).rank() <= node.rank()) {
       return order < 0 ? attach(node, below, node.right) : attach(node, node.left, below);
     }
@@ -135,7 +146,7 @@ final class ValueTree {
         : attach(risen, attach(node, node.left, risen.left), risen.right);
   }
 
-  private @Nullable String merge(@Nullable String lower, @Nullable String higher) {
+  private @Nullable Row merge(@Nullable Row lower, @Nullable Row higher) {
     if (lower == null || higher == null) {
       return lower == null ? higher : lower;
     }
@@ -146,33 +157,33 @@ final class ValueTree {
         : attach(high, merge(lower, high.left), high.right);
   }
 
-  private String attach(Node node, @Nullable String left, @Nullable String right) {
+  private Row attach(Node node, @Nullable Row left, @Nullable Row right) {
     node.left = left;
     node.right = right;
     node.sharedForm = allHave(left, node.form) && allHave(right, node.form) ? node.form : null;
-    return node.value.text();
+    return node.value.name();
   }
 
-  private boolean allHave(@Nullable String at, Row form) {
+  private boolean allHave(@Nullable Row at, Row form) {
     return at == null || form.equals(touch(at).sharedForm);
   }
 
-  private Node touch(String text) {
-    Node node = read(text);
-    touched.putIfAbsent(text, node);
+  private Node touch(Row name) {
+    Node node = read(name);
+    touched.putIfAbsent(name, node);
     return node;
   }
 
-  private Node read(String text) {
-    return requireNonNull(lookUp(text), "a node's child is not stored");
+  private Node read(Row name) {
+    return requireNonNull(lookUp(name), "a node's child is not stored");
   }
 
-  private @Nullable Node lookUp(String text) {
-    Node node = touched.get(text);
+  private @Nullable Node lookUp(Row name) {
+    Node node = touched.get(name);
     if (node != null) {
       return node;
     }
-    Row stored = shelf.get(Row.of(text));
+    Row stored = shelf.get(name);
     return stored == null ? null : Node.decode(stored);
   }
 
@@ -181,14 +192,14 @@ final class ValueTree {
     final Row name;
     final Row form;
     long rows;
-    @Nullable String left;
-    @Nullable String right;
+    @Nullable Row left;
+    @Nullable Row right;
     @Nullable Row sharedForm;
     @Nullable Row stored;
 
     Node(Value value, long rows) {
       this.value = value;
-      this.name = Row.of(value.text());
+      this.name = value.name();
       this.form = value.form();
       this.rows = rows;
     }
@@ -201,15 +212,16 @@ final class ValueTree {
     static Node decode(Row stored) {
       RowReader reader = stored.reader();
       Node node = new Node(Value.decode(reader.row()), reader.integer());
-      node.left = reader.textOrNull();
-      node.right = reader.textOrNull();
+      node.left = readName(reader);
+      node.right = readName(reader);
       node.sharedForm = reader.rowOrNull();
       node.stored = stored;
       return node;
     }
 
     Row encode() {
-      return Row.of(value.encode(), rows, left, right, sharedForm);
+      RowWriter writer = new RowWriter().value(value.encode()).integer(rows);
+      return writer.fields(asField(left)).fields(asField(right)).value(sharedForm).build();
     }
   }
 }

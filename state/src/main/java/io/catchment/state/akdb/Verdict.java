@@ -9,7 +9,6 @@ import io.catchment.schemas.pipeline.Feature.Paradigm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,44 +40,44 @@ record Verdict(
     }
     for (int supplier = 0; supplier < feature.supplierCount(); supplier++) {
       if (holdings.get(supplier).rowsWithValue() > 0) {
-        return supplied(feature, holdings, supplier, rowsWithValue);
+        return supplied(feature, tuple, supplier, rowsWithValue);
       }
     }
     boolean tested = rowsWithValue > 0 && feature.paradigm() == Paradigm.ACTIVE;
-    boolean incoherent = tested && feature.coherence() == Coherence.STRONG;
+    // That no supplier has a row is said once, and not for each column.
+    boolean incoherent =
+        tested && feature.coherence() == Coherence.STRONG && tuple.column() == Tuple.WHOLE;
     return new Verdict(
         rowsWithValue == 0 ? Status.EMPTY : Status.UNSUPPLIED,
         null,
         tested,
         incoherent,
-        rulings(
-            feature,
-            holder ->
-                incoherent && holder < feature.supplierCount()
-                    ? new Ruling.Missing()
-                    : new Ruling.Quiet()));
+        rulings(feature, holder -> incoherent ? unsupplied(feature, holder) : new Ruling.Quiet()));
+  }
+
+  /** A value is missing at the suppliers, but a whole row is extra at the users. */
+  private static Ruling unsupplied(Feature feature, int holder) {
+    if (holder < feature.supplierCount()) {
+      return feature.hasColumns() ? new Ruling.Quiet() : new Ruling.Missing();
+    }
+    return feature.hasColumns() ? new Ruling.Extra() : new Ruling.Quiet();
   }
 
   /**
-   * Whether {@link #of} has a message for an entity whose rows all hold one value. At least one
-   * holder has rows.
+   * Whether {@link #of} has a message for an entity whose rows all hold the same.
+   *
+   * @param supplied whether a supplier's row is among them
+   * @param lacking whether a holder or source that is required has none
    */
-  static boolean faultsUnanimous(Feature feature, IntPredicate hasRows) {
-    boolean supplied = false;
-    boolean absent = false;
-    for (int holder = 0; holder < feature.holders().size(); holder++) {
-      boolean present = hasRows.test(holder);
-      supplied |= present && holder < feature.supplierCount();
-      absent |= !present && feature.holders().get(holder).required();
-    }
+  static boolean faultsUnanimous(Feature feature, boolean supplied, boolean lacking) {
     return supplied
-        ? absent
+        ? lacking
         : feature.paradigm() == Paradigm.ACTIVE && feature.coherence() == Coherence.STRONG;
   }
 
   /** The winner is the first supplier that has a value. */
-  private static Verdict supplied(
-      Feature feature, List<Holding> holdings, int winner, long rowsWithValue) {
+  private static Verdict supplied(Feature feature, Tuple tuple, int winner, long rowsWithValue) {
+    List<Holding> holdings = tuple.holdings();
     Value reference = requireNonNull(holdings.get(winner).values().least());
     int firstToDispute = winner;
     while (firstToDispute < holdings.size() && !holdings.get(firstToDispute).disputes(reference)) {
@@ -92,11 +91,7 @@ record Verdict(
     if (firstToDispute < deciders) {
       ruling = holder -> holder < deciders ? new Ruling.Conflict() : new Ruling.Quiet();
     } else {
-      ruling =
-          holder ->
-              feature.holders().get(holder).required() && holdings.get(holder).rowsWithValue() == 0
-                  ? new Ruling.Absent(reference)
-                  : new Ruling.Expect(reference);
+      ruling = holder -> new Ruling.Expect(reference, isDemanded(feature, tuple, holder));
     }
     return new Verdict(
         disputed ? Status.DISPUTED : Status.AGREED,
@@ -104,6 +99,15 @@ record Verdict(
         feature.paradigm() == Paradigm.ACTIVE || rowsWithValue >= 2,
         disputed,
         rulings(feature, ruling));
+  }
+
+  private static boolean isDemanded(Feature feature, Tuple tuple, int holder) {
+    return tuple.column() == Tuple.WHOLE
+        && switch (feature.holders().get(holder).required()) {
+          case FALSE -> false;
+          case TRUE -> tuple.holding(holder).rowsWithValue() == 0;
+          case EACH -> true;
+        };
   }
 
   private static List<Ruling> rulings(Feature feature, IntFunction<Ruling> ofHolder) {

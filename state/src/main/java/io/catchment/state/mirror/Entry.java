@@ -26,9 +26,13 @@ sealed interface Entry {
   /** A row of a bag, and how often it is there. */
   record Copies(long count, Row row) implements Entry {}
 
-  /** A row that the input has and the table lacks, since it was rejected; in a bag, how often. */
-  record Rejected(long count) implements Entry {
-    static final Rejected ONCE = new Rejected(1);
+  /**
+   * A row that the input has and the table lacks, since it was rejected; in a bag, how often.
+   *
+   * @param known its fields as far as they are known, and else NULL; empty if none is
+   */
+  record Rejected(long count, Row known) implements Entry {
+    static final Rejected ONCE = new Rejected(1, Row.EMPTY);
   }
 
   /** Another entry, with the stamp that its last event has left. */
@@ -63,7 +67,7 @@ sealed interface Entry {
       case 1 -> new Parked(reader.rest());
       case 2 -> new Waiting(reader.row(), BitSet.valueOf(reader.bytes()), reader.row());
       case 3 -> new Copies(reader.integer(), reader.rest());
-      case 4 -> new Rejected(reader.integer());
+      case 4 -> new Rejected(reader.integer(), reader.rest());
       case 5 -> new WithStamp(reader.integer(), read(reader));
       default -> throw new IllegalStateException("a mirror entry of unknown kind " + kind);
     };
@@ -77,7 +81,7 @@ sealed interface Entry {
     } else if (this instanceof Copies copies) {
       writer.integer(3).integer(copies.count()).fields(copies.row());
     } else if (this instanceof Rejected rejected) {
-      writer.integer(4).integer(rejected.count());
+      writer.integer(4).integer(rejected.count()).fields(rejected.known());
     } else if (this instanceof WithStamp stamped) {
       return stamped.entry().encode(writer.integer(5).integer(stamped.stamp()));
     } else {

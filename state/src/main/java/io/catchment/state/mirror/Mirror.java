@@ -43,6 +43,9 @@ public final class Mirror {
     /** The shard lacks this many more rows, or fewer, because they were rejected. */
     void missing(Row shard, long rows);
 
+    /** What is known of one of those rows: each field as it was last readable, or NULL. */
+    default void unreadable(Row known, long weight) {}
+
     /** An event needed an earlier version of its row, and none is held. */
     void unheld(Row complaint);
 
@@ -169,6 +172,9 @@ public final class Mirror {
       listener.changed(layout.toUsed(copies.row()), weight * copies.count());
     } else if (entry instanceof Rejected rejected) {
       listener.missing(shard, weight * rejected.count());
+      if (rejected.known().size() > 0) {
+        listener.unreadable(layout.toUsed(rejected.known()), weight);
+      }
     }
   }
 
@@ -204,17 +210,35 @@ public final class Mirror {
   }
 
   private void reject(RowEvent.Reject reject) {
-    Entry held = reject.copy() ? get(reject.shard(), reject.key()) : Absent.ABSENT;
+    Entry held = get(reject.shard(), reject.key());
     if (!(held instanceof Copies)) {
-      long earlier = held instanceof Rejected rejected ? rejected.count() : 0;
-      set(reject.shard(), reject.key(), new Rejected(earlier + 1), 0);
+      long earlier = reject.copy() && held instanceof Rejected rejected ? rejected.count() : 0;
+      Row known = known(reject.readable(), held);
+      set(reject.shard(), reject.key(), new Rejected(earlier + 1, known), known.size());
     }
+  }
+
+  private Row known(Row readable, Entry held) {
+    Row earlier =
+        held instanceof Live live
+            ? live.row()
+            : held instanceof Rejected rejected ? rejected.known() : Row.EMPTY;
+    if (readable.size() == 0) {
+      return earlier;
+    }
+    Row row = layout.toStored(readable);
+    BitSet unknown = new BitSet();
+    RowReader fields = row.reader();
+    for (int position = 0; fields.hasNext(); position++, fields.skip()) {
+      unknown.set(position, fields.nextIsNull());
+    }
+    return earlier.size() == 0 ? row : fill(row, unknown, earlier);
   }
 
   private void remove(RowEvent.Remove remove) {
     Entry entry = get(remove.shard(), remove.key());
     if (entry instanceof Rejected held) {
-      Entry rest = held.count() == 1 ? Absent.ABSENT : new Rejected(held.count() - 1);
+      Entry rest = held.count() == 1 ? Absent.ABSENT : new Rejected(held.count() - 1, Row.EMPTY);
       set(remove.shard(), remove.key(), rest, 0);
     } else if (entry instanceof Copies held) {
       Entry rest = held.count() == 1 ? Absent.ABSENT : new Copies(held.count() - 1, held.row());
@@ -248,14 +272,14 @@ public final class Mirror {
       now = new Waiting(row, unchanged, patch.complaint());
     } else {
       listener.unheld(patch.complaint());
-      now = Rejected.ONCE;
+      now = new Rejected(1, row);
     }
     int size = now instanceof Live live ? live.row().size() : row.size();
     set(patch.shard(), patch.key(), now, size);
   }
 
   private Entry admit(Row row, Row complaint) {
-    return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : Rejected.ONCE;
+    return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : new Rejected(1, row);
   }
 
   private void handOver(Row shard, Row key, Row newKey) {

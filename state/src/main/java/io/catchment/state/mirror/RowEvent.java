@@ -47,8 +47,9 @@ public sealed interface RowEvent {
    * counts as missing until another event says what is at its key.
    *
    * @param copy whether it is one more copy in a bag
+   * @param readable the row, with NULL for each field that cannot be read; or empty
    */
-  record Reject(Row shard, Row key, boolean copy) implements Keyed {}
+  record Reject(Row shard, Row key, boolean copy, Row readable) implements Keyed {}
 
   /** The row is gone from this key, and another event brings it to {@code newKey}. */
   record HandOver(Row shard, Row key, Row newKey) implements Keyed {}

@@ -17,6 +17,10 @@ public interface Shelf extends Iterable<Map.Entry<Row, Row>> {
 
   void clear();
 
+  default boolean isEmpty() {
+    return !iterator().hasNext();
+  }
+
   /** For a shelf of counts, in which none is 0: adds to a member's count, and gives the sum. */
   default long count(Row member, long more) {
     Row before = get(member);
@@ -27,5 +31,11 @@ public interface Shelf extends Iterable<Map.Entry<Row, Row>> {
       put(member, Row.of(count));
     }
     return count;
+  }
+
+  /** As {@link #count}, where what leaves may have come before such things were counted. */
+  default long countNotBelowZero(Row member, long more) {
+    Row before = get(member);
+    return count(member, Math.max(more, before == null ? 0 : -before.reader().integer()));
   }
 }

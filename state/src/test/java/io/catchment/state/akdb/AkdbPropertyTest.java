@@ -8,6 +8,7 @@ import io.catchment.avro.IncoherenceRecord;
 import io.catchment.schemas.pipeline.Feature.Coherence;
 import io.catchment.schemas.pipeline.Feature.OnConflict;
 import io.catchment.schemas.pipeline.Feature.Paradigm;
+import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.pipeline.Feature.Role;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.akdb.BruteForce.Addressee;
@@ -16,6 +17,7 @@ import io.catchment.state.akdb.BruteForce.State;
 import io.catchment.state.akdb.Settings.Compare;
 import io.catchment.state.akdb.Settings.Party;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,12 +26,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Random histories under every combination of settings, against {@link BruteForce}. */
 class AkdbPropertyTest {
-  private static final int SEEDS_PER_COMBINATION = 12;
+  private static final int SEEDS_PER_COMBINATION = Integer.getInteger("seeds", 12);
   private static final int EPOCHS = 50;
+  private static final List<String> COLUMNS = List.of("x", "y", "z");
 
   private final Set<String> seen = new HashSet<>();
 
@@ -44,6 +48,7 @@ class AkdbPropertyTest {
               var random = new Random(++seed * 1_000_003);
               int tolerance = i % 2 == 0 ? 0 : 1 + random.nextInt(i);
               for (boolean calm : List.of(false, true)) {
+                List<String> columns = i % 4 < 2 ? null : COLUMNS.subList(0, random.nextInt(4));
                 var settings =
                     new Settings(
                         coherence,
@@ -52,7 +57,8 @@ class AkdbPropertyTest {
                         compare,
                         tolerance,
                         !calm,
-                        holders(random, calm));
+                        holders(random, calm, columns),
+                        columns);
                 new History(seed, random, settings, calm).run();
               }
             }
@@ -61,35 +67,39 @@ class AkdbPropertyTest {
       }
     }
     assertThat(seen)
-        .contains("mismatch", "conflict", "missing", "absent")
-        .contains("corrected", "emptied", "removed", "accepted", "superseded")
+        .contains("mismatch", "conflict", "missing", "absent", "extra")
+        .contains("to a source", "of a column", "parked", "released", "taken over")
+        .contains("corrected", "emptied", "unreadable", "removed", "accepted", "superseded")
         .contains("empty", "agreed", "unsupplied", "disputed", "gone", "outgrown")
         .contains("accord kept", "accord broken", "accord regained");
   }
 
-  private static List<Party> holders(Random random, boolean calm) {
+  private static List<Party> holders(Random random, boolean calm, List<String> columns) {
     List<Party> holders = new ArrayList<>();
     int suppliers = 1 + random.nextInt(3);
     int all = suppliers + random.nextInt(3);
     for (int i = 0; i < all; i++) {
       Role role = i < suppliers ? Role.SUPPLIER : Role.USER;
-      boolean required = role == Role.USER && random.nextBoolean();
+      Required required =
+          role == Role.USER ? List.of(Required.values()).get(random.nextInt(3)) : Required.FALSE;
+      boolean whole = columns == null || columns.isEmpty() || random.nextInt(4) > 0;
+      int lacks = whole ? -1 : random.nextInt(columns.size());
       long settle = random.nextBoolean() ? 0 : random.nextInt(4);
       int scale = calm && random.nextInt(8) > 0 ? 0 : random.nextInt(3);
-      holders.add(new Party("h" + i, role, scale, required, settle));
+      holders.add(new Party("h" + i, role, scale, required, settle, lacks));
     }
     return holders;
   }
 
   private record Sent(Addressee to, Content content, String reason, long since, long epoch) {}
 
-  private record Held(Content content, long from) {}
+  private record Held(Content content, long from, boolean parked) {}
 
   private final class History {
     private final String label;
     private final Random random;
     private final Settings settings;
-    private final Rig rig;
+    private Rig rig;
     private final int values;
     private final int rowsPerUser;
     private final int rowsPerSupplier;
@@ -102,6 +112,9 @@ class AkdbPropertyTest {
     private final Map<Addressee, Sent> open = new HashMap<>();
     private final Map<Addressee, Held> held = new HashMap<>();
     private final Map<String, State> published = new HashMap<>();
+    private final Map<Addressee, IncoherenceRecord> records = new HashMap<>();
+    private final Map<Party, Set<String>> sources = new HashMap<>();
+    private final Map<Party, Set<String>> asked = new HashMap<>();
     private long now;
 
     History(long seed, Random random, Settings settings, boolean calm) {
@@ -123,7 +136,14 @@ class AkdbPropertyTest {
         Row before = rig.store.get(Row.of("a"));
         change();
         now += random.nextInt(3);
-        endEpoch(random.nextInt(5) > 0);
+        boolean loaded = random.nextInt(5) > 0;
+        if (loaded && random.nextInt(8) == 0) {
+          rig.problems = someProblems();
+        }
+        if (loaded && !settings.publishEntities() && random.nextInt(25) == 0) {
+          rebuild();
+        }
+        endEpoch(loaded);
         noteForms(before, rig.store.get(Row.of("a")));
         if (rig.store.hasShelves()) {
           seen.add("outgrown");
@@ -133,6 +153,24 @@ class AkdbPropertyTest {
       facts.clear();
       endEpoch(true);
       assertThat(rig.holdsNothing()).as(label).isTrue();
+    }
+
+    private Set<SupplierProblem> someProblems() {
+      Set<SupplierProblem> problems = new HashSet<>();
+      for (int holder = 0; holder < settings.holders().size(); holder++) {
+        if (settings.holders().get(holder).supplies() && random.nextInt(3) == 0) {
+          problems.add(new SupplierProblem(holder, "input", random.nextBoolean() ? null : "s0"));
+        }
+      }
+      return problems;
+    }
+
+    private void rebuild() {
+      rig = rig.successor();
+      facts.values().forEach(fact -> rig.change(fact, 1));
+      rig.inherited.addAll(records.values());
+      held.clear();
+      seen.add(records.isEmpty() ? "rebuilt" : "taken over");
     }
 
     private void noteForms(Row before, Row after) {
@@ -163,6 +201,9 @@ class AkdbPropertyTest {
         if (after != null) {
           deltas.add(() -> rig.change(after, 1));
         }
+        if (after instanceof Fact.Copy copy) {
+          sources.computeIfAbsent(copy.holder(), none -> new HashSet<>()).add(copy.source());
+        }
       }
       Collections.shuffle(deltas, random);
       deltas.forEach(Runnable::run);
@@ -179,31 +220,41 @@ class AkdbPropertyTest {
           return Map.entry(List.of("link", origin, name, link.knownAs()), link);
         }
         case 1, 2 -> {
-          String expected = pick(settings.holders()).text(value());
-          var gap = new Fact.Acceptance(name, entity(), holder.text(value()), expected);
+          String expected = pick(settings.holders()).text(0, value());
+          var gap = new Fact.Acceptance(name, entity(), holder.text(0, value()), expected);
           return Map.entry(List.of("accepted", origin, name, gap.entity()), someOpen(gap));
         }
         default -> {
-          String id = random.nextInt(holder.supplies() ? rowsPerSupplier : rowsPerUser) + padding;
+          int number = random.nextInt(holder.supplies() ? rowsPerSupplier : rowsPerUser);
+          String id = number + padding;
+          String source = "s" + number % (holder.supplies() ? 2 : 1 + rowsPerUser / 2);
           String entity = random.nextInt(20) == 0 ? null : entity();
-          return Map.entry(List.of(holder, id), new Fact.Copy(holder, id, entity, value()));
+          List<Integer> row = Stream.generate(this::value).limit(settings.width()).toList();
+          return Map.entry(
+              List.of(holder, id),
+              random.nextInt(15) == 0
+                  ? new Fact.Rejected(holder, source, id, entity)
+                  : new Fact.Copy(holder, source, id, entity, row));
         }
       }
     }
 
-    /** Accepts a mismatch that is open if there is one, which chance alone would seldom do. */
+    /** Accepts a message that is open if there is one, which chance alone would seldom do. */
     private Fact someOpen(Fact.Acceptance otherwise) {
+      String feature = pick(Arrays.asList(null, "f", "f", "another"));
+      boolean anyColumn = random.nextBoolean();
       return open.values().stream()
           .filter(sent -> sent.to().holder().name().equals(otherwise.holder()))
           .filter(sent -> sent.to().entity().equals(otherwise.entity()))
-          .filter(sent -> sent.content().kind().equals("mismatch"))
           .map(
               sent ->
                   new Fact.Acceptance(
                       otherwise.holder(),
                       otherwise.entity(),
                       sent.content().found(),
-                      sent.content().expected()))
+                      sent.content().expected(),
+                      feature,
+                      anyColumn ? null : sent.to().column()))
           .min(Comparator.comparing(Fact.Acceptance::toString))
           .orElse(otherwise);
     }
@@ -225,9 +276,14 @@ class AkdbPropertyTest {
 
     private void endEpoch(boolean loaded) {
       long epoch = rig.endEpoch(now, loaded);
-      var truth = new BruteForce(settings, facts.values());
-      held.entrySet().removeIf(e -> !e.getValue().content().equals(truth.messages.get(e.getKey())));
-      truth.messages.forEach((to, content) -> held.putIfAbsent(to, new Held(content, now)));
+      var truth = new BruteForce(settings, facts.values(), asked);
+      hold(truth);
+      if (loaded) {
+        sources.forEach((holder, known) -> asked.put(holder, Set.copyOf(known)));
+        truth = new BruteForce(settings, facts.values(), asked);
+        hold(truth);
+      }
+      release(truth);
 
       List<Sent> sent = rig.messages.stream().map(this::sent).toList();
       assertThat(sent)
@@ -235,6 +291,8 @@ class AkdbPropertyTest {
           .containsExactlyInAnyOrderElementsOf(loaded ? due(truth, epoch) : List.of());
       sent.forEach(this::receive);
       for (IncoherenceRecord record : rig.messages) {
+        records.compute(
+            sent(record).to(), (to, last) -> record.getReason() == null ? record : null);
         assertThat(record.getKnownAs())
             .as(label)
             .isEqualTo(
@@ -252,18 +310,39 @@ class AkdbPropertyTest {
       }
     }
 
+    private void hold(BruteForce truth) {
+      held.entrySet().removeIf(e -> !e.getValue().content().equals(truth.messages.get(e.getKey())));
+      truth.messages.forEach((to, content) -> held.putIfAbsent(to, new Held(content, now, false)));
+    }
+
+    /** A message that is out of doubt must settle anew. */
+    private void release(BruteForce truth) {
+      for (Map.Entry<Addressee, Held> message : held.entrySet()) {
+        if (message.getValue().parked() && !truth.isInDoubt(message.getKey(), rig.problems)) {
+          message.setValue(new Held(message.getValue().content(), now, false));
+          seen.add("released");
+        }
+      }
+    }
+
     private List<Sent> due(BruteForce truth, long epoch) {
       List<Sent> due = new ArrayList<>();
-      held.forEach(
-          (to, message) -> {
-            Sent last = open.get(to);
-            if (now - message.from() >= to.holder().settle()
-                && (last == null || !last.content().equals(message.content()))) {
-              due.add(
-                  new Sent(
-                      to, message.content(), null, last == null ? epoch : last.since(), epoch));
-            }
-          });
+      for (Map.Entry<Addressee, Held> entry : held.entrySet()) {
+        Addressee to = entry.getKey();
+        Held message = entry.getValue();
+        Sent last = open.get(to);
+        if (now - message.from() < to.holder().settle()
+            || (last != null && last.content().equals(message.content()))) {
+          continue;
+        }
+        if (truth.isInDoubt(to, rig.problems)) {
+          entry.setValue(new Held(message.content(), message.from(), true));
+          seen.add("parked");
+        } else {
+          due.add(
+              new Sent(to, message.content(), null, last == null ? epoch : last.since(), epoch));
+        }
+      }
       open.forEach(
           (to, last) -> {
             if (!truth.messages.containsKey(to)) {
@@ -281,6 +360,11 @@ class AkdbPropertyTest {
           .as("%s: a message is not sent twice", label)
           .isNotEqualTo(sent.content());
       seen.add(sent.reason() == null ? sent.content().kind() : sent.reason());
+      if (sent.to().column() != null) {
+        seen.add("of a column");
+      } else if (sent.to().id() == null && sent.to().source() != null) {
+        seen.add("to a source");
+      }
     }
 
     private void receive(EntityRecord record) {
@@ -312,7 +396,7 @@ class AkdbPropertyTest {
               .orElseThrow();
       String id = record.getKey() == null ? null : record.getKey().get("id");
       return new Sent(
-          new Addressee(record.getEntity(), holder, id),
+          new Addressee(record.getEntity(), holder, record.getSource(), id, record.getColumn()),
           new Content(record.getKind(), record.getFound(), record.getExpected()),
           record.getReason(),
           record.getSince(),

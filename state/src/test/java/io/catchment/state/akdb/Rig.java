@@ -2,20 +2,38 @@ package io.catchment.state.akdb;
 
 import io.catchment.avro.EntityRecord;
 import io.catchment.avro.IncoherenceRecord;
+import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.batch.Batch;
 import io.catchment.state.store.MemoryStore;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A {@link Linker} and an {@link Akdb} wired as the job wires them, with time as an argument. */
 final class Rig implements Alarms, Akdb.Outputs {
   private record Alarm(Row entity, Row subject, long due) {}
+
+  private record Names(Set<Row> names) implements EntitySet {
+    @Override
+    public void add(Row entity) {
+      names.add(entity);
+    }
+
+    @Override
+    public void remove(Row entity) {
+      names.remove(entity);
+    }
+
+    @Override
+    public void forEach(Consumer<Row> action) {
+      List.copyOf(names).forEach(action);
+    }
+  }
 
   final MemoryStore store = new MemoryStore();
   final MemoryStore linkStore = new MemoryStore();
@@ -31,30 +49,59 @@ final class Rig implements Alarms, Akdb.Outputs {
   private final Set<Alarm> alarms = new HashSet<>();
   private final Linker linker;
   private final Batch unlinked;
+  private final Set<Row> sources = new HashSet<>();
+  private final Names all = new Names(new HashSet<>());
+  private final Names waiting = new Names(new HashSet<>());
+  private final Akdb akdb;
   private long epoch;
+
+  Set<SupplierProblem> problems = Set.of();
+
+  /** What the next epoch takes over. */
+  final List<IncoherenceRecord> inherited = new ArrayList<>();
 
   Rig(Settings settings, long linkBufferBytes) {
     this.settings = settings;
     this.plan = settings.plan();
     this.linker = new Linker(plan.feature(), linkStore, changes::add);
     this.unlinked = new Batch(linkBufferBytes);
+    this.akdb =
+        new Akdb(plan, store, new Akdb.Indexes(new RequiredSources(), all, waiting), this, this);
+  }
+
+  /** As after a rebuild: another that has nothing but the sources and the number of the epoch. */
+  Rig successor() {
+    Rig next = new Rig(settings, 2000);
+    next.epoch = epoch;
+    next.problems = problems;
+    next.sources.addAll(sources);
+    return next;
   }
 
   void change(Fact fact, long weight) {
-    var decisions = new DecisionRows(plan.feature());
-    Delta delta;
-    if (fact instanceof Fact.Copy copy) {
-      delta =
-          new HolderRows(plan, settings.holders().indexOf(copy.holder())).delta(row(copy), weight);
+    var decisions = new DecisionRows(plan, text -> text);
+    if (fact instanceof Fact.Acceptance it) {
+      Row row =
+          Row.of(it.holder(), it.entity(), it.found(), it.expected(), it.feature(), it.column());
+      decisions.acceptances(row, weight).forEach(changes::add);
     } else if (fact instanceof Fact.Link link) {
-      delta = decisions.delta(Row.of(link.holder(), link.knownAs(), link.entity()), weight);
-    } else {
-      var it = (Fact.Acceptance) fact;
-      delta = decisions.delta(Row.of(it.holder(), it.entity(), it.found(), it.expected()), weight);
+      decisions
+          .link(Row.of(link.holder(), link.knownAs(), link.entity()), weight)
+          .forEach(this::link);
+    } else if (fact instanceof Fact.Rejected it) {
+      Row row = Row.of(it.name(), it.source(), Settings.origin(it.source()), it.id());
+      link(new HolderRows(plan, settings.holders().indexOf(it.holder())).unreadable(row, weight));
+    } else if (fact instanceof Fact.Copy copy) {
+      int holder = settings.holders().indexOf(copy.holder());
+      link(new HolderRows(plan, holder).delta(settings.row(copy), weight));
+      if (copy.holder().required() == Required.EACH) {
+        sources.add(Row.of(holder, copy.source()));
+      }
     }
-    if (delta != null && fact instanceof Fact.Acceptance) {
-      changes.add(delta);
-    } else if (delta != null) {
+  }
+
+  private void link(Delta delta) {
+    if (delta != null) {
       unlinked.add(delta);
       if (unlinked.isFull()) {
         unlinked.drain(linker::apply);
@@ -67,32 +114,36 @@ final class Rig implements Alarms, Akdb.Outputs {
     epoch++;
     messages.clear();
     entities.clear();
-    var akdb = new Akdb(plan, store, this, this);
     unlinked.drain(linker::apply);
     changes.drain((entity, net) -> akdb.apply(entity, net, now));
-    for (Alarm alarm : List.copyOf(alarms)) {
-      if (loaded && alarm.due() <= now) {
-        alarms.remove(alarm);
-        akdb.ring(alarm.entity(), alarm.subject(), epoch);
-      }
+    if (loaded) {
+      akdb.distrust(problems);
+      akdb.require(sources, now);
+      inherited.forEach(open -> akdb.adopt(open, epoch, now));
+      inherited.clear();
+      ring(now);
     }
     return epoch;
   }
 
-  boolean holdsNothing() {
-    return store.isEmpty() && linkStore.isEmpty() && alarms.isEmpty();
+  private void ring(long now) {
+    List<Alarm> due;
+    do {
+      due = alarms.stream().filter(alarm -> alarm.due() <= now).toList();
+      for (Alarm alarm : due) {
+        if (alarms.remove(alarm)) {
+          akdb.ring(alarm.entity(), alarm.subject(), epoch, now);
+        }
+      }
+    } while (!due.isEmpty());
   }
 
-  private Row row(Fact.Copy copy) {
-    Integer value = copy.value();
-    return Row.of(
-        copy.name(),
-        value == null ? null : BigDecimal.valueOf(value).setScale(copy.holder().scale()),
-        value == null ? null : BigDecimal.valueOf(value).setScale(plan.valueType().scale()),
-        value == null ? null : settings.compare().of(value),
-        "source",
-        "origin",
-        copy.id());
+  boolean holdsNothing() {
+    return store.isEmpty()
+        && linkStore.isEmpty()
+        && alarms.isEmpty()
+        && all.names().isEmpty()
+        && waiting.names().isEmpty();
   }
 
   @Override

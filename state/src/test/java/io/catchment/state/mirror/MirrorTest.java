@@ -104,7 +104,8 @@ class MirrorTest implements Mirror.Listener {
       int[] rejected = random.ints(random.nextInt(4), 8, 11).toArray();
       for (int key : rejected) {
         mirror.accept(
-            new RowEvent.Stamped(new RowEvent.Reject(SHARD, Row.of(key), bag), read, bag));
+            new RowEvent.Stamped(
+                new RowEvent.Reject(SHARD, Row.of(key), bag, Row.EMPTY), read, bag));
       }
       for (int key : random.ints(random.nextInt(12), 0, 8).toArray()) {
         Row row = Row.of("n" + key, bag ? "" : "read " + read / 2);
@@ -149,7 +150,7 @@ class MirrorTest implements Mirror.Listener {
         mirror.accept(new Truncate(shard));
         model.keySet().removeIf(address -> address.get(0) == origin);
       } else if (choice < 3) {
-        mirror.accept(new RowEvent.Reject(shard, Row.of(key), false));
+        mirror.accept(new RowEvent.Reject(shard, Row.of(key), false, Row.EMPTY));
         model.remove(List.of(origin, key));
         lacking.add(List.of(origin, key));
       } else if (choice < 8) {
@@ -221,7 +222,7 @@ class MirrorTest implements Mirror.Listener {
   void aRejectedRowIsStillMissingUnderItsNewKey(boolean deleteFirst) {
     RowEvent delete = new HandOver(SHARD, Row.of(1), Row.of(2));
     RowEvent insert = keepNote(SHARD, 2, "tea", 1, true);
-    apply(COLUMNS, new RowEvent.Reject(SHARD, Row.of(1), false));
+    apply(COLUMNS, new RowEvent.Reject(SHARD, Row.of(1), false, Row.EMPTY));
     apply(COLUMNS, deleteFirst ? delete : insert, deleteFirst ? insert : delete);
 
     assertThat(missing).isOne();

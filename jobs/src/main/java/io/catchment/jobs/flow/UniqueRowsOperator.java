@@ -1,0 +1,29 @@
+package io.catchment.jobs.flow;
+
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.state.akdb.UniqueRows;
+import io.catchment.state.batch.KeyedAlgorithm;
+import io.catchment.state.store.Store;
+
+/** Runs the {@link UniqueRows} of a holder that is a view. */
+final class UniqueRowsOperator extends KeyedOperator {
+  private static final long serialVersionUID = 1L;
+
+  private final Feature feature;
+  private final int holder;
+
+  UniqueRowsOperator(Feature feature, int holder) {
+    this.feature = feature;
+    this.holder = holder;
+  }
+
+  @Override
+  KeyedAlgorithm algorithm(Store store) {
+    String name = feature.holders().get(holder).name();
+    return new UniqueRows(
+        holder,
+        store,
+        this::emit,
+        more -> emit(Side.SIGNALS, FeatureProblems.shareKey(feature.name(), name, more)));
+  }
+}
