@@ -27,6 +27,7 @@ import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.PostgresConnector;
+import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.rows.Row;
@@ -36,13 +37,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A plan together with its inputs and its output. */
@@ -184,12 +185,16 @@ public record Job(Plan plan, Outlet outlet) {
     Dataflow.build(flink, plan, this::inlet, outlet.open(), launch);
   }
 
+  /** The tables on which a feature's expected values rest. */
   private Set<String> suppliers() {
-    return plan.pipeline().features().stream()
-        .flatMap(feature -> feature.holders().stream())
-        .filter(holder -> holder.role() == Feature.Role.SUPPLIER)
-        .map(Feature.Holder::table)
-        .collect(Collectors.toSet());
+    Set<String> tables = new HashSet<>();
+    for (FeaturePlan feature : plan.features()) {
+      tables.addAll(feature.decisionTables());
+      feature.holders().stream()
+          .filter(holder -> holder.holder().role() == Feature.Role.SUPPLIER)
+          .forEach(holder -> tables.addAll(holder.tables()));
+    }
+    return tables;
   }
 
   public Inlet inlet(Input input) {

@@ -272,7 +272,7 @@ class FileInputTest {
     var workspace = workspace("source: '{file}', tables: {items: 'drop/*'}");
     workspace.write(
         "pipeline.yaml",
-        "features: {price: {suppliers: {shops: {table: items, entity: id, value: price}}}}\n",
+        "features: {price: {suppliers: {shops: {table: v, entity: id, value: price}}}}\n",
         StandardOpenOption.APPEND);
     save(workspace, "drop/a.csv", "id,price\n1,125\n");
     save(workspace, "drop/b.csv", "id,price\n2,250");
