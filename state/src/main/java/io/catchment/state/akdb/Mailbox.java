@@ -58,8 +58,11 @@ final class Mailbox {
     }
     long due = 0;
     if (next != null) {
-      // Good news is no alarm, so it does not wait.
-      due = next.isResolved() ? now : now + holder(identity).holder().settle().toMillis();
+      // Good news is no alarm, and advice that is out of date must not be followed meanwhile.
+      due =
+          next.isResolved() || next.amends(letter.sent())
+              ? now
+              : now + holder(identity).holder().settle().toMillis();
       alarms.set(entity.name(), name, due);
     }
     new Letter(letter.sent(), letter.since(), next, due).write(letters, name);

@@ -2,6 +2,7 @@ package io.catchment.state.akdb;
 
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a message says, apart from its identity. Stored as its four fields. */
@@ -37,6 +38,11 @@ record Message(
 
   boolean isMismatch() {
     return kind.equals(MISMATCH);
+  }
+
+  /** Whether it replaces a mismatch of a row that has not changed, and so may yet be repaired. */
+  boolean amends(@Nullable Message open) {
+    return open != null && open.isMismatch() && Objects.equals(found, open.found);
   }
 
   boolean isResolved() {

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -331,7 +332,11 @@ class AkdbPropertyTest {
         Addressee to = entry.getKey();
         Held message = entry.getValue();
         Sent last = open.get(to);
-        if (now - message.from() < to.holder().settle()
+        boolean amends =
+            last != null
+                && last.content().kind().equals("mismatch")
+                && Objects.equals(last.content().found(), message.content().found());
+        if ((!amends && now - message.from() < to.holder().settle())
             || (last != null && last.content().equals(message.content()))) {
           continue;
         }
