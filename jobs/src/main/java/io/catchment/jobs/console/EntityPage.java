@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One entity's values, side by side by holder. Without {@code publish_entities}, only the rows that
- * have a message are known.
+ * have a message are known. An entity of several columns has no one value, so its messages say it
+ * all.
  */
 final class EntityPage {
   private static final int MOST_VALUES = 8;
@@ -82,12 +83,15 @@ final class EntityPage {
             feature.publishEntities(),
             entity.path("status").textValue(),
             messages.rows().stream()
+                .filter(message -> !message.hasNonNull("column"))
                 .map(message -> message.path("expected").textValue())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null),
             Math.max(0, entity.path("row_count").asLong() - held.size()),
-            feature.holders().stream().map(holder -> holder(holder, held)).toList()),
+            feature.hasColumns()
+                ? List.of()
+                : feature.holders().stream().map(holder -> holder(holder, held)).toList()),
         messages);
   }
 

@@ -73,7 +73,8 @@ final class Repair {
     } else if (!repaired && !Objects.equals(row.text(column), message.text("found"))) {
       return Optional.of("the row no longer holds the value that was found.");
     }
-    return holding.isAbout(row, message)
+    // The value may be a part of the entity's name.
+    return holding.isAbout(repaired ? row.with(column, found()) : row, message)
         ? Optional.empty()
         : Optional.of("the row now belongs to another entity, holder or source.");
   }
@@ -88,6 +89,11 @@ final class Repair {
           "the expected value has U+FFFD, which stands for a character that was misread.");
     }
     return value(text, column, "the expected value");
+  }
+
+  private @Nullable Object found() {
+    String text = message.text("found");
+    return text == null ? null : value(text, column, "the earlier value");
   }
 
   /** The value just as the database holds it, which its declared type may spell otherwise. */
@@ -107,8 +113,7 @@ final class Repair {
    * @param held as {@link #held} gave it before; null if that is not known
    */
   void revert(@Nullable String held) throws SQLException {
-    String text = message.text("found");
-    Object found = text == null ? null : value(text, column, "the earlier value");
+    Object found = found();
     write(
         held == null || found == null
             ? spelt(found)

@@ -172,7 +172,7 @@ public final class Settings implements AutoCloseable {
         Holding.of(site).stream().flatMap(holding -> holding.target().stream()).distinct().toList();
     if (!targets.contains(column)) {
       throw Refusal.conflict(
-          "%s cannot be repaired. That takes a column which is a holder's whole \"value\", and is neither in the key nor the source. %s"
+          "%s cannot be repaired. That takes a column which is a holder's whole \"value\" or one of its \"values\", and is neither in the key nor the source. %s"
               .formatted(column, Names.suggest(column, targets)));
     }
     return column;

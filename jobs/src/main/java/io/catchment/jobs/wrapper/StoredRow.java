@@ -3,6 +3,7 @@ package io.catchment.jobs.wrapper;
 import io.catchment.schemas.pipeline.DeclaredValues;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ValueText;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,12 @@ record StoredRow(
   @Nullable String text(Column column) {
     Object value = values.get(column);
     return value == null ? null : ValueText.of(value);
+  }
+
+  StoredRow with(Column column, @Nullable Object value) {
+    Map<Column, @Nullable Object> changed = new LinkedHashMap<>(values);
+    changed.put(column, value);
+    return new StoredRow(changed, flaw, position);
   }
 
   /** Exactly, whatever the database's collation says; but 1.0 is 1.00. */

@@ -147,6 +147,27 @@ class ConsoleTest {
   }
 
   @Test
+  void namesTheColumnOfAMessageAndWhatCannotBeSeenInIt() throws Exception {
+    console.close();
+    output.workspace().edit(", value: owner", "");
+    output.workspace().edit("  owner:\n", "  owner:\n    values: all\n");
+    console = output.console(0);
+    visitor = new Visitor(console.address());
+    output
+        .add(
+            "incoherence",
+            "'feature':'owner','entity':'x','holder':'sites','source':'x','key':{'site':'x'},'kind':'mismatch','column':'owner','found':'Al ','expected':'Al','since':1")
+        .publish();
+    visitor.awaitEpoch(1);
+
+    String page = "feature/entity?feature=owner&entity=x";
+    assertThat(visitor.rows(page, "column", "note"))
+        .containsExactly("owner found has U+0020 SPACE at character 3");
+    assertThat(visitor.page(page).at("/summary/expected").isNull()).isTrue();
+    assertThat(visitor.page(page).at("/summary/holders")).isEmpty();
+  }
+
+  @Test
   void exportsWholeValuesThatNoSpreadsheetRuns() throws Exception {
     List<String> sites =
         List.of(

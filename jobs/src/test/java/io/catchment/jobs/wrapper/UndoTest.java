@@ -58,6 +58,19 @@ class UndoTest extends WithARig {
   }
 
   @Test
+  void undoesARepairThatChangedTheNameOfItsRowsEntity() throws Exception {
+    start(Rig.PIPELINE.replace("entity: person", "entity: email"), Rig.MEMBERS, members(1));
+    rig.enable("members.email", "");
+    rig.publish(mismatch(1, "old", "new").put("known_as", "old"));
+    rig.work();
+    assertThat(emails()).containsExactly("new");
+
+    rig.cli("repair undo", "--column", "members.email").succeeds();
+
+    assertThat(emails()).containsExactly("old");
+  }
+
+  @Test
   void putsAValueBackAsItWasSpelt() throws Exception {
     start(
         Rig.PIPELINE.replace("email: STRING", "email: TIMESTAMPTZ"),

@@ -42,8 +42,9 @@ export function entity(route, { summary, table: slice }) {
         expected !== null && h("span", {}, " It should be ", value(expected), "."),
       ),
     ),
-    h("div.holders", {}, ...holders.map((holder) => holderCard(holder, summary))),
-    caveat(summary),
+    holders.length > 0 &&
+      h("div.holders", {}, ...holders.map((holder) => holderCard(holder, summary))),
+    holders.length > 0 && caveat(summary),
     table(route, slice, {
       noun: "messages",
       empty: blank("No open messages", "Nobody is being asked to change this entity."),
