@@ -32,6 +32,7 @@ class ArchitectureTest {
         .layer("commands")
         .definedBy(
             "io.catchment.api..",
+            "..jobs.accept..",
             "..jobs.run..",
             "..jobs.cli..",
             "..jobs.console..",

@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       AskCommand.class,
       WhyCommand.class,
       ShowCommand.class,
+      AcceptCommand.class,
       ConsoleCommand.class,
       SyncCommand.class,
       NotifyCommand.class,

@@ -16,19 +16,39 @@ public final class StaticPaths {
 
   /** Their absolute paths. The pipeline file must be one that {@link PipelineFile} accepts. */
   public static List<Path> of(Path file, Map<String, String> environment) throws IOException {
-    Place top = new Place(file.toString(), 1, "");
-    Setting root =
-        new Setting("", Yaml.parse(top.file(), Files.readAllBytes(file)), top, environment);
-    Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+    Setting root = root(file, environment);
     return Stream.concat(
             under(root, "sources").filter(Setting::isMapping),
-            under(root, "tables")
-                .flatMap(tables -> tables.entries().stream())
-                .flatMap(table -> under(table, "static")))
-        .flatMap(setting -> setting.isMapping() ? under(setting, "file") : Stream.of(setting))
-        .map(path -> Path.of(PipelineFile.path(path, folder)))
+            tables(root).flatMap(table -> under(table, "static")))
+        .flatMap(setting -> path(setting, file))
         .distinct()
         .toList();
+  }
+
+  /** That of one static table. */
+  public static Path ofTable(Path file, Map<String, String> environment, String name)
+      throws IOException {
+    return tables(root(file, environment))
+        .filter(table -> table.key().equals(name))
+        .flatMap(table -> under(table, "static"))
+        .flatMap(setting -> path(setting, file))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static Setting root(Path file, Map<String, String> environment) throws IOException {
+    Place top = new Place(file.toString(), 1, "");
+    return new Setting("", Yaml.parse(top.file(), Files.readAllBytes(file)), top, environment);
+  }
+
+  private static Stream<Setting> tables(Setting root) {
+    return under(root, "tables").flatMap(tables -> tables.entries().stream());
+  }
+
+  private static Stream<Path> path(Setting setting, Path file) {
+    Path folder = requireNonNull(file.toAbsolutePath().normalize().getParent());
+    return (setting.isMapping() ? under(setting, "file") : Stream.of(setting))
+        .map(path -> Path.of(PipelineFile.path(path, folder)));
   }
 
   private static Stream<Setting> under(Setting mapping, String key) {

@@ -16,9 +16,13 @@ public final class CsvCell {
     if (text == null) {
       return "";
     }
-    // A spreadsheet takes what follows an apostrophe as text.
-    String inert = isFormula(text) ? "'" + text : text;
+    String inert = inert(text);
     return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
+  }
+
+  /** Before any quoting. A spreadsheet takes what follows an apostrophe as text. */
+  public static String inert(String text) {
+    return isFormula(text) ? "'" + text : text;
   }
 
   /** A cell's text without the apostrophe that {@link #of} may have given it. */

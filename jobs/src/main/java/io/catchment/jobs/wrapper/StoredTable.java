@@ -1,5 +1,6 @@
 package io.catchment.jobs.wrapper;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.jdbc.Product;
@@ -133,6 +134,32 @@ record StoredTable(
         Stream.concat(Stream.of(parameter), where.parameters().stream()).toArray());
   }
 
+  /** Gives the row with this key these values, or else adds one. Takes a value for each column. */
+  void put(Map<Column, @Nullable Object> values) throws SQLException {
+    Map<Column, Object> keyValues = new LinkedHashMap<>();
+    key.forEach(part -> keyValues.put(part.column(), requireNonNull(values.get(part.column()))));
+    List<@Nullable Object> parameters = new ArrayList<>();
+    for (StoredColumn column : columns) {
+      Object value = values.get(column.column());
+      parameters.add(value == null ? null : column.replacing(null, value));
+    }
+    List<StoredRow> present = key.isEmpty() ? List.of() : lock(keyValues, key.get(0).column());
+    if (present.size() == 1 && present.get(0).holds(keyValues)) {
+      for (int i = 0; i < columns.size(); i++) {
+        update(keyValues, columns.get(i).column(), parameters.get(i));
+      }
+    } else {
+      session.update(
+          "INSERT INTO %s (%s) VALUES (?%s)"
+              .formatted(relation.sql(), names(), ", ?".repeat(columns.size() - 1)),
+          parameters.toArray());
+    }
+  }
+
+  private String names() {
+    return columns.stream().map(column -> column.field().sql()).collect(joining(", "));
+  }
+
   private Clause mayHold(Map<Column, Object> values) {
     return Clause.all(
         values.entrySet().stream().map(v -> stored(v.getKey()).mayEqual(v.getValue())).toList());
@@ -160,9 +187,8 @@ record StoredTable(
 
   private List<StoredRow> select(Clause where, String rest, Session.Reader<List<String>> position)
       throws SQLException {
-    String names = columns.stream().map(column -> column.field().sql()).collect(joining(", "));
     return session.query(
-        "SELECT " + names + " FROM " + relation.sql() + " WHERE " + where.sql() + rest,
+        "SELECT " + names() + " FROM " + relation.sql() + " WHERE " + where.sql() + rest,
         row -> read(row, position.read(row)),
         where.parameters().toArray());
   }

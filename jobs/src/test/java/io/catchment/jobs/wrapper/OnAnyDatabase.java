@@ -102,6 +102,54 @@ abstract class OnAnyDatabase extends WithARig {
   }
 
   @Test
+  void repairsEachColumnOfAWholeRowOnItsOwnWithNullAsAValue() throws Exception {
+    start(
+        Rig.PIPELINE
+            .replace("{id: INT, email: STRING}", "{id: INT, email: STRING, day: DATE}")
+            .replace("person: INT, email: STRING", "person: INT, email: STRING, born: DATE")
+            .replace("  email:\n", "  email:\n    values: all\n")
+            .replace("id, value: email", "id")
+            .replace("person, value: email", "person, values: {day: born}"),
+        "CREATE TABLE members (id INT PRIMARY KEY, person INT, email TEXT, born DATE)",
+        "INSERT INTO members VALUES (1, 1, 'old', NULL), (2, 2, '', '2000-01-01'), (3, 3, 'x', NULL)");
+    String rows = "SELECT email, born FROM members ORDER BY id";
+    rig.enable("members.email", "");
+    rig.enable("members.born", "");
+    rig.publish(
+        mismatch(1, "old", null).put("column", "email"),
+        mismatch(1, null, "1999-12-31").put("column", "day"),
+        mismatch(2, null, "new").put("column", "email"),
+        mismatch(3, null, null).put("kind", "extra"));
+    rig.work();
+    assertThat(rig.actions()).containsExactly("1 repaired", "1 repaired", "2 changed", "3 waiting");
+    assertThat(store.rows(rows)).containsExactly("null 1999-12-31", " 2000-01-01", "x null");
+
+    rig.cli("repair undo", "--since", "1h").succeeds();
+    assertThat(store.rows(rows)).containsExactly("old null", " 2000-01-01", "x null");
+  }
+
+  @Test
+  void putsDecisionsIntoATable() {
+    prepare(
+        Rig.PIPELINE
+            .replace(
+                "tables:\n",
+                "tables:\n  ok: {columns: {holder: STRING, entity: INT, found: STRING, expected: STRING}, key: [holder, entity]}\n")
+            .replace(
+                "type: changelog, path: changes, tables: [members]",
+                "type: jdbc, tables: [members, ok]")
+            .replace("  email:\n", "  email:\n    accepted: ok\n"),
+        "CREATE TABLE ok (holder VARCHAR(9), entity INT, found TEXT, expected TEXT, who TEXT, PRIMARY KEY (holder, entity))",
+        "INSERT INTO ok VALUES ('members', 1, 'a', 'b', 'me')");
+    rig.publish(mismatch(1, "old", null), mismatch(2, "'); --", "new"));
+
+    rig.workspace.cli("accept", "--all").succeeds();
+
+    assertThat(store.rows("SELECT * FROM ok ORDER BY entity"))
+        .containsExactly("members 1 old null me", "members 2 '); -- new null");
+  }
+
+  @Test
   void takesAKeyExactly() throws Exception {
     Client client =
         start(

@@ -90,6 +90,11 @@ public record FileInlet(
     return Shape.asRead(declared, feed -> new Glob(feed.table().replace('.', '?')));
   }
 
+  /** The files that hold a table now. */
+  public List<Path> paths(TablePlan table) throws IOException {
+    return glob(table).list().stream().map(FileGlob.Found::path).toList();
+  }
+
   FileGlob glob(TablePlan table) {
     Path folder = Path.of(files.folder());
     String path = feed(table).physical().text();

@@ -1,0 +1,156 @@
+package io.catchment.jobs.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.accept.AcceptedRows;
+import io.catchment.jobs.config.StaticPaths;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.Content;
+import io.catchment.jobs.output.LockFile;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.types.Column;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "accept",
+    description =
+        "Decides that an open message needs no work, by adding a row to its feature's table of accepted differences.")
+final class AcceptCommand implements Callable<Integer> {
+  @ParentCommand private Main main;
+  @Mixin private StateOption state;
+  @Mixin private RecordFilter filter;
+
+  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
+  private Path file;
+
+  @Option(names = "--all", description = "Accept every message that the options choose.")
+  private boolean all;
+
+  @Option(
+      names = "--set",
+      paramLabel = "COLUMN=VALUE",
+      description = "A value for another of the table's columns, such as a reason.")
+  private Map<String, String> further = new LinkedHashMap<>();
+
+  @Option(names = "--dry-run", description = "Print the rows as CSV, and write nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Read this folder in place of the pipeline's output.")
+  private @Nullable Path out;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (!filter.isGiven() && !all) {
+      throw new Mistake("say which message to accept, such as with --entity, or give --all.");
+    }
+    Terminal terminal = main.terminal();
+    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Map<Table, AcceptedRows> tables = new LinkedHashMap<>();
+    for (JsonNode message : chosen(terminal, plan)) {
+      tables
+          .computeIfAbsent(tableFor(message, plan), table -> new AcceptedRows(plan, table, further))
+          .add(message);
+    }
+    if (dryRun) {
+      tables.values().forEach(rows -> print(terminal, rows));
+      return 0;
+    }
+    Path folder = state.folder(file, plan.pipeline().name()).root();
+    try (Closeable turn =
+        LockFile.take(folder, "accept.lock")
+            .orElseThrow(() -> new Mistake("another accept is writing. Try again."))) {
+      for (Map.Entry<Table, AcceptedRows> entry : tables.entrySet()) {
+        write(terminal, entry.getKey(), entry.getValue());
+      }
+    }
+    return 0;
+  }
+
+  private List<JsonNode> chosen(Terminal terminal, Plan plan) throws InterruptedException {
+    Outlet outlet = Outlet.of(plan);
+    Content open = new Content(Streams.INCOHERENCE);
+    try (WholeEpochs epochs = new WholeEpochs(outlet, Streams.INCOHERENCE)) {
+      open.catchUp(epochs);
+    }
+    List<JsonNode> chosen =
+        TodoList.oldestFirst(
+            open.rows().stream().filter(filter.over(plan, Streams.INCOHERENCE)).toList());
+    if (chosen.isEmpty()) {
+      throw new Mistake("no such message is open. See: catchment show PIPELINE incoherence");
+    } else if (chosen.size() > 1 && !all) {
+      new Printer(terminal.out(), Printer.Format.TABLE)
+          .report(TodoList.COLUMNS, TodoList.lines(chosen, EpochTimes.read(outlet)));
+      throw new Mistake(
+          "%,d open messages fit. Choose one with further options, or give --all."
+              .formatted(chosen.size()));
+    }
+    return chosen;
+  }
+
+  private static Table tableFor(JsonNode message, Plan plan) {
+    String name = message.path("feature").asText();
+    Feature feature =
+        plan.pipeline().features().stream()
+            .filter(candidate -> candidate.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () -> new Mistake("the pipeline no longer has the feature \"" + name + "\"."));
+    Feature.Decisions accepted = feature.accepted();
+    return plan.pipeline().tables().stream()
+        .filter(table -> accepted != null && table.name().equals(accepted.table()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                feature
+                    .place()
+                    .mistake(
+                        "it has no table for decisions. Declare one with the STRING columns feature, holder, entity, column, found and expected, name it as \"accepted\", and run with --rebuild."));
+  }
+
+  private static void print(Terminal terminal, AcceptedRows accepted) {
+    List<JsonNode> lines = new ArrayList<>();
+    for (Map<Column, @Nullable String> row : accepted.rows()) {
+      ObjectNode line = Json.MAPPER.createObjectNode();
+      row.forEach((column, text) -> line.put(column.name(), text));
+      lines.add(line);
+    }
+    List<String> columns = accepted.rows().get(0).keySet().stream().map(Column::name).toList();
+    new Printer(terminal.out(), Printer.Format.CSV).report(columns, lines);
+  }
+
+  private void write(Terminal terminal, Table table, AcceptedRows accepted) throws IOException {
+    Path staticFile =
+        table.isStatic() ? StaticPaths.ofTable(file, terminal.environment(), table.name()) : null;
+    int count = accepted.rows().size();
+    terminal.say(
+        "Wrote %s to %s. %s"
+            .formatted(
+                count == 1 ? "1 decision" : "%,d decisions".formatted(count),
+                accepted.write(staticFile),
+                table.isStatic()
+                    ? "The table is static, so run with --rebuild."
+                    : "The job resolves the messages when it reads that."));
+  }
+}
