@@ -43,6 +43,9 @@ public record Manifest(int format, SortedMap<String, String> parts) implements S
   /** The version of all stored formats together. */
   public static final int FORMAT = 4;
 
+  /** That of the first release. */
+  public static final int OLDEST_FORMAT = 3;
+
   /** The first format whose rows were computed with PostgreSQL's meaning. */
   private static final int POSTGRES_MEANING = 4;
 

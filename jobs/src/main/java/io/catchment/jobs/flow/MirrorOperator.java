@@ -47,8 +47,7 @@ final class MirrorOperator extends EpochOperator<Delta>
     super.initializeState(context);
     ListState<Row> layout = context.getOperatorStateStore().getUnionListState(rowList("layout"));
     savedCeilings = context.getOperatorStateStore().getUnionListState(rowList("ceilings"));
-    boolean isNew = rows(layout).isEmpty();
-    ceilings = isNew ? Ceilings.ofNothing() : Ceilings.restore(rows(savedCeilings));
+    ceilings = Ceilings.restore(rows(savedCeilings));
     Row first = rows(layout).stream().findFirst().orElse(Row.of(columns.toArray()));
     layout.update(List.of(first));
     List<String> stored = new ArrayList<>();

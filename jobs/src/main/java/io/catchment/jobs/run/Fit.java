@@ -18,6 +18,10 @@ final class Fit {
       throw new Mistake(
           "%s has format %d, which needs a newer Catchment: this one reads formats up to %d. Run the version that wrote it, or a later one."
               .formatted(state, saved.format(), Manifest.FORMAT));
+    } else if (saved.format() < Manifest.OLDEST_FORMAT) {
+      throw new Mistake(
+          "%s has format %d, which no release has written. Remove it, and run with --rebuild."
+              .formatted(state, saved.format()));
     }
   }
 

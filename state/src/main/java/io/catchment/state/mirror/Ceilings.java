@@ -11,7 +11,7 @@ import java.util.List;
  * above it is new and need not be looked up, which spares a read for each row with a rising id.
  *
  * <p>Origins are hashed into a fixed number of slots, and those of one slot share a ceiling. Stored
- * as a row of the slots' ceilings, or not at all where they are unknown.
+ * as a row of the slots' ceilings.
  */
 public final class Ceilings {
   private static final int SLOTS = 256;
@@ -20,24 +20,21 @@ public final class Ceilings {
   private static final int LONGEST_KEY = 64;
 
   private final Row[] keys;
-  private final boolean known;
 
-  private Ceilings(Row[] keys, boolean known) {
+  private Ceilings(Row[] keys) {
     this.keys = keys;
-    this.known = known;
   }
 
   /** For a store that is empty. */
   public static Ceilings ofNothing() {
-    return new Ceilings(lowest(), true);
+    Row[] lowest = new Row[SLOTS];
+    Arrays.fill(lowest, Row.EMPTY);
+    return new Ceilings(lowest);
   }
 
-  /**
-   * From the snapshots of all subtasks, since a shard may have been with any of them. With no
-   * snapshot, every key is looked up for good.
-   */
+  /** From the snapshots of all subtasks, since a shard may have been with any of them. */
   public static Ceilings restore(List<Row> snapshots) {
-    Ceilings all = new Ceilings(lowest(), !snapshots.isEmpty());
+    Ceilings all = ofNothing();
     for (Row snapshot : snapshots) {
       RowReader reader = snapshot.reader();
       for (int slot = 0; slot < SLOTS; slot++) {
@@ -48,16 +45,16 @@ public final class Ceilings {
   }
 
   public List<Row> snapshot() {
-    return known ? List.of(Row.of((Object[]) keys)) : List.of();
+    return List.of(Row.of((Object[]) keys));
   }
 
   Ceilings copy() {
-    return new Ceilings(keys.clone(), known);
+    return new Ceilings(keys.clone());
   }
 
   /** If so, nothing is stored at the key. */
   boolean areBelow(Row shard, Row key) {
-    return known && exceeds(key, slotOf(shard));
+    return exceeds(key, slotOf(shard));
   }
 
   /** Must come with each key that is stored. */
@@ -77,11 +74,5 @@ public final class Ceilings {
 
   private static int slotOf(Row shard) {
     return Math.floorMod(Row.hash(shard.bytes(), shard.reader().skip().position()), SLOTS);
-  }
-
-  private static Row[] lowest() {
-    Row[] keys = new Row[SLOTS];
-    Arrays.fill(keys, Row.EMPTY);
-    return keys;
   }
 }

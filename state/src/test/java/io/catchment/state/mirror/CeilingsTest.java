@@ -76,13 +76,4 @@ class CeilingsTest {
       ceilings.cover(shard, Row.of(id));
     }
   }
-
-  @Test
-  void stayUnknownForStateThatWasStoredWithoutThem() {
-    Ceilings upgraded = Ceilings.restore(List.of());
-    upgraded.cover(NORTH, Row.of(1));
-
-    assertThat(upgraded.areBelow(NORTH, Row.of(2))).isFalse();
-    assertThat(Ceilings.restore(upgraded.snapshot()).areBelow(NORTH, Row.of(2))).isFalse();
-  }
 }

@@ -130,7 +130,7 @@ class ResidentStoreTest {
   }
 
   @Test
-  void readsAJournalOfFormat2() {
+  void readsAJournalOfFormat3() {
     String values = "0001" + "030200" + "03020a" + "030203" + "03020b" + "030200" + "00";
     String shelf = "00" + "05" + "030200" + "01";
     String members = "030207" + "030208" + "0000" + "030209" + "01";
