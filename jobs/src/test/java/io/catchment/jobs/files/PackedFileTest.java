@@ -68,7 +68,7 @@ class PackedFileTest {
 
   @Test
   void whatUnpacksPastTheLimitIsRefused() throws IOException {
-    String padded = "id,name\n" + (" ".repeat(1 << 20) + "\n").repeat(65);
+    String padded = CSV + (" ".repeat(1 << 20) + "\n").repeat(65);
     assertThat(read("t.csv.gz", gzip(padded))).contains("limit of 64 MiB");
     assertThat(read("t.zip", zip("t.csv", padded))).contains("limit of 64 MiB");
   }
