@@ -30,8 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
  * restore.
  */
 class ReleasedServersIT {
-  static final String TABLE = "CREATE TABLE %1$s (id INT PRIMARY KEY, name VARCHAR(9))";
-  static final String ROWS = "INSERT INTO %1$s VALUES (1, 'tea'), (2, 'jam'), (3, 'ink')";
+  private static final String TABLE = "CREATE TABLE %1$s (id INT PRIMARY KEY, name VARCHAR(9))";
+  private static final String ROWS = "INSERT INTO %1$s VALUES (1, 'tea'), (2, 'jam'), (3, 'ink')";
 
   @AutoClose private final PostgresServer postgres = PostgresServer.start();
   private final MySqlServer mysql = MySqlServer.shared();
@@ -50,9 +50,9 @@ class ReleasedServersIT {
         String.join(";", "CREATE DATABASE released", TABLE, ROWS, changes)
             .formatted("released.my"));
     try (var producer = restoreTopics(kafka, shop.path("topics.jsonl"))) {
-      producer.send(event("rome", 2, "{'op':'d','before':{'id':2},"));
-      producer.send(event("rome", 3, "{'op':'u','after':{'id':3,'name':'pen'},"));
-      producer.send(event("oslo", 1, "{'op':'c','after':{'id':1,'name':'oil'},"));
+      producer.send(event("rome", 2, "{'op':'d','before':{'id':2},")).get();
+      producer.send(event("rome", 3, "{'op':'u','after':{'id':3,'name':'pen'},")).get();
+      producer.send(event("oslo", 1, "{'op':'c','after':{'id':1,'name':'oil'},")).get();
     }
     int published = kafka.read("released.view.everything").size();
 
@@ -78,7 +78,7 @@ class ReleasedServersIT {
     assertThat(shop.show("sources", "source", "changes")).contains("feed 6");
   }
 
-  static ProducerRecord<String, String> event(String server, int id, String start) {
+  private static ProducerRecord<String, String> event(String server, int id, String start) {
     String event = start + "'source':{'name':'" + server + "','db':'shop','table':'items'}}";
     return new ProducerRecord<>("released-" + server, id % 3, null, Workspace.json(event));
   }
@@ -109,12 +109,14 @@ class ReleasedServersIT {
             new StringSerializer());
     for (JsonNode line : lines) {
       if (line.has("value")) {
-        producer.send(
-            new ProducerRecord<>(
-                line.get("topic").asText(),
-                line.get("partition").asInt(),
-                line.get("key").textValue(),
-                line.get("value").asText()));
+        producer
+            .send(
+                new ProducerRecord<>(
+                    line.get("topic").asText(),
+                    line.get("partition").asInt(),
+                    line.get("key").textValue(),
+                    line.get("value").asText()))
+            .get();
       }
     }
     return producer;
