@@ -51,6 +51,13 @@
       <scope>runtime</scope>
     </dependency>
 
+    <!-- The peer of catchment compare. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Flink SQL. The loader keeps its planner, and the Calcite in it, in a class loader of their own. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -39,7 +39,7 @@ public final class Benchmark implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A workload, delay, start-up, tenants-20, tenants-2000, resync, or one of the groups main (the default), price, figures, defer, growth and sources.")
+          "A workload, delay, start-up, compare, tenants-20, tenants-2000, resync, or one of the groups main (the default), price, figures, defer, growth, sources and columns.")
   private List<String> names = List.of("main");
 
   @Option(
@@ -63,7 +63,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--contender",
       paramLabel = "NAME",
-      description = "Only catchment, or only flink-sql.")
+      description = "Only catchment, flink-sql or duckdb.")
   private @Nullable String contender;
 
   @Option(

@@ -1,5 +1,6 @@
 package io.catchment.benchmark;
 
+import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.Churn;
 import io.catchment.benchmark.run.Contender;
@@ -52,6 +53,18 @@ final class Menu {
             Churn.RESYNC,
             product.name(),
             (store, folder) -> List.of(Churn.resync(product, changes, folder))));
+    var files = new FileComparison(new Catalog(changes).wideRows(), product.tuning());
+    byName.put(
+        FileComparison.NAME,
+        List.of(
+            new Measurement(
+                FileComparison.NAME,
+                product.name(),
+                (store, folder) -> List.of(files.ours(product.launcher(), store, folder))),
+            new Measurement(
+                FileComparison.NAME,
+                FileComparison.PEER,
+                (store, folder) -> List.of(files.peer(store, folder)))));
     add(tenants(product, Churn.FEW_TENANTS, 20));
     add(tenants(product, Churn.MANY_TENANTS, 2000));
   }

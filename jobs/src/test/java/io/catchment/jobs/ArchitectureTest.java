@@ -35,6 +35,7 @@ class ArchitectureTest {
             "..jobs.accept..",
             "..jobs.run..",
             "..jobs.cli..",
+            "..jobs.compare..",
             "..jobs.console..",
             "..jobs.demo..",
             "..jobs.notify..",

@@ -35,9 +35,10 @@ public final class Report {
     report.fill("dropping", report.image("dropping", figures.dropping()));
     report.fill("self-join", report.image("self-join", figures.selfJoin()));
     report.fill("lookups", report.image("lookups", figures.lookups()));
-    for (String group : List.of("price", "defer", "growth", "sources")) {
+    for (String group : List.of("price", "defer", "growth", "sources", "columns")) {
       report.fill(group, targets.runs(group).markdown());
     }
+    report.fill("compare", targets.compare().markdown());
     report.fill("delay", targets.delay().markdown());
 
     for (var chart : report.charts.entrySet()) {

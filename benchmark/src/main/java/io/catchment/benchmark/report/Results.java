@@ -66,7 +66,7 @@ public final class Results {
     return of(workload, FlinkSql.NAME);
   }
 
-  private Optional<Runs> of(String workload, String contender) {
+  Optional<Runs> of(String workload, String contender) {
     List<JsonNode> ofWorkload =
         lines.stream().filter(line -> line.path("workload").asText().equals(workload)).toList();
     if (ofWorkload.stream().map(line -> line.path("answer").asText()).distinct().count() > 1) {

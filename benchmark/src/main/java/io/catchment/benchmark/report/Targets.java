@@ -1,5 +1,7 @@
 package io.catchment.benchmark.report;
 
+import io.catchment.benchmark.run.Catchment;
+import io.catchment.benchmark.run.FileComparison;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.benchmark.report.Results.Runs;
@@ -51,6 +53,11 @@ final class Targets {
             3,
             "`self-join-all`: time over that of `self-join-0`",
             ratio(results.ours("self-join-all"), results.ours("self-join-0"), Runs::seconds)));
+    targets.add(
+        Target.atMost(
+            3,
+            "`columns-20`: time over that of `columns-1`",
+            ratio(results.ours("columns-20"), results.ours("columns-1"), Runs::seconds)));
     targets.add(speedKept(0.5, "growth-10x", "growth-1x"));
     targets.add(
         Target.atMost(
@@ -95,6 +102,23 @@ final class Targets {
   private static Optional<Double> ratio(
       Optional<Runs> over, Optional<Runs> under, ToDoubleFunction<Runs> figure) {
     return over.flatMap(a -> under.map(b -> figure.applyAsDouble(a) / figure.applyAsDouble(b)));
+  }
+
+  Table compare() {
+    Table table = new Table("contender", "passes", "rows read", "differences", "seconds");
+    for (String contender : List.of(Catchment.NAME, FileComparison.PEER)) {
+      results
+          .of(FileComparison.NAME, contender)
+          .ifPresent(
+              runs ->
+                  table.add(
+                      contender,
+                      runs.passes().size(),
+                      runs.median("changes"),
+                      runs.median("rows"),
+                      runs.seconds()));
+    }
+    return table;
   }
 
   Chart chart() {

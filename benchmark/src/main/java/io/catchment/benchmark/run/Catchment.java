@@ -78,7 +78,7 @@ public record Catchment(Path launcher, Tuning tuning) implements Contender {
       return output.view("result");
     }
     Checksum open = new Checksum();
-    for (JsonNode message : output.standing("incoherence", "holder", "key", "entity")) {
+    for (JsonNode message : output.standing("incoherence", "holder", "key", "entity", "column")) {
       if (!message.path("kind").asText().equals("resolved")) {
         open.add(
             Stream.of("/holder", "/key/id", "/entity", "/found", "/expected")

@@ -66,10 +66,14 @@ final class Child implements Contender.Running {
   }
 
   void awaitEnd() throws IOException, InterruptedException {
+    awaitEnd(0);
+  }
+
+  void awaitEnd(int status) throws IOException, InterruptedException {
     if (!process.waitFor(MINUTES_TO_END, TimeUnit.MINUTES)) {
       throw new IOException("the process has not ended after " + MINUTES_TO_END + " minutes");
     }
-    if (process.exitValue() != 0) {
+    if (process.exitValue() != status) {
       throw failure();
     }
   }

@@ -1,5 +1,6 @@
 package io.catchment.benchmark.workload;
 
+import io.catchment.benchmark.events.WideRows;
 import io.catchment.benchmark.events.Addresses;
 import io.catchment.benchmark.events.Conferences;
 import io.catchment.benchmark.events.Events;
@@ -58,6 +59,7 @@ public final class Catalog {
         "defer", List.of(defer(100, false), defer(100, true), defer(10, false), defer(10, true)));
     groups.put("growth", List.of(growth(1), growth(10)));
     groups.put("sources", List.of(tenants(150), tenants(150_000)));
+    groups.put("columns", List.of(oneColumn(), allColumns()));
     return groups;
   }
 
@@ -122,6 +124,29 @@ public final class Catalog {
                 FROM registry r JOIN copies c ON c.person = r.id WHERE c.address <> r.address
                 """,
                 true));
+  }
+
+  /** The rows of each table in the group {@code columns}, and of each file in {@code compare}. */
+  public long wideRows() {
+    return changes / 6;
+  }
+
+  private Workload oneColumn() {
+    return wide("columns-1", "", "{entity: id, value: c1}");
+  }
+
+  private Workload allColumns() {
+    return wide("columns-20", "values: all, ", "{entity: id}");
+  }
+
+  private Workload wide(String name, String values, String holder) {
+    String feature =
+        "features: {f: {%ssettle: 0s, suppliers: {master: %s}, users: {copy: %s}}}\n"
+            .formatted(values, holder, holder);
+    return new Workload(
+        name,
+        WideRows.events(wideRows()),
+        new Question(name, WideRows.tables(), "", feature, Map.of()));
   }
 
   private List<Workload> figures() {

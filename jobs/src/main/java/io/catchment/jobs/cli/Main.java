@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 
 /**
  * {@code bin/catchment}. Exits with 0 when done, 2 for the user's mistake, 3 for what {@code
- * --fail-on} names, and 1 for anything else.
+ * --fail-on} names or {@code compare} finds, and 1 for anything else.
  */
 @Command(
     name = "catchment",
@@ -27,6 +27,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       DemoCommand.class,
+      CompareCommand.class,
       InitCommand.class,
       RunCommand.class,
       CheckCommand.class,

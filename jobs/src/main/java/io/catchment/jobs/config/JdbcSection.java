@@ -1,5 +1,6 @@
 package io.catchment.jobs.config;
 
+import io.catchment.jobs.discovery.JdbcUrl;
 import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.JdbcConnector.Detect;
 import io.catchment.schemas.pipeline.Secret;
@@ -11,9 +12,6 @@ import java.util.regex.Pattern;
 
 /** Reads the options of a {@code jdbc} input. */
 final class JdbcSection {
-  private static final Pattern SQLITE_FILE =
-      Pattern.compile("(jdbc:sqlite:(?:file:)?+)([^:/?][^?]*)(.*)");
-
   private JdbcSection() {}
 
   static JdbcConnector read(Section section, Path folder) {
@@ -41,11 +39,8 @@ final class JdbcSection {
 
   /** SQLite's path is relative to the pipeline file, like any other. */
   private static String anchored(Setting url, Path folder) {
-    Matcher sqlite = SQLITE_FILE.matcher(url.text());
     try {
-      return sqlite.matches()
-          ? sqlite.group(1) + folder.resolve(sqlite.group(2)) + sqlite.group(3)
-          : url.text();
+      return JdbcUrl.anchored(url.text(), folder);
     } catch (InvalidPathException e) {
       throw url.mistake("\"url\" does not name a file: " + e.getReason() + ".");
     }

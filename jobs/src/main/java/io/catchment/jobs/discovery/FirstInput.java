@@ -32,12 +32,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
   static FirstInput of(String text, @Nullable String user, Map<String, String> environment) {
     JdbcUrl url = JdbcUrl.parse(text);
     Product product = Product.of(text);
-    String variable =
-        switch (product) {
-          case POSTGRESQL -> "PGPASSWORD";
-          case MYSQL -> "MYSQL_PWD";
-          case SQLITE, OTHER -> "DB_PASSWORD";
-        };
+    String variable = product.passwordVariable();
     String password =
         StringUtils.defaultIfEmpty(url.password().reveal(), environment.getOrDefault(variable, ""));
     var input =

@@ -1,5 +1,6 @@
 package io.catchment.jobs.discovery;
 
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.catchment.schemas.pipeline.Mistake;
@@ -29,6 +30,8 @@ public record JdbcUrl(
   private static final Pattern USER_INFO =
       Pattern.compile("(jdbc:[\\w:]+//)([^/:@?;]*)(?::([^?;]*))?@(.*)", Pattern.DOTALL);
   private static final Pattern ORACLE = Pattern.compile("(jdbc:oracle:\\w+:)([^/@]+)/(.*)(@.*)");
+  private static final Pattern SQLITE_FILE =
+      Pattern.compile("(jdbc:sqlite:(?:file:)?+)([^:/?][^?]*)(.*)");
   private static final Pattern HIDDEN_SECRET = Pattern.compile("(?i)(password\\d?|pwd)\\s*=");
 
   public static JdbcUrl parse(String text) {
@@ -63,6 +66,14 @@ public record JdbcUrl(
       throw new Mistake("take the password out of the URL, and put it in the environment.");
     }
     return new JdbcUrl(base, parameters, query, user, new Secret(password));
+  }
+
+  /** A URL in which SQLite's relative path starts from the folder. */
+  public static String anchored(String url, Path folder) {
+    Matcher sqlite = SQLITE_FILE.matcher(url);
+    return sqlite.matches()
+        ? sqlite.group(1) + folder.resolve(sqlite.group(2)) + sqlite.group(3)
+        : url;
   }
 
   /** The URL with another base and other values for its parameters. */

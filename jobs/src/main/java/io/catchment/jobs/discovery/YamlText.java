@@ -15,12 +15,13 @@ public final class YamlText {
     return VARIABLE.matcher(text).replaceAll("\\$\\$");
   }
 
-  static String value(String text) {
+  /** As a value. */
+  public static String value(String text) {
     return quote(literal(text));
   }
 
   /** As a key, or as a value whose variables are meant. */
-  static String quote(String text) {
+  public static String quote(String text) {
     if (PLAIN.matcher(text).matches()) {
       return text;
     }

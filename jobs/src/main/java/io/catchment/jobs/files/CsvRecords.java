@@ -57,6 +57,11 @@ final class CsvRecords implements Records {
     }
   }
 
+  @Override
+  public List<String> names() throws BadFile {
+    return header.namesIfWhole(wanted);
+  }
+
   private Ending ending(CsvLines lines, @Nullable Line last) throws IOException {
     if (lines.endsWithLineEnd()) {
       return Ending.LINE_END;

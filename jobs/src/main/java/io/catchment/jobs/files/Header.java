@@ -85,6 +85,12 @@ record Header(long line, List<String> names, int width, List<Integer> positions)
     return names.isEmpty() ? List.of() : wanted.missingFrom(names, "column headed");
   }
 
+  /** Its names, provided that those which are required are among them. */
+  List<String> namesIfWhole(Wanted wanted) throws BadFile {
+    missing(wanted);
+    return names;
+  }
+
   /**
    * As where two files were joined. With one column, such a row may as well be data.
    *

@@ -53,7 +53,17 @@ final class JsonRecords implements Records {
 
   @Override
   public ReadResult read(Sink sink) throws IOException {
+    return read(new NamedCells(wanted), sink);
+  }
+
+  @Override
+  public List<String> names() throws IOException {
     NamedCells cells = new NamedCells(wanted);
+    read(cells, (line, row, flaw) -> {});
+    return cells.names();
+  }
+
+  private ReadResult read(NamedCells cells, Sink sink) throws IOException {
     try (Rationed text = file.open();
         JsonParser parser = JSON.createParser(text)) {
       String array = innerArray();

@@ -53,6 +53,11 @@ final class NamedCells {
     sink.accept(line, row, null);
   }
 
+  /** Those met so far. */
+  List<String> names() {
+    return List.copyOf(found);
+  }
+
   boolean isEmpty() {
     return !any;
   }

@@ -16,6 +16,9 @@ interface Records {
 
   ReadResult read(Sink sink) throws IOException;
 
+  /** The folded names that the records have, wanted or not. */
+  List<String> names() throws IOException;
+
   /** Whether the format has a way to write NULL other than as empty text. */
   default boolean hasNull() {
     return false;

@@ -94,6 +94,11 @@ final class SheetRecords implements Records {
     return new ReadResult(missing, Ending.MARKED);
   }
 
+  @Override
+  public List<String> names() throws BadFile {
+    return body.header().namesIfWhole(wanted);
+  }
+
   /** A cell that is merged over several rows is stored in the first, and is the value of each. */
   private List<@Nullable Cell> cells(
       Line line, Deque<CellRangeAddress> coming, Map<Integer, Span> spans) {

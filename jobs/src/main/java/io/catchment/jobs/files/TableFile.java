@@ -1,5 +1,6 @@
 package io.catchment.jobs.files;
 
+import org.apache.commons.io.function.IOFunction;
 import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.FileOptions.Format;
 import java.io.IOException;
@@ -34,6 +35,21 @@ public final class TableFile {
    */
   public static ReadResult read(
       Path path, long mostBytes, FileOptions options, Wanted wanted, Rows rows) throws IOException {
+    return open(path, mostBytes, options, wanted, records -> read(records, options, wanted, rows));
+  }
+
+  /** The {@link Wanted#fold folded} names of a file's columns. The wanted ones locate its header. */
+  public static List<String> columns(Path path, FileOptions options, Wanted wanted)
+      throws IOException {
+    return open(path, MAX_BYTES, options, wanted, Records::names).stream()
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  private static <T> T open(
+      Path path, long mostBytes, FileOptions options, Wanted wanted, IOFunction<Records, T> reader)
+      throws IOException {
     long size = Files.size(path);
     if (size == 0) {
       throw new BadFile(0, "it is empty.");
@@ -42,7 +58,7 @@ public final class TableFile {
           0, "it is larger than the limit of %,d MiB. Split it.".formatted(mostBytes >> 20));
     } else if (isWorkbook(path, options)) {
       try (Workbook workbook = Workbook.open(path, mostBytes)) {
-        return read(new SheetRecords(workbook, options, wanted), options, wanted, rows);
+        return reader.apply(new SheetRecords(workbook, options, wanted));
       }
     }
     TextFile file = TextFile.of(FileContent.of(path, mostBytes), options.encoding());
@@ -58,7 +74,7 @@ public final class TableFile {
           case XML -> new XmlRecords(file, options.record(), wanted);
           default -> new CsvRecords(file, options, format == Format.TSV, wanted);
         };
-    return read(records, options, wanted, rows);
+    return reader.apply(records);
   }
 
   private static ReadResult read(Records records, FileOptions options, Wanted wanted, Rows rows)

@@ -30,7 +30,7 @@ public record Wanted(List<Field> fields, int width) {
   }
 
   /** A name without its case and padding, with one spelling of each accent, and _ for spaces. */
-  static String fold(String name) {
+  public static String fold(String name) {
     String spaced = StringUtils.normalizeSpace(name.replace('\u00a0', ' ').replace("\ufeff", ""));
     return Names.fold(Normalizer.normalize(spaced, Normalizer.Form.NFC)).replace(' ', '_');
   }

@@ -74,4 +74,13 @@ public enum Product {
   public List<String> settings() {
     return settings;
   }
+
+  /** The environment variable in which commands look for a password. */
+  public String passwordVariable() {
+    return switch (this) {
+      case POSTGRESQL -> "PGPASSWORD";
+      case MYSQL -> "MYSQL_PWD";
+      case SQLITE, OTHER -> "DB_PASSWORD";
+    };
+  }
 }

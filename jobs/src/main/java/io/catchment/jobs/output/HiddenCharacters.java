@@ -51,13 +51,18 @@ public final class HiddenCharacters {
 
   /** Such as "found has U+00A0 NO-BREAK SPACE at character 5". What both values have is no news. */
   public static Optional<String> note(JsonNode message) {
+    return note(message, "found", "expected");
+  }
+
+  /** With other words for the two values. */
+  public static Optional<String> note(JsonNode message, String foundIs, String expectedIs) {
     String found = message.path("found").textValue();
     String expected = message.path("expected").textValue();
     // A row that is absent or extra may only be named unlike its counterpart.
     boolean hasBothValues = found != null && expected != null;
     return Stream.of(
-            describe("found", found, expected),
-            describe("expected", expected, found),
+            describe(foundIs, found, expected),
+            describe(expectedIs, expected, found),
             describe("entity", hasBothValues ? null : message.path("entity").textValue(), null))
         .flatMap(Optional::stream)
         .reduce((first, second) -> first + "; " + second);

@@ -74,6 +74,14 @@ public final class Question {
 
   /** Runs a question's job to its end, after which its streams can be read. */
   public static void run(Job job, Path folder, Consumer<String> messages) throws Exception {
+    Totals totals = runQuietly(job, folder, messages);
+    messages.accept(
+        "Answered: %,d changes read, %,d dropped, %,d rejected."
+            .formatted(totals.read(), totals.dropped(), totals.rejected()));
+  }
+
+  /** As {@link #run}, with no summary. */
+  public static Totals runQuietly(Job job, Path folder, Consumer<String> messages) throws Exception {
     job.check(false).forEach(warning -> messages.accept("warning: " + warning));
     StateFolder state = new StateFolder(folder.resolve("state"));
     try (LocalRun run = new LocalRun(job, state, LocalRun.defaultParallelism(), true, messages)) {
@@ -82,10 +90,7 @@ public final class Question {
       if (!outages.isEmpty()) {
         throw Mistake.all(outages.stream().map(down -> new Mistake(down.describe())).toList());
       }
-      Totals totals = run.reporter().totals();
-      messages.accept(
-          "Answered: %,d changes read, %,d dropped, %,d rejected."
-              .formatted(totals.read(), totals.dropped(), totals.rejected()));
+      return run.reporter().totals();
     }
   }
 

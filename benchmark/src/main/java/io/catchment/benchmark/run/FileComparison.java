@@ -1,0 +1,70 @@
+package io.catchment.benchmark.run;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import io.catchment.jobs.json.Json;
+import java.time.Duration;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.util.List;
+import java.time.Instant;
+import io.catchment.benchmark.events.WideRows;
+import io.catchment.benchmark.peer.DuckDbDifferences;
+/** Times the listing of all differences between two CSV files, from launch to exit. */
+public record FileComparison(long rows, Tuning tuning) {
+  public static final String NAME = "compare";
+  public static final String PEER = "duckdb";
+
+  private static final int DIFFER = 3;
+
+  public ObjectNode ours(Path launcher, Path store, Path folder)
+      throws IOException, InterruptedException {
+    Path files = WideRows.writeOnce(rows, store);
+    ProcessBuilder command =
+        new ProcessBuilder(
+            launcher.toString(),
+            "compare",
+            files.resolve("master.csv").toString(),
+            files.resolve("copy.csv").toString(),
+            "--key=id",
+            "--format=csv");
+    command
+        .environment()
+        .merge("CATCHMENT_JAVA_OPTS", String.join(" ", tuning.jvm()), (a, b) -> a + " " + b);
+    return measure(Catchment.NAME, command, DIFFER, folder);
+  }
+
+  public ObjectNode peer(Path store, Path folder) throws IOException, InterruptedException {
+    ProcessBuilder command =
+        Child.java(
+            tuning.jvm(),
+            System.getProperty("java.class.path"),
+            DuckDbDifferences.class.getName(),
+            WideRows.writeOnce(rows, store));
+    return measure(PEER, command, 0, folder);
+  }
+
+  private ObjectNode measure(String contender, ProcessBuilder command, int status, Path folder)
+      throws IOException, InterruptedException {
+    Path listed = folder.resolve("differences.csv");
+    Instant start = Instant.now();
+    try (Child run = new Child(command, listed, Child.Stop.SIGNAL)) {
+      run.awaitEnd(status);
+    }
+    Duration time = Duration.between(start, Instant.now());
+    // Progress goes to the same file, and has no key after a comma.
+    Checksum result = new Checksum();
+    Files.readAllLines(listed).stream()
+        .filter(line -> line.matches("[^,:]+,\\d+,.*"))
+        .forEach(line -> result.add(List.of(line), 1));
+    return Json.MAPPER
+        .createObjectNode()
+        .put("workload", NAME)
+        .put("contender", contender)
+        .put("changes", 2 * rows)
+        .put("seconds", Trial.seconds(time))
+        .put("checksum", result.text())
+        .put("rows", result.rows())
+        .put("answer", NAME + "-" + rows);
+  }
+}
