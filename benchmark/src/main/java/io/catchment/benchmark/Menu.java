@@ -1,10 +1,10 @@
 package io.catchment.benchmark;
 
-import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.Churn;
 import io.catchment.benchmark.run.Contender;
 import io.catchment.benchmark.run.Delay;
+import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.FlinkSql;
 import io.catchment.benchmark.run.StartUp;
 import io.catchment.benchmark.run.Trial;

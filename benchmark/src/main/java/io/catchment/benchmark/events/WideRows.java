@@ -1,17 +1,19 @@
 package io.catchment.benchmark.events;
 
-import org.apache.commons.io.function.Uncheck;
 import static java.util.stream.Collectors.joining;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
+
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.nio.file.Files;
-import java.io.Writer;
-import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+
 /**
  * A master table of 20 columns beside its key, texts and numbers by turns, and a copy of it. One
  * copy in a hundred has one wrong cell. Each table lacks one row in a thousand.
@@ -58,7 +60,10 @@ public final class WideRows {
             rows,
             (table, id, cells) ->
                 (table.equals("master") ? master : copy)
-                    .write(cells.stream().map(Object::toString).collect(joining(",", id + ",", "\n"))));
+                    .write(
+                        cells.stream()
+                            .map(Object::toString)
+                            .collect(joining(",", id + ",", "\n"))));
       }
       Files.move(draft, folder);
     }

@@ -1,16 +1,18 @@
 package io.catchment.benchmark.peer;
 
-import java.sql.SQLException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import java.sql.ResultSet;
-import java.sql.DriverManager;
+
+import io.catchment.benchmark.events.WideRows;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.io.PrintWriter;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
-import io.catchment.benchmark.events.WideRows;
+
 /**
  * Has DuckDB write what {@code catchment compare --format csv} would for the files of {@link
  * WideRows}: two anti-joins for the rows that one side lacks, and a join for the cells that differ.

@@ -1,11 +1,11 @@
 package io.catchment.benchmark.report;
 
-import io.catchment.benchmark.run.Catchment;
-import io.catchment.benchmark.run.FileComparison;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.benchmark.report.Results.Runs;
+import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.Delay;
+import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.StartUp;
 import io.catchment.benchmark.workload.Catalog;
 import io.catchment.benchmark.workload.Workload;

@@ -1,15 +1,16 @@
 package io.catchment.benchmark.run;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import io.catchment.jobs.json.Json;
-import java.time.Duration;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Files;
-import java.util.List;
-import java.time.Instant;
 import io.catchment.benchmark.events.WideRows;
 import io.catchment.benchmark.peer.DuckDbDifferences;
+import io.catchment.jobs.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
 /** Times the listing of all differences between two CSV files, from launch to exit. */
 public record FileComparison(long rows, Tuning tuning) {
   public static final String NAME = "compare";

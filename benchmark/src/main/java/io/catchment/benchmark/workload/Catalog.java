@@ -1,12 +1,12 @@
 package io.catchment.benchmark.workload;
 
-import io.catchment.benchmark.events.WideRows;
 import io.catchment.benchmark.events.Addresses;
 import io.catchment.benchmark.events.Conferences;
 import io.catchment.benchmark.events.Events;
 import io.catchment.benchmark.events.Shop;
 import io.catchment.benchmark.events.Students;
 import io.catchment.benchmark.events.Tenants;
+import io.catchment.benchmark.events.WideRows;
 import io.catchment.benchmark.workload.PeerQuery.Latest;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,15 +1,17 @@
 package io.catchment.benchmark.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.StringWriter;
-import io.catchment.jobs.cli.Cli;
+
 import io.catchment.benchmark.events.WideRows;
 import io.catchment.benchmark.peer.DuckDbDifferences;
+import io.catchment.jobs.cli.Cli;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class FileComparisonTest {
   @Test
   void bothListTheSameDifferences(@TempDir Path store) throws Exception {

@@ -1,39 +1,40 @@
 package io.catchment.jobs.cli;
 
 import static java.util.Objects.requireNonNull;
-import java.util.regex.Pattern;
-import picocli.CommandLine.Mixin;
-import java.util.LinkedHashMap;
-import picocli.CommandLine.Command;
-import io.catchment.schemas.pipeline.Mistake;
-import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import io.catchment.schemas.plan.Streams;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.function.UnaryOperator;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Optional;
-import io.catchment.jobs.discovery.Discovery;
-import java.util.HashMap;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.run.Job;
-import org.jspecify.annotations.Nullable;
-import io.catchment.jobs.intake.ProblemReport;
-import picocli.CommandLine.ParentCommand;
-import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.jobs.compare.ColumnPairing;
 import io.catchment.jobs.compare.ComparedTable;
 import io.catchment.jobs.compare.ComparisonPipeline;
 import io.catchment.jobs.compare.NamePair;
+import io.catchment.jobs.discovery.Discovery;
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.Question;
-import io.catchment.jobs.input.Problem;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.plan.Streams;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
 @Command(
     name = "compare",
     description =
@@ -107,7 +108,8 @@ final class CompareCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (examples < 1 || examples > MOST_EXAMPLES) {
-      throw new Mistake("--examples is from 1 to " + MOST_EXAMPLES + ". For all, use --format csv.");
+      throw new Mistake(
+          "--examples is from 1 to " + MOST_EXAMPLES + ". For all, use --format csv.");
     }
     ComparisonPipeline pipeline = pipeline();
     try (TemporaryFolder folder = new TemporaryFolder()) {
@@ -176,7 +178,9 @@ final class CompareCommand implements Callable<Integer> {
     terminal.warn(
         job.read(Streams.REJECTED).stream()
             .limit(MOST_REASONS)
-            .map(row -> (row.path("position").asText("") + " " + row.path("reason").asText()).strip())
+            .map(
+                row ->
+                    (row.path("position").asText("") + " " + row.path("reason").asText()).strip())
             .toList());
     return problems.isEmpty();
   }
@@ -196,7 +200,8 @@ final class CompareCommand implements Callable<Integer> {
     }
     Map<String, Long> rows = new HashMap<>();
     job.read(Streams.SOURCES)
-        .forEach(of -> rows.merge(of.path("table").asText(), of.path("changes").asLong(), Long::sum));
+        .forEach(
+            of -> rows.merge(of.path("table").asText(), of.path("changes").asLong(), Long::sum));
     if (output.format == Printer.Format.JSON) {
       out.println(
           report
@@ -206,7 +211,12 @@ final class CompareCommand implements Callable<Integer> {
     } else if (!listsAll) {
       for (ComparedTable side : List.of(tables.a(), tables.b())) {
         String title = Terminal.printable(side.title());
-        out.printf(Locale.ROOT, "%s: %s, %,d rows%n", side.name(), title, rows.getOrDefault(side.name(), 0L));
+        out.printf(
+            Locale.ROOT,
+            "%s: %s, %,d rows%n",
+            side.name(),
+            title,
+            rows.getOrDefault(side.name(), 0L));
       }
       report.print(out);
       if (report.isEmpty()) {

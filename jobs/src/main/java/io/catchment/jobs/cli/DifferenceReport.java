@@ -1,23 +1,25 @@
 package io.catchment.jobs.cli;
 
 import static java.util.stream.Collectors.joining;
-import io.catchment.jobs.json.Json;
-import java.util.Comparator;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.PrintWriter;
-import java.util.stream.Stream;
-import java.util.PriorityQueue;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.compare.ColumnPairing;
 import io.catchment.jobs.compare.NamePair;
+import io.catchment.jobs.json.Json;
 import io.catchment.jobs.output.HiddenCharacters;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What {@code compare} has found: how many rows differ in each way, and the first few of them. */
 final class DifferenceReport {
   static final List<String> FIELDS = List.of("difference", "key", "a", "b", "note");
@@ -145,7 +147,8 @@ final class DifferenceReport {
 
   private static void list(PrintWriter out, String heading, List<String> names) {
     if (!names.isEmpty()) {
-      String more = names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
+      String more =
+          names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "";
       String first = names.stream().limit(MOST_NAMED).collect(joining(", "));
       out.println(Terminal.printable(heading + ": " + first + more + "."));
     }

@@ -1,15 +1,16 @@
 package io.catchment.jobs.compare;
 
+import io.catchment.jobs.files.Wanted;
 import io.catchment.schemas.pipeline.Mistake;
-import java.util.Comparator;
-import java.util.function.UnaryOperator;
-import java.util.Optional;
-import java.util.stream.Stream;
 import io.catchment.schemas.pipeline.Names;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.Collection;
-import io.catchment.jobs.files.Wanted;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /**
  * Which column of one table is which of the other, in the tables' own spelling.
  *

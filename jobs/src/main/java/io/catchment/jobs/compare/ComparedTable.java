@@ -1,29 +1,31 @@
 package io.catchment.jobs.compare;
 
-import io.catchment.schemas.pipeline.Names;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-import io.catchment.schemas.pipeline.Table;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.types.Column;
-import io.catchment.jobs.files.BadFile;
-import io.catchment.schemas.pipeline.FileConnector;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import io.catchment.jobs.discovery.YamlText;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.catchment.jobs.discovery.JdbcUrl;
-import io.catchment.jobs.files.Wanted;
-import io.catchment.jobs.files.TableFile;
-import io.catchment.schemas.pipeline.Pipeline;
 import static io.catchment.jobs.discovery.YamlText.quote;
 import static io.catchment.jobs.discovery.YamlText.value;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.discovery.JdbcUrl;
+import io.catchment.jobs.discovery.YamlText;
+import io.catchment.jobs.files.BadFile;
+import io.catchment.jobs.files.TableFile;
+import io.catchment.jobs.files.Wanted;
 import io.catchment.jobs.jdbc.Product;
+import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.types.Column;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One of the two tables, and its part of the pipeline file.
  *
@@ -79,7 +81,8 @@ public record ComparedTable(
       settings.putAll(Map.of("type", "file", "stable", "0s", "final_line_end", "false"));
     }
     options.forEach((option, text) -> settings.put(option, setting(option, text)));
-    String physical = isDatabase() ? requireNonNull(table) : Path.of(place).toAbsolutePath().toString();
+    String physical =
+        isDatabase() ? requireNonNull(table) : Path.of(place).toAbsolutePath().toString();
     settings.put("tables", "{" + name + ": " + value(physical) + "}");
     return settings.entrySet().stream()
         .map(setting -> quote(setting.getKey()) + ": " + setting.getValue())

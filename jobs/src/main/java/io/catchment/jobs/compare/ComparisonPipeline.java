@@ -1,23 +1,25 @@
 package io.catchment.jobs.compare;
 
-import static java.util.stream.Collectors.joining;
-import io.catchment.schemas.pipeline.Table;
-import io.catchment.schemas.pipeline.Mistake;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.stream.Stream;
-import io.catchment.schemas.pipeline.Names;
-import java.util.List;
-import io.catchment.schemas.types.SqlType;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.ArrayList;
-import io.catchment.schemas.pipeline.Pipeline;
 import static io.catchment.jobs.discovery.YamlText.quote;
 import static io.catchment.jobs.discovery.YamlText.value;
-import io.catchment.jobs.files.Wanted;
+import static java.util.stream.Collectors.joining;
+
 import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.files.Wanted;
+import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.types.SqlType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /**
  * Writes the pipeline in which table A supplies what table B copies. A file's column has the type
  * that the user gives it, or else that of its partner in a database, or else is text.
@@ -55,7 +57,8 @@ public record ComparisonPipeline(
         columns.compared().isEmpty()
             ? "[" + value(columns.key().get(0).a()) + "]"
             : columns.compared().stream().map(pair -> value(pair.a())).toList().toString();
-    List<String> lines = new ArrayList<>(List.of("features:", "  compare:", "    values: " + values));
+    List<String> lines =
+        new ArrayList<>(List.of("features:", "  compare:", "    values: " + values));
     settings.forEach((setting, text) -> lines.add("    " + setting + ": " + value(text)));
     lines.add("    suppliers: {%s}".formatted(holder(a, NamePair::a, columns, outline)));
     lines.add("    users: {%s}".formatted(holder(b, NamePair::b, columns, outline)));
@@ -95,7 +98,10 @@ public record ComparisonPipeline(
   }
 
   private String holder(
-      ComparedTable table, Function<NamePair, String> name, ColumnPairing columns, Pipeline outline) {
+      ComparedTable table,
+      Function<NamePair, String> name,
+      ColumnPairing columns,
+      Pipeline outline) {
     Function<NamePair, String> sql =
         pair ->
             value(

@@ -2,6 +2,7 @@ package io.catchment.jobs.compare;
 
 import io.catchment.schemas.pipeline.Mistake;
 import java.util.stream.Stream;
+
 /** What two tables call one thing. Written {@code name}, or {@code a=b} if they differ. */
 public record NamePair(String a, String b) {
   public static NamePair parse(String option, String text) {

@@ -7,8 +7,6 @@ import io.catchment.schemas.pipeline.Secret;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the options of a {@code jdbc} input. */
 final class JdbcSection {

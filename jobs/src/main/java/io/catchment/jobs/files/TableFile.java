@@ -1,6 +1,5 @@
 package io.catchment.jobs.files;
 
-import org.apache.commons.io.function.IOFunction;
 import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.FileOptions.Format;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the file that holds a table, a row at a time. */
@@ -38,7 +38,9 @@ public final class TableFile {
     return open(path, mostBytes, options, wanted, records -> read(records, options, wanted, rows));
   }
 
-  /** The {@link Wanted#fold folded} names of a file's columns. The wanted ones locate its header. */
+  /**
+   * The {@link Wanted#fold folded} names of a file's columns. The wanted ones locate its header.
+   */
   public static List<String> columns(Path path, FileOptions options, Wanted wanted)
       throws IOException {
     return open(path, MAX_BYTES, options, wanted, Records::names).stream()

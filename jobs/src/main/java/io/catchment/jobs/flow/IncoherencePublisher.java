@@ -68,7 +68,8 @@ final class IncoherencePublisher extends Publisher
         new Akdb.Indexes(
             sources.asked(),
             new StoredEntitySet(groupShelves(), Row.of("entities")),
-            new StoredEntitySet(groupShelves(), Row.of("waiting")));
+            new StoredEntitySet(groupShelves(), Row.of("waiting")),
+            new StoredEntitySet(groupShelves(), Row.of("unreviewed")));
     akdb = new Akdb(feature, store, indexes, this, this);
     timers = getInternalTimerService("alarms", RowFormat.TYPE.serializer(), this);
   }
@@ -86,7 +87,8 @@ final class IncoherencePublisher extends Publisher
 
   @Override
   void apply(Row entity, List<Change> changes, long epoch) {
-    akdb.apply(entity, changes, now());
+    akdb.setTime(now());
+    akdb.apply(entity, changes);
   }
 
   @Override
@@ -94,8 +96,8 @@ final class IncoherencePublisher extends Publisher
     Set<SupplierProblem> open = problems.settle();
     if (plan.inputs().stream().filter(this::isAwaited).allMatch(loads::isCaughtUp)) {
       sendingEpoch = epoch;
-      akdb.distrust(open);
-      akdb.require(sources.takeUnasked(), now());
+      akdb.setTime(now());
+      akdb.prepareToSend(open, sources.takeUnasked());
       if (isHeld()) {
         takeOverOpenMessages();
       }
@@ -115,7 +117,7 @@ final class IncoherencePublisher extends Publisher
             record -> {
               if (!record.hasNonNull("reason")) {
                 opened++;
-                akdb.adopt(AvroForm.fill(new IncoherenceRecord(), record), sendingEpoch, now());
+                akdb.adopt(AvroForm.fill(new IncoherenceRecord(), record), sendingEpoch);
               }
             });
   }
@@ -136,7 +138,7 @@ final class IncoherencePublisher extends Publisher
 
   @Override
   public void onEventTime(InternalTimer<Row, Row> alarm) {
-    akdb.ring(alarm.getKey(), alarm.getNamespace(), sendingEpoch, now());
+    akdb.ring(alarm.getKey(), alarm.getNamespace(), sendingEpoch);
   }
 
   @Override

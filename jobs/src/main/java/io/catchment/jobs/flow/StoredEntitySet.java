@@ -10,13 +10,12 @@ import java.util.function.Consumer;
 /** An {@link EntitySet} on the {@link GroupShelves} called {@code name}. */
 record StoredEntitySet(GroupShelves shelves, Row name) implements EntitySet {
   @Override
-  public void add(Row entity) {
-    shelves.of(entity, name).put(entity, Row.NULL);
-  }
-
-  @Override
-  public void remove(Row entity) {
-    shelves.of(entity, name).remove(entity);
+  public void set(Row entity, boolean isMember) {
+    if (isMember) {
+      shelves.of(entity, name).put(entity, Row.NULL);
+    } else {
+      shelves.of(entity, name).remove(entity);
+    }
   }
 
   @Override

@@ -81,7 +81,8 @@ public final class Question {
   }
 
   /** As {@link #run}, with no summary. */
-  public static Totals runQuietly(Job job, Path folder, Consumer<String> messages) throws Exception {
+  public static Totals runQuietly(Job job, Path folder, Consumer<String> messages)
+      throws Exception {
     job.check(false).forEach(warning -> messages.accept("warning: " + warning));
     StateFolder state = new StateFolder(folder.resolve("state"));
     try (LocalRun run = new LocalRun(job, state, LocalRun.defaultParallelism(), true, messages)) {

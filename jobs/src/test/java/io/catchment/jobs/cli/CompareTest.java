@@ -2,20 +2,22 @@ package io.catchment.jobs.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.sql.DriverManager;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
+
 import io.catchment.jobs.json.Json;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class CompareTest {
   @TempDir Path folder;
   private String master;
@@ -40,7 +42,13 @@ class CompareTest {
              {"nr": 5, "full_name": "Ed", "town": "Kiel", "price": 5}]
             """);
     Cli run =
-        compare(master, copy, "--key=id=nr", "--column=city=town", "--type=price=NUMERIC", "--examples=2");
+        compare(
+            master,
+            copy,
+            "--key=id=nr",
+            "--column=city=town",
+            "--type=price=NUMERIC",
+            "--examples=2");
     assertThat(run.status()).as(run.err()).isEqualTo(3);
     assertThat(run.out().replace(folder + "/", "").replace('\u00a0', '~'))
         .isEqualTo(
@@ -68,11 +76,16 @@ class CompareTest {
       sql.execute("CREATE TABLE shops (id INT, \"Full Name\" TEXT, price DECIMAL(5,1))");
       sql.execute("INSERT INTO shops VALUES (1,'ADA',1.5), (2,'Bo',2), (3,'Cy',3), (10,'Di',4)");
     }
-    Cli run = compare(master, url, "--table=shops", "--key=id", "--compare=lower(value)", "--format=csv");
+    Cli run =
+        compare(master, url, "--table=shops", "--key=id", "--compare=lower(value)", "--format=csv");
     assertThat(run.status()).as(run.err()).isEqualTo(3);
-    assertThat(run.out().lines()).containsExactly("difference,key,a,b,note", "full_name,10,'=Di,Di,");
+    assertThat(run.out().lines())
+        .containsExactly("difference,key,a,b,note", "full_name,10,'=Di,Di,");
 
-    assertThat(compare(url, master, "--table=shops", "--key=id", "--ignore=full name").succeeds().out())
+    assertThat(
+            compare(url, master, "--table=shops", "--key=id", "--ignore=full name")
+                .succeeds()
+                .out())
         .contains("No difference found.");
   }
 

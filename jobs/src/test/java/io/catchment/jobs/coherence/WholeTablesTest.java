@@ -67,7 +67,7 @@ class WholeTablesTest {
         .hasSize(7)
         .allMatch(message -> message.get("reason").asText().equals("accepted"));
 
-    books.write("waived.csv", "feature,holder,entity\ncustomer,copys,9\n");
+    books.write("waived.csv", "feature,holder,entity,column,found,expected\n,copys,9,,,\n");
     books.once(1).succeeds();
     assertThat(open(books)).hasSize(8).contains("2 west absent null null null");
     assertThat(books.show("problems", "table", "kind", "detail"))

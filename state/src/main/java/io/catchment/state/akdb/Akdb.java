@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.avro.EntityRecord;
 import io.catchment.avro.IncoherenceRecord;
-import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.state.batch.Change;
@@ -14,7 +13,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +45,10 @@ public final class Akdb {
    *
    * @param all is kept only under {@code required: each}
    * @param waiting the entities that have a parked message
+   * @param unreviewed see {@link Entities}
    */
-  public record Indexes(RequiredSources required, EntitySet all, EntitySet waiting) {}
+  public record Indexes(
+      RequiredSources required, EntitySet all, EntitySet waiting, EntitySet unreviewed) {}
 
   private final FeaturePlan plan;
   private final Indexes indexes;
@@ -56,28 +56,33 @@ public final class Akdb {
   private final Alarms alarms;
   private final Outputs outputs;
   private @Nullable Doubts doubts;
+  private long now;
 
   public Akdb(FeaturePlan plan, Store store, Indexes indexes, Alarms alarms, Outputs outputs) {
-    boolean each = plan.feature().holders().stream().anyMatch(h -> h.required() == Required.EACH);
     this.plan = plan;
     this.indexes = indexes;
-    this.entities = new Entities(plan, store, indexes.required(), each ? indexes.all() : null);
+    this.entities = new Entities(plan, store, indexes, this::reviewAll);
     this.alarms = alarms;
     this.outputs = outputs;
+  }
+
+  /** Sets the time from which the messages that arise from here on must settle. */
+  public void setTime(long epochMillis) {
+    now = epochMillis;
   }
 
   /**
    * Applies all of an epoch's changes to one entity, and holds the records that follow. The changes
    * are those that {@link HolderRows}, {@link Linker} and {@link DecisionRows} give, netted.
    */
-  public void apply(Row entity, List<Change> changes, long now) {
-    entities.change(entity, changes, state -> review(state, changes, now));
+  public void apply(Row entity, List<Change> changes) {
+    entities.change(entity, changes, state -> review(state, changes));
     if (plan.feature().publishEntities()) {
       alarms.set(entity, REPORT, AT_ONCE);
     }
   }
 
-  private void review(EntityState entity, List<Change> changes, long now) {
+  private void review(EntityState entity, List<Change> changes) {
     List<RowChange> rows = new ArrayList<>();
     for (Change change : changes) {
       if (change.side() == DecisionRows.side(plan.feature())) {
@@ -99,23 +104,26 @@ public final class Akdb {
     Mailbox mailbox = mailbox(entity);
     new Review(entity, entity.tuple(Tuple.WHOLE), mailbox, now).apply(rows);
     entity.splitTuples().forEach(column -> new Review(entity, column, mailbox, now).apply(rows));
-    if (doubts != null) {
-      mailbox.release(doubts, now);
+    if (mailbox.hasParked()) {
+      alarms.set(entity.name(), RELEASE, AT_ONCE);
     }
   }
 
-  /** Takes sources as {@link RequiredSources} does. If any is new, this costs all entities. */
-  public void require(Collection<Row> sources, long now) {
-    if (sources.stream().filter(indexes.required()::add).toList().isEmpty()) {
-      return;
-    }
-    Consumer<EntityState> ask =
-        state -> new Review(state, state.tuple(Tuple.WHOLE), mailbox(state), now).askEverySource();
-    indexes.all().forEach(entity -> entities.change(entity, List.of(), ask));
+  private void reviewAll(EntityState entity) {
+    new Review(entity, entity.tuple(Tuple.WHOLE), mailbox(entity), now).all();
   }
 
-  /** Takes all the problems that suppliers have now. Must come before the first {@link #ring}. */
-  public void distrust(Set<SupplierProblem> problems) {
+  /**
+   * Must come before the alarms of each epoch are rung, and so only once the inputs have loaded.
+   *
+   * @param problems all that the suppliers have now
+   * @param sources as {@link RequiredSources} takes them. If any is new, this costs all entities
+   */
+  public void prepareToSend(Set<SupplierProblem> problems, Collection<Row> sources) {
+    entities.endLoading();
+    if (!sources.stream().filter(indexes.required()::add).toList().isEmpty()) {
+      entities.reviewEach();
+    }
     Doubts next = new Doubts(problems);
     if (doubts == null || !doubts.areAllAmong(next)) {
       indexes.waiting().forEach(entity -> alarms.set(entity, RELEASE, AT_ONCE));
@@ -124,7 +132,7 @@ public final class Akdb {
   }
 
   /** Does what an alarm that is due was set for. That may set others, which may be due as well. */
-  public void ring(Row entity, Row subject, long epoch, long now) {
+  public void ring(Row entity, Row subject, long epoch) {
     Doubts present = requireNonNull(doubts);
     entities.edit(
         entity,
@@ -145,7 +153,7 @@ public final class Akdb {
    * Takes a message that an earlier AKDB left open, before any alarm has rung. This one then sends
    * only what has changed about it, as if it had sent it itself.
    */
-  public void adopt(IncoherenceRecord open, long epoch, long now) {
+  public void adopt(IncoherenceRecord open, long epoch) {
     Takeover takeover = new Takeover(plan, open);
     Identity identity = takeover.identity();
     if (identity == null) {
@@ -153,7 +161,7 @@ public final class Akdb {
     } else {
       entities.edit(
           Row.of(open.getEntity()),
-          state -> mailbox(state).hold(identity, takeover.enter(identity, state), now));
+          state -> mailbox(state).holdAnew(identity, takeover.enter(identity, state), now));
     }
   }
 

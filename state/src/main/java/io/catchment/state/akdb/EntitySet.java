@@ -5,9 +5,7 @@ import java.util.function.Consumer;
 
 /** A stored set of entities' names. Keyed state cannot be listed, and this can. */
 public interface EntitySet {
-  void add(Row entity);
-
-  void remove(Row entity);
+  void set(Row entity, boolean isMember);
 
   void forEach(Consumer<Row> action);
 }

@@ -46,12 +46,18 @@ final class Mailbox {
     }
   }
 
+  /** As {@link #hold}, for an identity whose open message has just been entered. */
+  void holdAnew(Identity identity, Standing standing, long now) {
+    Letter letter = Letter.read(letters, identity.encode());
+    schedule(identity, letter, standing.after(letter.sent()), now);
+  }
+
   private void schedule(Identity identity, Letter letter, @Nullable Message next, long now) {
     Row name = identity.encode();
     if (letter.due() == NEVER) {
       parked.remove(name);
       if (parked.isEmpty()) {
-        waiting.remove(entity.name());
+        waiting.set(entity.name(), false);
       }
     } else if (letter.held() != null) {
       alarms.cancel(entity.name(), name, letter.due());
@@ -76,7 +82,7 @@ final class Mailbox {
     if (!held.isResolved() && (doubts.concern(entity) || doubts.mayHaveRow(entity, identity))) {
       new Letter(letter.sent(), letter.since(), held, NEVER).write(letters, name);
       parked.put(name, Row.EMPTY);
-      waiting.add(entity.name());
+      waiting.set(entity.name(), true);
       return Optional.empty();
     }
     Message message = withReason(held, identity, letter.sent());
@@ -85,12 +91,16 @@ final class Mailbox {
     return Optional.of(record(identity, message, since, epoch));
   }
 
+  boolean hasParked() {
+    return !parked.isEmpty();
+  }
+
   /**
    * Lets the parked messages that are no longer in doubt settle anew: a supplier that is back may
    * have a backlog.
    */
   void release(Doubts doubts, long now) {
-    if (parked.isEmpty() || doubts.concern(entity)) {
+    if (!hasParked() || doubts.concern(entity)) {
       return;
     }
     List<Identity> identities = new ArrayList<>();

@@ -60,13 +60,17 @@ final class Review {
     }
   }
 
-  /** For when more sources are required than were. */
-  void askEverySource() {
+  /**
+   * Visits all that has a message, for when the rows have not changed and what is asked of them
+   * has.
+   */
+  void all() {
     Verdict verdict = Verdict.of(entity.feature(), tuple);
     for (int holder = 0; holder < tuple.holdings().size(); holder++) {
-      if (isEach(holder) && verdict.on(holder).toBlank() != null) {
+      if (verdict.on(holder).toBlank() != null) {
         reviewAllBlanks(holder, verdict.on(holder));
       }
+      reviewValues(holder, new Ruling.Quiet(), verdict.on(holder));
     }
   }
 

@@ -133,11 +133,13 @@ class AkdbPropertyTest {
     }
 
     void run() {
+      int loading = random.nextInt(6);
       for (int i = 0; i < EPOCHS; i++) {
         Row before = rig.store.get(Row.of("a"));
         change();
-        now += random.nextInt(3);
-        boolean loaded = random.nextInt(5) > 0;
+        // When within the first load a message starts to settle is left open.
+        now += i > loading ? random.nextInt(3) : 0;
+        boolean loaded = i == loading || (i > loading && random.nextInt(5) > 0);
         if (loaded && random.nextInt(8) == 0) {
           rig.problems = someProblems();
         }
@@ -283,8 +285,8 @@ class AkdbPropertyTest {
         sources.forEach((holder, known) -> asked.put(holder, Set.copyOf(known)));
         truth = new BruteForce(settings, facts.values(), asked);
         hold(truth);
+        release(truth);
       }
-      release(truth);
 
       List<Sent> sent = rig.messages.stream().map(this::sent).toList();
       assertThat(sent)

@@ -20,13 +20,12 @@ final class Rig implements Alarms, Akdb.Outputs {
 
   private record Names(Set<Row> names) implements EntitySet {
     @Override
-    public void add(Row entity) {
-      names.add(entity);
-    }
-
-    @Override
-    public void remove(Row entity) {
-      names.remove(entity);
+    public void set(Row entity, boolean isMember) {
+      if (isMember) {
+        names.add(entity);
+      } else {
+        names.remove(entity);
+      }
     }
 
     @Override
@@ -52,6 +51,7 @@ final class Rig implements Alarms, Akdb.Outputs {
   private final Set<Row> sources = new HashSet<>();
   private final Names all = new Names(new HashSet<>());
   private final Names waiting = new Names(new HashSet<>());
+  private final Names unreviewed = new Names(new HashSet<>());
   private final Akdb akdb;
   private long epoch;
 
@@ -66,7 +66,12 @@ final class Rig implements Alarms, Akdb.Outputs {
     this.linker = new Linker(plan.feature(), linkStore, changes::add);
     this.unlinked = new Batch(linkBufferBytes);
     this.akdb =
-        new Akdb(plan, store, new Akdb.Indexes(new RequiredSources(), all, waiting), this, this);
+        new Akdb(
+            plan,
+            store,
+            new Akdb.Indexes(new RequiredSources(), all, waiting, unreviewed),
+            this,
+            this);
   }
 
   /** As after a rebuild: another that has nothing but the sources and the number of the epoch. */
@@ -115,11 +120,11 @@ final class Rig implements Alarms, Akdb.Outputs {
     messages.clear();
     entities.clear();
     unlinked.drain(linker::apply);
-    changes.drain((entity, net) -> akdb.apply(entity, net, now));
+    akdb.setTime(now);
+    changes.drain(akdb::apply);
     if (loaded) {
-      akdb.distrust(problems);
-      akdb.require(sources, now);
-      inherited.forEach(open -> akdb.adopt(open, epoch, now));
+      akdb.prepareToSend(problems, sources);
+      inherited.forEach(open -> akdb.adopt(open, epoch));
       inherited.clear();
       ring(now);
     }
@@ -132,7 +137,7 @@ final class Rig implements Alarms, Akdb.Outputs {
       due = alarms.stream().filter(alarm -> alarm.due() <= now).toList();
       for (Alarm alarm : due) {
         if (alarms.remove(alarm)) {
-          akdb.ring(alarm.entity(), alarm.subject(), epoch, now);
+          akdb.ring(alarm.entity(), alarm.subject(), epoch);
         }
       }
     } while (!due.isEmpty());
@@ -143,7 +148,8 @@ final class Rig implements Alarms, Akdb.Outputs {
         && linkStore.isEmpty()
         && alarms.isEmpty()
         && all.names().isEmpty()
-        && waiting.names().isEmpty();
+        && waiting.names().isEmpty()
+        && unreviewed.names().isEmpty();
   }
 
   @Override
