@@ -65,6 +65,7 @@ public final class Intake {
   private final IntakeClock clock = new IntakeClock();
   private final OriginActivity activity = new OriginActivity();
   private final BagSnapshots bags = new BagSnapshots();
+  private final BagRemovals bagRemovals = new BagRemovals();
 
   /** Null if the input's own reader writes the events, and so resyncs by itself. */
   private final @Nullable ProducerNotes producer;
@@ -91,7 +92,7 @@ public final class Intake {
     this.envelope = Envelope.of(input.events().format(), names);
     this.routes = new Routes(input, tables, inherited);
     this.producer =
-        input.hasProducer() ? new ProducerNotes(input, routes, clock, listener::note) : null;
+        input.hasProducer() ? new ProducerNotes(input, routes, clock, this::note) : null;
     if (input.source().contains("{host}")) {
       clock.tick(); // an origin keeps its name when its host joins a list, and gets a new reader
     }
@@ -139,6 +140,14 @@ public final class Intake {
     } while (!found.isEmpty() && envelope.next());
   }
 
+  private void note(OriginNote note) {
+    if (note instanceof OriginNote.Removal removal
+        && tables.stream().anyMatch(fed -> fed.table().isBag())) {
+      bagRemovals.add(removal);
+    }
+    listener.note(note);
+  }
+
   /** Stamps an event that the input's own reader has written. */
   private void stamp(Route route) {
     Long resync = resyncs.isEmpty() ? null : resyncs.get(route.origin().known().key());
@@ -173,6 +182,9 @@ public final class Intake {
   private void stamp(Route route, SnapshotMark mark, long time) {
     Origin origin = route.origin();
     boolean bag = route.table().table().isBag();
+    if (bag) {
+      bagRemovals.applyUpTo(time, route);
+    }
     if (mark == SnapshotMark.NONE) {
       activity.changed(origin, time);
       if (bag) {
@@ -180,7 +192,7 @@ public final class Intake {
       }
       route.table().outflow.stampWith(time, false);
     } else {
-      activity.read(origin, time);
+      activity.read(origin, mark, time);
       route.table().outflow.stampWith(bag ? bags.read(origin, mark, time) : time, bag);
     }
   }

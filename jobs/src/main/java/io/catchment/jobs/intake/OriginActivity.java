@@ -2,9 +2,10 @@ package io.catchment.jobs.intake;
 
 import static io.catchment.jobs.intake.registry.OriginNote.NEVER;
 
-import io.catchment.jobs.intake.registry.KnownOrigin;
 import io.catchment.jobs.intake.registry.OriginNote;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ final class OriginActivity {
   private @Nullable Origin lastOrigin;
 
   private Span last = new Span();
+
+  /** Those that have ended in this epoch. */
+  private final List<OriginNote.SnapshotRows> runs = new ArrayList<>();
 
   private static final class Span {
     long earliest = Long.MAX_VALUE;
@@ -33,14 +37,30 @@ final class OriginActivity {
       Span span = seen(origin, time);
       span.firstChange = span.firstChange == NEVER ? time : span.firstChange;
       span.lastChange = Math.max(span.lastChange, time);
+      endRun(origin, span);
     }
   }
 
-  /** Takes a row of a snapshot. */
-  void read(Origin origin, long time) {
+  /** Takes a row of a snapshot. A last row may be its snapshot's only one, so it stands alone. */
+  void read(Origin origin, SnapshotMark mark, long time) {
     Span span = seen(origin, time);
+    if (mark.begins() || mark.ends()) {
+      endRun(origin, span);
+    }
     span.firstRead = Math.min(span.firstRead, time);
     span.lastRead = Math.max(span.lastRead, time);
+    if (mark.ends()) {
+      endRun(origin, span);
+    }
+  }
+
+  /** An epoch may hold several snapshots, and the registry must see where each one's rows begin. */
+  private void endRun(Origin origin, Span span) {
+    if (span.lastRead != NEVER) {
+      runs.add(new OriginNote.SnapshotRows(span.firstRead, span.lastRead, origin.known().key()));
+      span.firstRead = Long.MAX_VALUE;
+      span.lastRead = NEVER;
+    }
   }
 
   /** Makes the origin known, and says no more. */
@@ -61,19 +81,18 @@ final class OriginActivity {
   void flush(Consumer<OriginNote> notes) {
     spans.forEach(
         (origin, span) -> {
-          KnownOrigin known = origin.known();
           notes.accept(
               new OriginNote.Seen(
-                  known,
+                  origin.known(),
                   origin.topic(),
                   span.earliest,
                   span.latest,
                   span.firstChange,
                   span.lastChange));
-          if (span.lastRead != NEVER) {
-            notes.accept(new OriginNote.SnapshotRows(span.firstRead, span.lastRead, known.key()));
-          }
+          endRun(origin, span);
         });
+    runs.forEach(notes);
+    runs.clear();
     spans.clear();
     lastOrigin = null;
   }

@@ -89,7 +89,12 @@ final class ProducerNotes {
         mark.begins()
             ? new OriginNote.FirstRow(time, table, mark == SnapshotMark.FIRST, number(row))
             : new OriginNote.LastRow(
-                time, table, mark == SnapshotMark.LAST, number(row), Arrays.hashCode(row.json)));
+                time,
+                table,
+                channel.topic(),
+                mark == SnapshotMark.LAST,
+                number(row),
+                Arrays.hashCode(row.json)));
   }
 
   /** The mirrors hold rows of the input from format 3. */

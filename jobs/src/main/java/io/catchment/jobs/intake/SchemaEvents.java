@@ -30,7 +30,11 @@ final class SchemaEvents {
   private static final int LONGEST_QUOTE = 120;
   private static final String WORD = "(?:`([^`]++)`|\"([^\"]++)\"|([\\p{L}\\p{N}_$]++))";
   private static final Pattern NAME = pattern(WORD + "(?:\\s*+\\.\\s*+" + WORD + ")?");
-  private static final Pattern COMMENT = pattern("/\\*[^*]*+\\*/|^\\s*+(?:--|#)[^\\n]*+");
+
+  /** Comments and literals. MySQL runs what is in a comment that starts with "!". */
+  private static final Pattern NO_CODE =
+      pattern("(?sm)/\\*!\\d*+|/\\*.*?(?:\\*/|\\z)|^[ \\t]*+(?:--|#)[^\\n]*+|'[^']*+'");
+
   private static final Pattern DROP_DATABASE =
       pattern("DROP\\s+(?:DATABASE|SCHEMA)\\s+(?:IF\\s+EXISTS\\s+)?" + WORD);
   private static final Pattern EMPTIES =
@@ -40,7 +44,7 @@ final class SchemaEvents {
   private static final Pattern MOVES_ROWS =
       pattern(
           "\\b(?:(?:DROP|TRUNCATE|EXCHANGE|DETACH|ATTACH)\\s++(?:SUB)?PARTITIONS?|(?:DISCARD|IMPORT)\\s++(?:PARTITION|TABLESPACE)"
-              + "|RENAME(?!\\s++(?:COLUMN|INDEX|KEY|CONSTRAINT|PARTITION)\\b))\\b");
+              + "|(?<![`\"])RENAME(?!\\s++(?:COLUMN|INDEX|KEY|CONSTRAINT|PARTITION)\\b))\\b");
   private static final Pattern SECOND_TABLE =
       pattern("\\b(?:WITH\\s++TABLE|RENAME(?:\\s++(?:TO|AS))?)\\b");
 
@@ -70,7 +74,7 @@ final class SchemaEvents {
     if (text.isBlank() && tree.at("/tableChanges/0/type").asText().equals("DROP")) {
       text = "DROP TABLE \"" + table + '"';
     }
-    text = COMMENT.matcher(StringUtils.left(text, LONGEST_STATEMENT)).replaceAll(" ").strip();
+    text = NO_CODE.matcher(StringUtils.left(text, LONGEST_STATEMENT)).replaceAll(" ").strip();
     new Definition(text, home, Routes.serverOf(named), event, time).note();
   }
 

@@ -80,12 +80,54 @@ class ProducerSnapshotsTest {
           first:1 true:2 last:3 last:3                              | 1 2 3
           first:1 true:2 last:3 true:2 last:3                       | 1 2 3
           true:1 true:2 last:3 restart true:2 last:3                | 1 2 3
+          c:1 first:2 true:3 c:4 other/last:8                       | 1 2 3 4
+          c:1 first_in:2 true:3 other/first_in:9 other/last:8       | 1 2 3
           """)
   void aWholeSnapshotRemovesWhatItLacks(String script, String expected) {
     Feed feed = play(feed(KEYED, ""), script);
 
     assertThat(feed.rows()).containsExactly(expected.split(" "));
     assertThat(feed.problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          first:1 last:2 false:3 last:4        | 4
+          first:1 last:2 last:4                | 4
+          true:1 last:2 false:3 true:2 last:4  | 2 4
+          """)
+  void aTopicsBacklogMayHoldSeveralSnapshots(String script, String expected) {
+    Feed feed = feed(KEYED, "");
+    long milli = 0;
+    for (String word : script.split(" ", -1)) {
+      String[] parts = word.split(":", -1);
+      String op = parts[0].equals("false") ? "c" : "r";
+      feed.sendAt(
+          ++milli,
+          Feed.TOPIC,
+          event(op, Integer.parseInt(parts[1]), "'snapshot':'" + parts[0] + "'"));
+    }
+
+    assertThat(feed.rows()).containsExactly(expected.split(" "));
+  }
+
+  @Test
+  void aResyncLastsUntilAllPartitionsAreReadToItsEnd() {
+    Feed feed =
+        feed(KEYED, "")
+            .sendAt(1, Feed.TOPIC, event("c", 1, "'snapshot':'false'"))
+            .sendAt(10, Feed.TOPIC, event("r", 2, "'snapshot':'first'"))
+            .sendAt(20, Feed.TOPIC, event("r", 3, "'snapshot':'last'"))
+            .sendAt(30, Feed.TOPIC, event("c", 4, "'snapshot':'false'"));
+
+    for (long milli : List.of(5L, 15L, 25L)) {
+      feed.note(new OriginNote.ReadUpTo(0, Arrival.Event.timeAt(milli)));
+      assertThat(feed.rows()).hasSize(milli < 20 ? 4 : 3);
+      assertThat(feed.problems()).as("at %d", milli).hasSize(milli < 20 ? 1 : 0);
+    }
   }
 
   @Test

@@ -76,26 +76,21 @@ final class PartitionCursor {
     topicId = id;
   }
 
-  /** The offset is out of range, and the partition starts at this one. */
-  void outOfRange(long start, Cleanup cleanup, long now) {
+  /** The offset is out of range, and the partition starts at this one. No compaction does that. */
+  void outOfRange(long start, long now) {
     if (start <= offset) {
       lose(
           "ends before offset %d, up to which it was read".formatted(offset),
           "",
           Arrival.Event.timeAt(now));
-      currentAt = now;
-      offset = start;
-    } else if (cleanup.onlyCompacts()) {
-      skipped(cleanup, now);
-      offset = start;
     } else {
       lose(
           "has lost the offsets %d to %d before they were read".formatted(offset, start - 1),
           KEEP_LONGER,
           Arrival.Event.timeAt(now));
-      currentAt = now;
-      offset = start;
     }
+    currentAt = now;
+    offset = start;
   }
 
   /**

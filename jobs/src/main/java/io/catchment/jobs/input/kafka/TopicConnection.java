@@ -43,6 +43,13 @@ final class TopicConnection implements AutoCloseable {
   private final Set<PartitionCursor> moved = new HashSet<>();
   private @Nullable Map<TopicPartition, Long> firstEnds;
   private long newestEvent;
+  private long lastRefresh;
+
+  /**
+   * A record that was sent before this millisecond is in a partition that is known. It is that of
+   * the refresh before the last, which gives records time to reach their broker.
+   */
+  private long horizon;
 
   /**
    * How far behind the partitions are.
@@ -69,8 +76,10 @@ final class TopicConnection implements AutoCloseable {
   /** Asks for the topics as they are now, and goes on with these partitions too. */
   Stream<TopicPartition> refresh(Collection<PartitionPosition> more, List<Arrival> output)
       throws ExecutionException, InterruptedException {
-    catalog.refresh();
     long now = System.currentTimeMillis();
+    catalog.refresh();
+    horizon = lastRefresh == 0 ? now : lastRefresh;
+    lastRefresh = now;
     more.forEach(saved -> cursors.put(saved.topicPartition(), new PartitionCursor(saved, now)));
     Set<TopicPartition> assigned = consumer.assignment();
     List<PartitionCursor> present = new ArrayList<>();
@@ -135,8 +144,7 @@ final class TopicConnection implements AutoCloseable {
     for (Map.Entry<TopicPartition, Long> start :
         consumer.beginningOffsets(before.keySet(), patience).entrySet()) {
       PartitionCursor cursor = cursor(start.getKey());
-      cursor.outOfRange(
-          start.getValue(), catalog.cleanupOf(start.getKey().topic()), System.currentTimeMillis());
+      cursor.outOfRange(start.getValue(), System.currentTimeMillis());
       consumer.seek(cursor.partition(), cursor.offset());
     }
   }
@@ -152,8 +160,9 @@ final class TopicConnection implements AutoCloseable {
   /** Looks where the consumer stands, which may be past offsets that had no record for it. */
   Backlog backlog(List<Arrival> output) throws ExecutionException, InterruptedException {
     long now = System.currentTimeMillis();
-    // What is sent from now on is no older than what has been seen, though clocks may differ.
-    long readUpTo = Math.max(newestEvent, Arrival.Event.timeAt(now));
+    // A producer whose clock is ahead of ours is not waited for.
+    long readUpTo =
+        newestEvent >= Arrival.Event.timeAt(now + 1) ? newestEvent : Arrival.Event.timeAt(horizon);
     long lag = 0;
     boolean atEnd = true;
     for (TopicPartition partition : consumer.assignment()) {

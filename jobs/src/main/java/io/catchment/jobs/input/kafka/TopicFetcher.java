@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -60,7 +61,7 @@ final class TopicFetcher {
 
   private final Queue<PartitionPosition> assigned = new ConcurrentLinkedQueue<>();
   private final AtomicReference<@Nullable List<PartitionPosition>> toShow = new AtomicReference<>();
-  private volatile boolean granted;
+  private final AtomicInteger openClaims = new AtomicInteger();
   private volatile long lag;
 
   private final Map<TopicPartition, PartitionPosition> handedOver = new HashMap<>();
@@ -76,7 +77,7 @@ final class TopicFetcher {
     this.output = output;
     this.decoder = new RecordDecoder(source.kafka().registry());
     long interval = NumberUtils.toLong(settings.getProperty("partition.discovery.interval.ms"));
-    this.betweenRefreshesMillis = interval > 0 ? interval : TimeUnit.SECONDS.toMillis(10);
+    this.betweenRefreshesMillis = interval > 0 ? interval : TimeUnit.SECONDS.toMillis(2);
     this.showsProgress =
         settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG)
             && Boolean.parseBoolean(settings.getProperty("commit.offsets.on.checkpoint", "true"));
@@ -89,7 +90,7 @@ final class TopicFetcher {
 
   /** The partitions of a claim have been assigned. */
   void granted() {
-    granted = true;
+    openClaims.decrementAndGet();
   }
 
   /** Takes the positions of a completed checkpoint. */
@@ -121,7 +122,7 @@ final class TopicFetcher {
     long nextRefresh = 0;
     long nextLook = 0;
     while (true) {
-      boolean hasAll = granted; // before its partitions are taken
+      boolean hasAll = openClaims.get() == 0; // before their partitions are taken
       more.addAll(takeAssigned());
       List<Arrival> arrivals = new ArrayList<>();
       PartitionClaims.Claim claim = null;
@@ -133,7 +134,7 @@ final class TopicFetcher {
       } else {
         fetched = connection.poll(arrivals);
       }
-      if (hasAll && (!fetched || System.currentTimeMillis() >= nextLook)) {
+      if (hasAll && claim == null && (!fetched || System.currentTimeMillis() >= nextLook)) {
         nextLook = System.currentTimeMillis() + BETWEEN_LOOKS_MILLIS;
         look(connection, fetched, arrivals);
       }
@@ -207,6 +208,7 @@ final class TopicFetcher {
     fetch.positions().forEach(position -> handedOver.put(position.topicPartition(), position));
     if (fetch.claim() != null) {
       claimed = fetch.claim().partitions();
+      openClaims.incrementAndGet();
     }
   }
 

@@ -71,6 +71,11 @@ public record HistoryGap(
         told.advice);
   }
 
+  /** The topic of a server's schema events has its name. */
+  boolean isInSchemaOf(OriginHistory history) {
+    return topic != null && topic.equals(history.origin.scope().server());
+  }
+
   boolean concerns(OriginHistory history) {
     return scope == null
         ? history.topics.contains(topic)

@@ -67,6 +67,17 @@ final class OpenGaps {
         .anyMatch(safe -> read.start() < safe);
   }
 
+  /** A topic whose snapshot has fed no table has lost nothing that counts. */
+  void forgetIfUnused(OriginNote.LastRow last) {
+    gaps.values()
+        .removeIf(
+            found ->
+                found.gap().topic() != null
+                    && found.gap().topic().equals(last.topic())
+                    && found.gap().until() <= last.time()
+                    && origins.stream().noneMatch(found.gap()::concerns));
+  }
+
   /** Forgets the gaps that are made up for, and reports the others. */
   List<ProblemReport> settle() {
     gaps.values().removeIf(found -> isMadeUpFor(found.gap()));
@@ -87,7 +98,10 @@ final class OpenGaps {
   }
 
   private boolean isMadeUpFor(HistoryGap gap) {
-    List<OriginHistory> concerned = origins.stream().filter(gap::concerns).toList();
+    List<OriginHistory> concerned =
+        origins.stream()
+            .filter(origin -> gap.concerns(origin) || gap.isInSchemaOf(origin))
+            .toList();
     return !concerned.isEmpty()
         && concerned.stream().allMatch(origin -> origin.wholeAt >= gap.until());
   }

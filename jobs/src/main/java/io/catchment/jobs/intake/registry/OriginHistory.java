@@ -101,7 +101,9 @@ final class OriginHistory {
     }
     boolean onlyRow = own && start == last.time();
     boolean repeated = own && last.digest() == lastDigest;
-    boolean whole = startMarked || (!repeated && (onlyRow || !marksStarts));
+    // Several rows with a marked first and no last of their own are a read that was cut off.
+    boolean whole =
+        startMarked ? own || newestRow <= start : !repeated && (onlyRow || !marksStarts);
     WholeRead read = new WholeRead(start, startMarked, startMarked ? startNumber : last.number());
     lastDigest = own ? last.digest() : 0;
     lastEnd = last.time();
@@ -112,8 +114,10 @@ final class OriginHistory {
   /**
    * The start of a snapshot that is under way; else {@link OriginNote#NEVER}. One that changes have
    * overtaken was cut off, and a lone first row may be the table's only one.
+   *
+   * @param ending whether its last row has come, and waits for other partitions
    */
-  long startOfRunningSnapshot() {
-    return startMarked && newestRow > start && lastChange < newestRow ? start : NEVER;
+  long startOfRunningSnapshot(boolean ending) {
+    return startMarked && (ending || (newestRow > start && lastChange < newestRow)) ? start : NEVER;
   }
 }

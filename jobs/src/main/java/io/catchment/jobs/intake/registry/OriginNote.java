@@ -66,9 +66,11 @@ public sealed interface OriginNote {
   /**
    * A snapshot of a table ends.
    *
+   * @param topic null in a changelog
    * @param digest of the event, to know it if it is repeated
    */
-  record LastRow(long time, TableScope table, boolean ofAll, String number, int digest)
+  record LastRow(
+      long time, TableScope table, @Nullable String topic, boolean ofAll, String number, int digest)
       implements Timed {}
 
   /**

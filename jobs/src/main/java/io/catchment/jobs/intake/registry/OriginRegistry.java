@@ -170,6 +170,7 @@ public final class OriginRegistry {
             .filter(read -> !gaps.mayHaveCut(origin, read))
             .ifPresent(read -> replaceRows(origin, read.start(), read.number()));
       }
+      gaps.forgetIfUnused(last);
     } else {
       remove((OriginNote.Removal) note, now);
     }
@@ -186,7 +187,9 @@ public final class OriginRegistry {
               || (!removal.spread() && origin.topics.equals(Set.of(removal.topic())));
       long since = inOrder ? removal.time() : Arrival.Event.startOfMilli(removal.time());
       replaceRows(origin, since, "");
-      if (!inOrder && origin.latest >= since) {
+      if (!inOrder
+          && origin.latest >= since
+          && Arrival.Event.startOfMilli(origin.earliest) <= since) {
         String detail =
             "\"%s\" came by another partition than some of the table's rows, so it is not certain which came first"
                 .formatted(removal.statement());
@@ -235,10 +238,25 @@ public final class OriginRegistry {
     return origins.values().stream().filter(known -> scope.covers(known.origin.scope())).toList();
   }
 
+  /** Whether the origin holds rows from before a snapshot or removal that is not through yet. */
+  private boolean awaitsSweep(OriginHistory known) {
+    TableScope table = known.origin.scope();
+    long since = OriginNote.NEVER;
+    boolean ending = false;
+    for (Timed note : waiting) {
+      if ((note instanceof FirstRow first && first.table().covers(table))
+          || (note instanceof OriginNote.Removal removal && removal.tables().covers(table))) {
+        since = Math.max(since, note.time());
+      }
+      ending |= note instanceof LastRow last && last.table().covers(table);
+    }
+    since = Math.max(since, known.startOfRunningSnapshot(ending));
+    return since != OriginNote.NEVER && hasRowsBefore(known, since);
+  }
+
   private Stream<ProblemReport> resyncing() {
     return origins.values().stream()
-        .filter(known -> known.startOfRunningSnapshot() != OriginNote.NEVER)
-        .filter(known -> hasRowsBefore(known, known.startOfRunningSnapshot()))
+        .filter(this::awaitsSweep)
         .map(known -> known.origin)
         .map(
             origin ->
@@ -248,7 +266,7 @@ public final class OriginRegistry {
                     origin.table(),
                     ProblemReport.nameOf(Problem.Kind.RESYNCING),
                     origin.source(),
-                    "the producer is taking a new snapshot",
-                    "Nothing, unless the producer has stopped. The rows that the snapshot lacks leave at its end."));
+                    "the producer is replacing the table's rows",
+                    "Nothing, unless the producer has stopped. The rows that are gone leave once all partitions have been read that far."));
   }
 }

@@ -16,7 +16,7 @@ public record TableScope(
     @Nullable String table) {
 
   /** Whether the one table of the other scope is among these. */
-  boolean covers(TableScope one) {
+  public boolean covers(TableScope one) {
     return (server == null || one.server == null || server.equals(one.server))
         && (channel == null || one.channel == null || channel.equals(one.channel))
         && (database == null || database.equals(one.database))

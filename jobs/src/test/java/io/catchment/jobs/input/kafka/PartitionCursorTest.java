@@ -34,7 +34,8 @@ class PartitionCursorTest {
     long now = (long) (days * DAY);
     PartitionCursor cursor = cursor(offset, now);
 
-    cursor.outOfRange(20, COMPACTED, now);
+    cursor.skipped(COMPACTED, now);
+    cursor.advanceTo(20);
     cursor.reachedEnd(now, told);
 
     assertThat(told).hasSize(lost ? 1 : 0);
@@ -55,7 +56,7 @@ class PartitionCursorTest {
   void thePositionMovesOnlyOnceTheLossIsTold() {
     PartitionCursor cursor = cursor(5, DAY);
 
-    cursor.outOfRange(20, Cleanup.BY_AGE, DAY);
+    cursor.outOfRange(20, DAY);
     assertThat(cursor.position().offset()).isEqualTo(5);
 
     cursor.reachedEnd(DAY, told);

@@ -4,12 +4,17 @@ import static io.catchment.jobs.testing.Workspace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.cli.Cli;
+import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.KafkaConnector;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -102,6 +107,23 @@ class TopicGapsIT {
     shop.set("KAFKA", kafka.servers())
         .edit("    topics:", "    " + StringUtils.substringBetween(remedy, "\"") + "\n    topics:");
     shop.cli("run", "--once", "--fail-on=problems").succeeds();
+  }
+
+  /** Else the end of a snapshot could be acted on before another subtask has found its rows. */
+  @Test
+  void aReaderVouchesOnlyForTheTimeOfTheTopicsThatItKnows(@TempDir Path folder) throws Exception {
+    Input input =
+        new Workspace(folder, PIPELINE).set("KAFKA", kafka.servers()).plan().inputs().get(0);
+    var source =
+        new TopicSource((KafkaConnector) input.connector(), input.place(), Pattern.compile("late"));
+    List<Arrival> arrivals = new ArrayList<>();
+    try (var connection = new TopicConnection(source, new RecordDecoder(null))) {
+      assertThat(connection.refresh(List.of(), arrivals)).isEmpty();
+      admin.createTopics(List.of(new NewTopic("late", 1, (short) 1))).all().get();
+      long sent = producer.send(new ProducerRecord<>("late", "{}")).get().timestamp();
+
+      assertThat(connection.backlog(arrivals).readUpTo()).isLessThan(Arrival.Event.timeAt(sent));
+    }
   }
 
   private void create(String server) throws Exception {
