@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -36,11 +35,8 @@ import picocli.CommandLine.ParentCommand;
         "Decides that an open message needs no work, by adding a row to its feature's table of accepted differences.")
 final class AcceptCommand implements Callable<Integer> {
   @ParentCommand private Main main;
-  @Mixin private StateOption state;
+  @Mixin private ReaderOptions pipeline;
   @Mixin private RecordFilter filter;
-
-  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-  private Path file;
 
   @Option(names = "--all", description = "Accept every message that the options choose.")
   private boolean all;
@@ -54,19 +50,13 @@ final class AcceptCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Print the rows as CSV, and write nothing.")
   private boolean dryRun;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Read this folder in place of the pipeline's output.")
-  private @Nullable Path out;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (!filter.isGiven() && !all) {
       throw new Mistake("say which message to accept, such as with --entity, or give --all.");
     }
     Terminal terminal = main.terminal();
-    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Plan plan = pipeline.plan(terminal);
     Map<Table, AcceptedRows> tables = new LinkedHashMap<>();
     for (JsonNode message : chosen(terminal, plan)) {
       tables
@@ -77,7 +67,7 @@ final class AcceptCommand implements Callable<Integer> {
       tables.values().forEach(rows -> print(terminal, rows));
       return 0;
     }
-    Path folder = state.folder(file, plan.pipeline().name()).root();
+    Path folder = pipeline.stateFolder(plan);
     try (Closeable turn =
         LockFile.take(folder, "accept.lock")
             .orElseThrow(() -> new Mistake("another accept is writing. Try again."))) {
@@ -142,7 +132,9 @@ final class AcceptCommand implements Callable<Integer> {
 
   private void write(Terminal terminal, Table table, AcceptedRows accepted) throws IOException {
     Path staticFile =
-        table.isStatic() ? StaticPaths.ofTable(file, terminal.environment(), table.name()) : null;
+        table.isStatic()
+            ? StaticPaths.ofTable(pipeline.file(), terminal.environment(), table.name())
+            : null;
     int count = accepted.rows().size();
     terminal.say(
         "Wrote %s to %s. %s"

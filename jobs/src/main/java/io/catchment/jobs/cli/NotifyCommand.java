@@ -9,11 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -26,10 +24,7 @@ final class NotifyCommand implements Callable<Integer> {
   static final String SECRET = "CATCHMENT_WEBHOOK_SECRET";
 
   @ParentCommand private Main main;
-  @Mixin private StateOption state;
-
-  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-  private Path file;
+  @Mixin private ReaderOptions pipeline;
 
   @Option(
       names = "--webhook",
@@ -41,18 +36,12 @@ final class NotifyCommand implements Callable<Integer> {
   @Option(names = "--once", description = "Post all that is published now, and exit.")
   private boolean once;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Read this folder in place of the pipeline's output.")
-  private @Nullable Path out;
-
   @Override
   public Integer call() throws Exception {
     Terminal terminal = main.terminal();
     Webhook webhook = new Webhook(url);
-    Plan plan = terminal.plan(file, out, state.discovery(file));
-    Path folder = state.folder(file, plan.pipeline().name()).root().resolve("notify");
+    Plan plan = pipeline.plan(terminal);
+    Path folder = pipeline.stateFolder(plan).resolve("notify");
     var notifier = new Notifier(plan, webhook, key(terminal, folder), folder, once, terminal::say);
     if (webhook.isExposed()) {
       terminal.warn(List.of("the messages travel unencrypted. Use an https URL."));

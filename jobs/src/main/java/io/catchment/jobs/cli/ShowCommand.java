@@ -11,14 +11,12 @@ import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,11 +33,8 @@ final class ShowCommand implements Callable<Integer> {
   private static final long PAUSE_MILLIS = 200;
 
   @ParentCommand private Main main;
-  @Mixin private StateOption state;
+  @Mixin private ReaderOptions pipeline;
   @Mixin private RecordFilter filter;
-
-  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-  private Path file;
 
   @Parameters(index = "1", paramLabel = "STREAM", description = STREAMS)
   private String name;
@@ -53,19 +48,13 @@ final class ShowCommand implements Callable<Integer> {
           "For incoherence: per source, changes sent, messages received and open, and time to resolve.")
   private boolean summary;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Read this folder in place of the pipeline's output.")
-  private @Nullable Path out;
-
   @Option(names = "--format", paramLabel = "table|json|csv", description = "Default: table.")
   private Printer.Format format = Printer.Format.TABLE;
 
   @Override
   public Integer call() throws InterruptedException {
     Terminal terminal = main.terminal();
-    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Plan plan = pipeline.plan(terminal);
     String stream = StreamNames.stream(plan, name);
     boolean messages = stream.equals(Streams.INCOHERENCE);
     if (summary && (!messages || follow || filter.choosesKinds())) {

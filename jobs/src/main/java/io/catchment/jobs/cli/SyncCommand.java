@@ -8,7 +8,6 @@ import io.catchment.jobs.sync.Progress;
 import io.catchment.jobs.sync.Sync;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -24,10 +23,7 @@ import picocli.CommandLine.ParentCommand;
     description = "Keeps a database table equal to a view, in one transaction for each epoch.")
 final class SyncCommand implements Callable<Integer> {
   @ParentCommand private Main main;
-  @Mixin private StateOption state;
-
-  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
-  private Path file;
+  @Mixin private ReaderOptions pipeline;
 
   @Parameters(index = "1", paramLabel = "VIEW", description = "One of its views.")
   private String name;
@@ -48,16 +44,10 @@ final class SyncCommand implements Callable<Integer> {
   @Option(names = "--once", description = "Write all that is published now, and exit.")
   private boolean once;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      description = "Read this folder in place of the pipeline's output.")
-  private @Nullable Path out;
-
   @Override
   public Integer call() throws Exception {
     Terminal terminal = main.terminal();
-    Plan plan = terminal.plan(file, out, state.discovery(file));
+    Plan plan = pipeline.plan(terminal);
     ViewPlan view = StreamNames.view(plan, name);
     var destination =
         new Destination(url, requireNonNullElse(table, view.name()), terminal.environment());
