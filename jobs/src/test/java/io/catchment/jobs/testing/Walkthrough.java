@@ -116,9 +116,12 @@ public final class Walkthrough {
     private String catchment(String line) {
       String[] args =
           words(line).stream()
-              .map(word -> word.endsWith(".yaml") ? working.resolve(word).toString() : word)
+              .map(
+                  word -> word.matches(".*\\.(yaml|csv)") ? working.resolve(word).toString() : word)
               .toArray(String[]::new);
-      return Cli.run(Map.of(), args).succeeds().out();
+      Cli done = Cli.run(Map.of(), args);
+      assertThat(done.status()).as(done.err()).isEqualTo(line.endsWith("# exits with 3") ? 3 : 0);
+      return done.out().replace(working + "/", "");
     }
 
     private String bash(String script) throws IOException, InterruptedException {

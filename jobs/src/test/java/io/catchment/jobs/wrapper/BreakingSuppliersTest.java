@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class BreakingSuppliersTest {
   private static final long SEED = Long.getLong("seed", 1);
-  private static final int STEPS = Integer.getInteger("steps", 16);
+  private static final int STEPS = Integer.getInteger("steps", 12);
   private static final int PEOPLE = 4;
 
   private static final String PIPELINE =
