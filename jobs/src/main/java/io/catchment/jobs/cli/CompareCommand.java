@@ -8,6 +8,7 @@ import io.catchment.jobs.compare.ComparedTable;
 import io.catchment.jobs.compare.ComparisonPipeline;
 import io.catchment.jobs.compare.NamePair;
 import io.catchment.jobs.discovery.Discovery;
+import io.catchment.jobs.input.Outage;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.output.Outlet;
 import io.catchment.jobs.run.Job;
@@ -121,14 +122,21 @@ final class CompareCommand implements Callable<Integer> {
         return compare(pipeline, file, unplaced);
       } catch (Mistake e) {
         throw Mistake.all(e.problems().stream().map(unplaced).map(Mistake::new).toList());
+      } catch (Outage e) {
+        throw new Mistake(unplaced.apply(String.valueOf(e.getMessage())));
       }
     }
   }
 
   private ComparisonPipeline pipeline() {
     NamePair tables = table == null ? null : NamePair.parse("--table", table);
-    if (tables != null && !ComparedTable.isDatabase(a) && !ComparedTable.isDatabase(b)) {
+    boolean areFiles = !ComparedTable.isDatabase(a) && !ComparedTable.isDatabase(b);
+    if (tables != null && areFiles) {
       throw new Mistake("--table is for a database. Choose a sheet with --with-a sheet=NAME.");
+    }
+    if (tolerance != null && types.isEmpty() && areFiles) {
+      throw new Mistake(
+          "--tolerance is for numbers, and files are read as text. Add --type NAME=NUMERIC.");
     }
     Map<String, String> settings = new LinkedHashMap<>();
     Optional.ofNullable(compare).ifPresent(sql -> settings.put("compare", sql));
@@ -211,12 +219,14 @@ final class CompareCommand implements Callable<Integer> {
     } else if (!listsAll) {
       for (ComparedTable side : List.of(tables.a(), tables.b())) {
         String title = Terminal.printable(side.title());
+        long count = rows.getOrDefault(side.name(), 0L);
         out.printf(
             Locale.ROOT,
-            "%s: %s, %,d rows%n",
+            "%s: %s, %,d %s%n",
             side.name(),
             title,
-            rows.getOrDefault(side.name(), 0L));
+            count,
+            count == 1 ? "row" : "rows");
       }
       report.print(out);
       if (report.isEmpty()) {

@@ -109,6 +109,7 @@ class CompareTest {
     compare(master, master, "--key=id", "--column=id=city").refuses("named twice");
     compare(master, master, "--key=id", "--ignore=nte").refuses("Did you mean \"note\"?");
     compare(master, master, "--key=id", "--type=cost=INT").refuses("no column \"cost\"");
+    compare(master, master, "--key=id", "--tolerance=1").refuses("--type");
     compare(master, "jdbc:sqlite:none.db", "--key=id").refuses("--table");
     compare(master, latin, "--key=id").refuses("encoding", "--with-b");
     Cli misspelt = compare(master, latin, "--key=id", "--with-b=encodng=latin1");
