@@ -23,6 +23,7 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>bin/catchment</include>
         <include>bin/lib.sh</include>
         <include>docs/**</include>

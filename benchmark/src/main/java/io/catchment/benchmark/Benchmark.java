@@ -7,8 +7,8 @@ import io.catchment.benchmark.report.Results;
 import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.FlinkSql;
 import io.catchment.benchmark.run.Tuning;
-import io.catchment.benchmark.workload.Catalog;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.benchmark.workload.Workloads;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class Benchmark implements Callable<Integer> {
       names = "--changes",
       paramLabel = "N",
       description = "Of a main workload; the others are in proportion. Default: 6000000.")
-  private long changes = Catalog.FULL_SIZE;
+  private long changes = Workloads.FULL_SIZE;
 
   @Option(
       names = "--passes",
@@ -109,7 +109,8 @@ public final class Benchmark implements Callable<Integer> {
         new CommandLine(new Benchmark())
             .setParameterExceptionHandler((mistake, unused) -> fail(mistake, 2))
             .setExecutionExceptionHandler(
-                (failure, unused, parsed) -> fail(failure, failure instanceof Mistake ? 2 : 1))
+                (failure, unused, parsed) ->
+                    fail(failure, failure instanceof UserException ? 2 : 1))
             .execute(args));
   }
 
@@ -129,7 +130,7 @@ public final class Benchmark implements Callable<Integer> {
       return 0;
     }
     if (changes < FEWEST_CHANGES || changes > MOST_CHANGES || passes < 1) {
-      throw new Mistake(
+      throw new UserException(
           "--changes is from "
               + FEWEST_CHANGES
               + " to "

@@ -8,10 +8,10 @@ import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.FlinkSql;
 import io.catchment.benchmark.run.StartUp;
 import io.catchment.benchmark.run.Trial;
-import io.catchment.benchmark.workload.Catalog;
 import io.catchment.benchmark.workload.Workload;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.benchmark.workload.Workloads;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,7 +25,7 @@ final class Menu {
   private final Map<String, List<Measurement>> byName = new LinkedHashMap<>();
 
   Menu(Catchment product, FlinkSql peer, long changes) {
-    new Catalog(changes)
+    new Workloads(changes)
         .groups()
         .forEach(
             (group, workloads) -> {
@@ -53,7 +53,7 @@ final class Menu {
             Churn.RESYNC,
             product.name(),
             (store, folder) -> List.of(Churn.resync(product, changes, folder))));
-    var files = new FileComparison(new Catalog(changes).wideRows(), product.tuning());
+    var files = new FileComparison(new Workloads(changes).wideRows(), product.tuning());
     byName.put(
         FileComparison.NAME,
         List.of(
@@ -99,12 +99,12 @@ final class Menu {
     for (String name : names) {
       List<Measurement> named = byName.get(name);
       if (named == null) {
-        throw new Mistake(
+        throw new UserException(
             "there is no workload \"" + name + "\". " + Names.suggest(name, byName.keySet()));
       }
       List<String> contenders = named.stream().map(Measurement::contender).distinct().toList();
       if (contender.isPresent() && !contenders.contains(contender.get())) {
-        throw new Mistake(
+        throw new UserException(
             "\""
                 + name
                 + "\" has no contender \""

@@ -2,7 +2,7 @@ package io.catchment.benchmark;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.benchmark.report.Results;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ final class Series implements Closeable {
               + " failed, and its files are in "
               + folder
               + ": "
-              + (e instanceof Mistake ? e.getMessage() : e));
+              + (e instanceof UserException ? e.getMessage() : e));
       return;
     }
     PathUtils.deleteDirectory(folder);

@@ -1,6 +1,6 @@
 package io.catchment.api;
 
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +14,9 @@ public final class Epoch {
   private final List<Map<String, @Nullable Object>> records;
   private final List<String> loading;
 
-  Epoch(WholeEpochs.Epoch whole) {
+  Epoch(WholeEpochReader.Epoch whole) {
     this.number = whole.number();
-    this.records = Records.asMaps(whole.records());
+    this.records = PlainRecords.asMaps(whole.records());
     this.loading = whole.loading();
   }
 

@@ -2,9 +2,9 @@ package io.catchment.api;
 
 import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.discovery.Discovery;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.StreamNames;
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.StreamNames;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.run.StateFolder;
 import io.catchment.schemas.plan.Plan;
@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class EpochReader implements AutoCloseable {
   private static final long PAUSE_MILLIS = 100;
 
-  private final WholeEpochs epochs;
+  private final WholeEpochReader epochs;
   private @Nullable CatchmentException failure;
 
-  private EpochReader(WholeEpochs epochs) {
+  private EpochReader(WholeEpochReader epochs) {
     this.epochs = epochs;
   }
 
@@ -52,7 +52,7 @@ public final class EpochReader implements AutoCloseable {
           var columns = new Discovery(name -> StateFolder.beside(pipeline, name).keptColumns());
           Plan plan = Planner.plan(PipelineFile.read(pipeline, environment, columns));
           return new EpochReader(
-              new WholeEpochs(Outlet.of(plan), StreamNames.stream(plan, stream)));
+              new WholeEpochReader(OutputStore.of(plan), StreamNames.stream(plan, stream)));
         });
   }
 

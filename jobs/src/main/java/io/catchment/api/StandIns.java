@@ -3,7 +3,6 @@ package io.catchment.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.jobs.json.Json;
-import io.catchment.schemas.pipeline.ChangelogConnector;
 import io.catchment.schemas.pipeline.ClientProperties;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
@@ -11,6 +10,7 @@ import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Output;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
 import io.catchment.schemas.types.Column;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.catchment.api;
 
 import io.catchment.jobs.config.PipelineFile;
-import io.catchment.jobs.output.StreamNames;
+import io.catchment.jobs.output.read.StreamNames;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
@@ -124,7 +124,7 @@ public final class TestPipeline implements AutoCloseable {
       throw new IllegalStateException("nothing has been published. Call run() first.");
     }
     return CatchmentException.await(
-        () -> Records.asMaps(job.read(StreamNames.stream(job.plan(), stream))));
+        () -> PlainRecords.asMaps(job.read(StreamNames.stream(job.plan(), stream))));
   }
 
   /** Deletes the state and the output. */

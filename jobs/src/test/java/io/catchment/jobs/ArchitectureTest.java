@@ -3,7 +3,9 @@ package io.catchment.jobs;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -28,7 +30,7 @@ class ArchitectureTest {
         .layer("connectors")
         .definedBy("..jobs.input..", "..jobs.output..", "..jobs.kafka..")
         .layer("flow")
-        .definedBy("..jobs.flow..", "..jobs.intake..")
+        .definedBy("..jobs.runtime..", "..jobs.intake..")
         .layer("commands")
         .definedBy(
             "io.catchment.api..",
@@ -53,6 +55,14 @@ class ArchitectureTest {
         .whereLayer("commands")
         .mayNotBeAccessedByAnyLayer()
         .check(MAIN);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(MAIN)
+        .filteredOn(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+        .extracting(JavaClass::getSimpleName)
+        .doesNotHaveDuplicates();
   }
 
   @Test

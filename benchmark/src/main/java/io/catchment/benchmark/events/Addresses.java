@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
  * A registry supplies each person's address, and billing and shipping copy it. One copy in a
  * hundred is wrong. An edit is a move that all three follow, or the person's removal.
  */
-public final class Addresses implements Story {
+public final class Addresses implements SeededHistory {
   private static final List<String> USERS = List.of("billing", "shipping");
 
   private final SplittableRandom random = new SplittableRandom(1);
@@ -18,8 +18,8 @@ public final class Addresses implements Story {
 
   private Addresses() {}
 
-  public static Events events(long changes) {
-    return Events.of("addresses", changes, Addresses::new);
+  public static EventHistory events(long changes) {
+    return EventHistory.of("addresses", changes, Addresses::new);
   }
 
   @Override

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * each such edition is a source. So is each student. 100 organisations have 10 students and 5
  * professors each, from whom authors are drawn uniformly. About 2% of the sources send nothing.
  */
-public final class Conferences implements Story {
+public final class Conferences implements SeededHistory {
   /** The query asks for the conferences with the numbers below this. */
   public static final int WANTED = 10;
 
@@ -47,23 +47,23 @@ public final class Conferences implements Story {
   }
 
   /** The editions beyond the given share send their papers, but never their authors. */
-  public static Events events(int conferences, int percentWithAuthors, long changes) {
-    return Events.of(
+  public static EventHistory events(int conferences, int percentWithAuthors, long changes) {
+    return EventHistory.of(
         "conferences-" + conferences + "-" + percentWithAuthors,
         changes,
         () -> new Conferences(conferences, percentWithAuthors));
   }
 
   /** A load, then the paper's two deltas: from wanted conferences only, and from others only. */
-  public static Events dataSet(int conferences, int papersEach, long delta) {
-    return new Events(
+  public static EventHistory dataSet(int conferences, int papersEach, long delta) {
+    return new EventHistory(
         "data-set-" + conferences + "-" + papersEach + "-" + delta,
         () -> {
           Conferences story = new Conferences(conferences, 100);
           return List.of(
-              new Events.Phase("load", log -> story.load(log, papersEach)),
-              new Events.Phase("relevant", log -> story.extend(log, true, delta)),
-              new Events.Phase("irrelevant", log -> story.extend(log, false, delta)));
+              new EventHistory.Phase("load", log -> story.load(log, papersEach)),
+              new EventHistory.Phase("relevant", log -> story.extend(log, true, delta)),
+              new EventHistory.Phase("irrelevant", log -> story.extend(log, false, delta)));
         });
   }
 

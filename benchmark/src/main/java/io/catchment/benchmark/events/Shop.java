@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
  * Customers, orders and line items, about 1 : 9 : 27. A new row belongs to any earlier parent, and
  * an edit hits any earlier row, so no part of the state goes cold.
  */
-public final class Shop implements Story {
+public final class Shop implements SeededHistory {
   private static final int CITIES = 1000;
   private static final List<String> STATUSES = List.of("placed", "paid", "packed", "shipped");
 
@@ -25,13 +25,13 @@ public final class Shop implements Story {
     this.hotPercent = hotPercent;
   }
 
-  public static Events events(long changes) {
-    return Events.of("shop", changes, () -> new Shop(0));
+  public static EventHistory events(long changes) {
+    return EventHistory.of("shop", changes, () -> new Shop(0));
   }
 
   /** Over a third of the line items are in one order: a million of them after 6 million changes. */
-  public static Events withHotKey(long changes) {
-    return Events.of("hot-shop", changes, () -> new Shop(36));
+  public static EventHistory withHotKey(long changes) {
+    return EventHistory.of("hot-shop", changes, () -> new Shop(36));
   }
 
   @Override

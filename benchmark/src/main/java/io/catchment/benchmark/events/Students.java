@@ -4,7 +4,7 @@ import java.util.BitSet;
 import java.util.SplittableRandom;
 
 /** One table of students from a thousand sources, for the paper's 20-way self-join. */
-public final class Students implements Story {
+public final class Students implements SeededHistory {
   private static final int SOURCES = 1000;
 
   private final SplittableRandom random = new SplittableRandom(1);
@@ -13,8 +13,8 @@ public final class Students implements Story {
 
   private Students() {}
 
-  public static Events events(long changes) {
-    return Events.of("students", changes, Students::new);
+  public static EventHistory events(long changes) {
+    return EventHistory.of("students", changes, Students::new);
   }
 
   @Override

@@ -13,13 +13,13 @@ public final class Tenants {
 
   private Tenants() {}
 
-  public static Events events(int tenants, long changes) {
-    return new Events(
+  public static EventHistory events(int tenants, long changes) {
+    return new EventHistory(
         "tenants-" + tenants + "-" + changes,
         () ->
             List.of(
-                new Events.Phase(Events.SET_UP, log -> load(log, tenants)),
-                new Events.Phase(Events.WHOLE, log -> change(log, changes))));
+                new EventHistory.Phase(EventHistory.SET_UP, log -> load(log, tenants)),
+                new EventHistory.Phase(EventHistory.WHOLE, log -> change(log, changes))));
   }
 
   private static void load(Changelog log, int tenants) {

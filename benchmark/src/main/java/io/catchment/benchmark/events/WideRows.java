@@ -41,12 +41,13 @@ public final class WideRows {
   }
 
   /** Inserts that many rows into each table. */
-  public static Events events(long rows) {
+  public static EventHistory events(long rows) {
     Consumer<Changelog> inserts =
         log ->
             Uncheck.run(
                 () -> tell(rows, (table, id, cells) -> log.insert(id, table, fields(id, cells))));
-    return new Events("wide-" + rows, () -> List.of(new Events.Phase(Events.WHOLE, inserts)));
+    return new EventHistory(
+        "wide-" + rows, () -> List.of(new EventHistory.Phase(EventHistory.WHOLE, inserts)));
   }
 
   /** The same rows as {@code master.csv} and {@code copy.csv}, unless they are there. */

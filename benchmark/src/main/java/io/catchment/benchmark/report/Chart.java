@@ -59,7 +59,7 @@ final class Chart {
       shapes.append(text(BARS_LEFT - 8, middle, "end", group.getKey()));
       for (Bar bar : group.getValue()) {
         int length = (int) Math.max(1, Math.round(LONGEST_BAR * bar.value() / most));
-        shapes.append(bar(BARS_LEFT, y, length, bar.series(), Table.number(bar.value())));
+        shapes.append(bar(BARS_LEFT, y, length, bar.series(), MarkdownTable.number(bar.value())));
         y += BAR;
       }
       y += GAP;

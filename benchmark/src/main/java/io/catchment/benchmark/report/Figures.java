@@ -1,14 +1,14 @@
 package io.catchment.benchmark.report;
 
 import io.catchment.benchmark.report.Results.Runs;
-import io.catchment.benchmark.workload.Catalog;
-import io.catchment.benchmark.workload.Catalog.DataSet;
+import io.catchment.benchmark.workload.Workloads;
+import io.catchment.benchmark.workload.Workloads.DataSet;
 import java.util.List;
 import java.util.Optional;
 
 /** The figures of the k-relevance paper. A phase lasts few epochs, so cost is CPU time. */
 final class Figures {
-  private static final DataSet FIRST = Catalog.DATA_SETS.get(0);
+  private static final DataSet FIRST = Workloads.DATA_SETS.get(0);
 
   private final Results results;
 
@@ -28,17 +28,17 @@ final class Figures {
 
   private Chart byLevel(String title, String phase) {
     Chart chart =
-        new Chart(title, Catalog.LEVELS.stream().map(level -> "relevance: " + level).toList());
-    for (DataSet set : Catalog.DATA_SETS) {
-      for (String level : Catalog.LEVELS) {
+        new Chart(title, Workloads.LEVELS.stream().map(level -> "relevance: " + level).toList());
+    for (DataSet set : Workloads.DATA_SETS) {
+      for (String level : Workloads.LEVELS) {
         String group =
             "data set "
-                + (Catalog.DATA_SETS.indexOf(set) + 1)
+                + (Workloads.DATA_SETS.indexOf(set) + 1)
                 + ", "
                 + set.conferences()
                 + " × "
                 + set.papers();
-        addCost(chart, group, Catalog.LEVELS.indexOf(level), set.workload(level) + phase);
+        addCost(chart, group, Workloads.LEVELS.indexOf(level), set.workload(level) + phase);
       }
     }
     return chart;
@@ -60,7 +60,7 @@ final class Figures {
   /** Figure 9. */
   Chart selfJoin() {
     Chart chart = new Chart("CPU seconds for the 20-way self-join", List.of("cost"));
-    Catalog.SELF_JOIN_LEVELS.forEach(
+    Workloads.SELF_JOIN_LEVELS.forEach(
         level -> addCost(chart, "relevance: " + level, 0, "self-join-" + level));
     return chart;
   }

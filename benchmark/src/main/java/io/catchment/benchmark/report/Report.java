@@ -1,6 +1,6 @@
 package io.catchment.benchmark.report;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ public final class Report {
     int start = text.indexOf(opening);
     int end = start < 0 ? -1 : text.indexOf("<!-- end -->", start);
     if (end < 0) {
-      throw new Mistake(
+      throw new UserException(
           page
               + " has no place for these results. Add the lines "
               + opening.strip()

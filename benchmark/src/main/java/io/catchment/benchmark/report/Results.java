@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.FlinkSql;
 import io.catchment.jobs.json.Json;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ public final class Results {
 
   public static Results read(Path file) throws IOException {
     if (!Files.isRegularFile(file)) {
-      throw new Mistake(file + " is not a file. Give one that --json has written.");
+      throw new UserException(file + " is not a file. Give one that --json has written.");
     }
     Results results = new Results();
     List<String> texts = Files.readAllLines(file);
@@ -44,7 +44,7 @@ public final class Results {
     } catch (JsonProcessingException notJson) {
       // Refused below, like any other line that is no result.
     }
-    throw new Mistake(place + ": this is not a result of bin/benchmark. Remove the line.");
+    throw new UserException(place + ": this is not a result of bin/benchmark. Remove the line.");
   }
 
   /** Throws if an earlier run had another answer to the same question on the same events. */
@@ -52,7 +52,7 @@ public final class Results {
     if (line.has("answer")) {
       JsonNode first = firstByAnswer.computeIfAbsent(line.path("answer").asText(), unused -> line);
       if (!first.path("checksum").equals(line.path("checksum"))) {
-        throw new Mistake("the checksums differ:\n  " + first + "\n  " + line);
+        throw new UserException("the checksums differ:\n  " + first + "\n  " + line);
       }
     }
     lines.add(line);
@@ -70,7 +70,7 @@ public final class Results {
     List<JsonNode> ofWorkload =
         lines.stream().filter(line -> line.path("workload").asText().equals(workload)).toList();
     if (ofWorkload.stream().map(line -> line.path("answer").asText()).distinct().count() > 1) {
-      throw new Mistake(
+      throw new UserException(
           "the runs of " + workload + " differ in size. Keep those of one --changes.");
     }
     List<JsonNode> runs =

@@ -7,8 +7,8 @@ import io.catchment.benchmark.run.Catchment;
 import io.catchment.benchmark.run.Delay;
 import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.StartUp;
-import io.catchment.benchmark.workload.Catalog;
 import io.catchment.benchmark.workload.Workload;
+import io.catchment.benchmark.workload.Workloads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.function.ToDoubleFunction;
 
 /** The tables of medians, and how they stand against the targets. */
 final class Targets {
-  private static final Catalog CATALOG = new Catalog(Catalog.FULL_SIZE);
+  private static final Workloads CATALOG = new Workloads(Workloads.FULL_SIZE);
 
   private final Results results;
 
@@ -28,15 +28,15 @@ final class Targets {
 
   private record Target(String measure, Optional<Double> value, String bound, DoublePredicate met) {
     static Target atLeast(double least, String measure, Optional<Double> value) {
-      return new Target(measure, value, "at least " + Table.number(least), v -> v >= least);
+      return new Target(measure, value, "at least " + MarkdownTable.number(least), v -> v >= least);
     }
 
     static Target atMost(double most, String measure, Optional<Double> value) {
-      return new Target(measure, value, "at most " + Table.number(most), v -> v <= most);
+      return new Target(measure, value, "at most " + MarkdownTable.number(most), v -> v <= most);
     }
   }
 
-  Table verdicts() {
+  MarkdownTable verdicts() {
     List<Target> targets = new ArrayList<>();
     for (String name : List.of("selective", "papers", "chain", "aggregate", "coherence")) {
       targets.add(
@@ -77,7 +77,7 @@ final class Targets {
     targets.add(
         Target.atMost(5, "`start-up`: seconds", results.ours(StartUp.NAME).map(Runs::seconds)));
 
-    Table table = new Table("measure", "median", "target", "met");
+    MarkdownTable table = new MarkdownTable("measure", "median", "target", "met");
     for (Target target : targets) {
       target
           .value()
@@ -104,8 +104,9 @@ final class Targets {
     return over.flatMap(a -> under.map(b -> figure.applyAsDouble(a) / figure.applyAsDouble(b)));
   }
 
-  Table compare() {
-    Table table = new Table("contender", "passes", "rows read", "differences", "seconds");
+  MarkdownTable compare() {
+    MarkdownTable table =
+        new MarkdownTable("contender", "passes", "rows read", "differences", "seconds");
     for (String contender : List.of(Catchment.NAME, FileComparison.PEER)) {
       results
           .of(FileComparison.NAME, contender)
@@ -131,8 +132,8 @@ final class Targets {
     return chart;
   }
 
-  Table against() {
-    Table table = runsTable();
+  MarkdownTable against() {
+    MarkdownTable table = runsTable();
     for (Workload workload : CATALOG.main()) {
       String name = "`" + workload.name() + "`";
       results.ours(workload.name()).ifPresent(runs -> add(table, name + ", Catchment", runs));
@@ -141,8 +142,8 @@ final class Targets {
     return table;
   }
 
-  Table runs(String group) {
-    Table table = runsTable();
+  MarkdownTable runs(String group) {
+    MarkdownTable table = runsTable();
     for (Workload workload : requireNonNull(CATALOG.groups().get(group))) {
       results
           .ours(workload.name())
@@ -151,8 +152,8 @@ final class Targets {
     return table;
   }
 
-  private static Table runsTable() {
-    return new Table(
+  private static MarkdownTable runsTable() {
+    return new MarkdownTable(
         "workload",
         "passes",
         "changes",
@@ -162,7 +163,7 @@ final class Targets {
         "state, MiB");
   }
 
-  private static void add(Table table, String name, Runs runs) {
+  private static void add(MarkdownTable table, String name, Runs runs) {
     table.add(
         name,
         runs.passes().size(),
@@ -173,9 +174,9 @@ final class Targets {
         runs.stateMegabytes());
   }
 
-  Table delay() {
-    Table table =
-        new Table(
+  MarkdownTable delay() {
+    MarkdownTable table =
+        new MarkdownTable(
             "passes",
             "peak, rows a second",
             "load, rows a second",

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.benchmark.events.Changelog;
-import io.catchment.benchmark.workload.Question;
+import io.catchment.benchmark.workload.PipelineParts;
 import io.catchment.benchmark.workload.Workload;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
@@ -27,7 +27,7 @@ public record Catchment(Path launcher, Tuning tuning) implements Contender {
 
   @Override
   public void prepare(Workload workload, Path folder) throws IOException {
-    Question question = workload.question();
+    PipelineParts question = workload.question();
     String inputs =
         IntStream.range(0, Changelog.PARTITIONS)
             .mapToObj(
@@ -55,7 +55,7 @@ public record Catchment(Path launcher, Tuning tuning) implements Contender {
   }
 
   /** Runs the folder's {@code pipeline.yaml}. */
-  Child run(Path folder, Optional<String> heap, String... options) throws IOException {
+  ChildJvm run(Path folder, Optional<String> heap, String... options) throws IOException {
     List<String> words =
         new ArrayList<>(
             List.of(launcher.toString(), "run", folder.resolve("pipeline.yaml").toString()));
@@ -65,12 +65,12 @@ public record Catchment(Path launcher, Tuning tuning) implements Contender {
     command
         .environment()
         .merge("CATCHMENT_JAVA_OPTS", String.join(" ", tuning.jvm(heap)), (a, b) -> a + " " + b);
-    return new Child(command, folder.resolve("messages"), Child.Stop.SIGNAL);
+    return new ChildJvm(command, folder.resolve("messages"), ChildJvm.Stop.SIGNAL);
   }
 
   @Override
   public Checksum result(Workload workload, Path folder) throws IOException {
-    Output output = new Output(folder);
+    OutputFolder output = new OutputFolder(folder);
     if (!output.files("rejected").isEmpty()) {
       throw new IOException("events were rejected; see " + output.files("rejected").get(0));
     }

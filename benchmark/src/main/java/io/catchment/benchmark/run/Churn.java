@@ -55,7 +55,7 @@ public final class Churn {
 
   private final Statement db;
   private final Contender.Running job;
-  private final Output output;
+  private final OutputFolder output;
   private final Set<Path> filesRead = new HashSet<>();
   private final Map<String, Long> hours = new HashMap<>();
   private final Map<Integer, Instant> probesOnTheirWay = new HashMap<>();
@@ -69,7 +69,7 @@ public final class Churn {
   private Churn(Statement db, Contender.Running job, Path folder) {
     this.db = db;
     this.job = job;
-    this.output = new Output(folder);
+    this.output = new OutputFolder(folder);
   }
 
   /** Times the first load, then some new tenants, and then measures the CPU of the idle job. */
@@ -137,7 +137,7 @@ public final class Churn {
           folder.resolve("pipeline.yaml"),
           PIPELINE.formatted(
               Json.MAPPER.writeValueAsString(product.tuning().flink()), servers.postgresInput()));
-      try (Child job = product.run(folder, heap)) {
+      try (ChildJvm job = product.run(folder, heap)) {
         ObjectNode result = steps.take(new Churn(db, job, folder));
         job.stop();
         return result;
@@ -200,7 +200,7 @@ public final class Churn {
   private void readNew(String stream, Consumer<JsonNode> records) {
     for (Path file : output.files(stream)) {
       if (filesRead.add(file)) {
-        Output.read(file, records);
+        OutputFolder.read(file, records);
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.catchment.benchmark.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.workload.Workloads;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,11 +43,11 @@ public final class Delay {
   private final Catchment product;
   private final Contender.Running job;
   private final PreparedStatement insert;
-  private final Receipts receipts;
+  private final BatchArrivals receipts;
   private int batches;
 
   private Delay(
-      Catchment product, Contender.Running job, PreparedStatement insert, Receipts receipts) {
+      Catchment product, Contender.Running job, PreparedStatement insert, BatchArrivals receipts) {
     this.product = product;
     this.job = job;
     this.insert = insert;
@@ -72,12 +72,12 @@ public final class Delay {
           CREATE TABLE orders (id int PRIMARY KEY, customer_id int, batch int);
           INSERT INTO customers SELECT n, 'City ' || n %% 1000 FROM generate_series(0, %d) n"""
               .formatted(CUSTOMERS - 1));
-      try (Child job = product.run(folder, Optional.empty());
-          Receipts receipts = new Receipts(servers.kafka(), "delay.view.result");
+      try (ChildJvm job = product.run(folder, Optional.empty());
+          BatchArrivals receipts = new BatchArrivals(servers.kafka(), "delay.view.result");
           PreparedStatement insert =
               db.prepareStatement(
                   "INSERT INTO orders SELECT n, n %% %d, n / %d FROM generate_series(?, ?) n"
-                      .formatted(CUSTOMERS, Receipts.BATCH_ROWS))) {
+                      .formatted(CUSTOMERS, BatchArrivals.BATCH_ROWS))) {
         ObjectNode result = new Delay(product, job, insert, receipts).run(changes);
         job.stop();
         return result;
@@ -86,7 +86,7 @@ public final class Delay {
   }
 
   private ObjectNode run(long changes) throws IOException, InterruptedException, SQLException {
-    int burst = (int) Math.max(1, changes / 6 / Receipts.BATCH_ROWS);
+    int burst = (int) Math.max(1, changes / 6 / BatchArrivals.BATCH_ROWS);
     send(1, 0);
     send(burst / 2 + 1, 0);
     send(burst, 0);
@@ -95,7 +95,7 @@ public final class Delay {
     long nanosEachAtPeak = Math.max(draining, TimeUnit.SECONDS.toNanos(1)) / burst;
 
     long steadyNanos =
-        (long) (30e9 * Math.max(0.1, Math.min(1, (double) changes / Catalog.FULL_SIZE)));
+        (long) (30e9 * Math.max(0.1, Math.min(1, (double) changes / Workloads.FULL_SIZE)));
     int first = batches;
     long[] commits =
         send((int) Math.max(2, steadyNanos / (2 * nanosEachAtPeak)), 2 * nanosEachAtPeak);
@@ -105,12 +105,12 @@ public final class Delay {
             .sorted()
             .toArray();
     long sending = commits[commits.length - 1] - commits[0];
-    return Trial.result(NAME, product, (long) commits.length * Receipts.BATCH_ROWS)
+    return Trial.result(NAME, product, (long) commits.length * BatchArrivals.BATCH_ROWS)
         .put("seconds", Trial.seconds(Duration.ofNanos(sending)))
-        .put("peak_per_second", Math.round(Receipts.BATCH_ROWS * 1e9 / nanosEachAtPeak))
+        .put("peak_per_second", Math.round(BatchArrivals.BATCH_ROWS * 1e9 / nanosEachAtPeak))
         .put(
             "load_per_second",
-            Math.round(Receipts.BATCH_ROWS * 1e9 * (commits.length - 1) / sending))
+            Math.round(BatchArrivals.BATCH_ROWS * 1e9 * (commits.length - 1) / sending))
         .put("p50_epochs", epochs(delays, 0.5))
         .put("p99_epochs", epochs(delays, 0.99));
   }
@@ -129,8 +129,8 @@ public final class Delay {
     long start = System.nanoTime();
     for (int i = 0; i < count; i++, batches++) {
       TimeUnit.NANOSECONDS.sleep(start + i * nanosApart - System.nanoTime());
-      insert.setInt(1, batches * Receipts.BATCH_ROWS);
-      insert.setInt(2, (batches + 1) * Receipts.BATCH_ROWS - 1);
+      insert.setInt(1, batches * BatchArrivals.BATCH_ROWS);
+      insert.setInt(2, (batches + 1) * BatchArrivals.BATCH_ROWS - 1);
       commits[i] = System.nanoTime();
       insert.execute();
     }

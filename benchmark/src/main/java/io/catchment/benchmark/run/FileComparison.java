@@ -37,7 +37,7 @@ public record FileComparison(long rows, Tuning tuning) {
 
   public ObjectNode peer(Path store, Path folder) throws IOException, InterruptedException {
     ProcessBuilder command =
-        Child.java(
+        ChildJvm.java(
             tuning.jvm(),
             System.getProperty("java.class.path"),
             DuckDbDifferences.class.getName(),
@@ -49,7 +49,7 @@ public record FileComparison(long rows, Tuning tuning) {
       throws IOException, InterruptedException {
     Path listed = folder.resolve("differences.csv");
     Instant start = Instant.now();
-    try (Child run = new Child(command, listed, Child.Stop.SIGNAL)) {
+    try (ChildJvm run = new ChildJvm(command, listed, ChildJvm.Stop.SIGNAL)) {
       run.awaitEnd(status);
     }
     Duration time = Duration.between(start, Instant.now());

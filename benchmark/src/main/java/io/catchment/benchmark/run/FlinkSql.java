@@ -74,14 +74,14 @@ public record FlinkSql(Tuning tuning) implements Contender {
         new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
     options.addAll(tuning.jvm(workload.heap()));
     String classPath = System.getProperty("java.class.path");
-    return new Child(
-        Child.java(options, classPath, SqlJob.class.getName(), folder),
+    return new ChildJvm(
+        ChildJvm.java(options, classPath, SqlJob.class.getName(), folder),
         folder.resolve("messages"),
-        Child.Stop.END_OF_INPUT);
+        ChildJvm.Stop.END_OF_INPUT);
   }
 
   @Override
   public Checksum result(Workload workload, Path folder) throws IOException {
-    return new Output(folder).view("result");
+    return new OutputFolder(folder).view("result");
   }
 }

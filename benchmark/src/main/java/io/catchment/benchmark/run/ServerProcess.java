@@ -15,17 +15,17 @@ final class ServerProcess implements AutoCloseable {
   /** Among the tests, since it starts the same servers as they do. */
   private static final String MAIN = "io.catchment.benchmark.run.Servers";
 
-  private final Child process;
+  private final ChildJvm process;
   private final JsonNode at;
 
   ServerProcess(Path folder) throws IOException, InterruptedException {
     Path addresses = folder.resolve("addresses");
     List<String> options = List.of("-Xmx1g", "-XX:+UseParallelGC");
     process =
-        new Child(
-            Child.java(options, System.getProperty("java.class.path"), MAIN, addresses),
+        new ChildJvm(
+            ChildJvm.java(options, System.getProperty("java.class.path"), MAIN, addresses),
             folder.resolve("servers"),
-            Child.Stop.END_OF_INPUT);
+            ChildJvm.Stop.END_OF_INPUT);
     while (!Files.exists(addresses)) {
       process.checkAlive();
       Thread.sleep(50);

@@ -1,9 +1,9 @@
 package io.catchment.benchmark.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catchment.benchmark.events.Events;
-import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.events.EventHistory;
 import io.catchment.benchmark.workload.Workload;
+import io.catchment.benchmark.workload.Workloads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,13 +19,13 @@ public final class StartUp {
 
   public static ObjectNode measure(Catchment product, Path store, Path folder)
       throws IOException, InterruptedException {
-    Workload workload = Catalog.small();
-    List<Events.Written> phases = workload.events().writeOnce(store);
+    Workload workload = Workloads.small();
+    List<EventHistory.Written> phases = workload.events().writeOnce(store);
     Trial trial = new Trial(workload, product, folder);
     trial.prepare();
     trial.reveal(phases, 1);
     Instant start = Instant.now();
-    try (Child run = product.run(folder, Optional.empty(), "--once")) {
+    try (ChildJvm run = product.run(folder, Optional.empty(), "--once")) {
       run.awaitEnd();
     }
     Duration time = Duration.between(start, Instant.now());

@@ -3,7 +3,7 @@ package io.catchment.benchmark.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.benchmark.events.Changelog;
-import io.catchment.benchmark.events.Events;
+import io.catchment.benchmark.events.EventHistory;
 import io.catchment.benchmark.workload.Workload;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
@@ -24,10 +24,10 @@ public record Trial(Workload workload, Contender contender, Path folder) {
   private static final long POLL_MILLIS = 20;
   private static final Duration LONGEST_PHASE = Duration.ofHours(1);
 
-  private record Timing(Events.Written phase, Instant start, Instant end, Duration cpu) {}
+  private record Timing(EventHistory.Written phase, Instant start, Instant end, Duration cpu) {}
 
   /** Gives a result for each timed phase. State and checksum are those after the last. */
-  public List<ObjectNode> run(List<Events.Written> phases)
+  public List<ObjectNode> run(List<EventHistory.Written> phases)
       throws IOException, InterruptedException {
     prepare();
     List<Timing> timings = new ArrayList<>();
@@ -53,7 +53,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
             .put("answer", workload.answer());
     addLevels(outcome);
     return timings.stream()
-        .filter(timing -> !timing.phase().name().equals(Events.SET_UP))
+        .filter(timing -> !timing.phase().name().equals(EventHistory.SET_UP))
         .map(timing -> line(timing).<ObjectNode>setAll(outcome))
         .toList();
   }
@@ -66,7 +66,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
   }
 
   /** A link makes a whole file appear at once. */
-  void reveal(List<Events.Written> phases, int phase) throws IOException {
+  void reveal(List<EventHistory.Written> phases, int phase) throws IOException {
     for (int partition = 0; partition < Changelog.PARTITIONS; partition++) {
       Files.createLink(
           input(partition).resolve(phase + ".jsonl"),
@@ -81,7 +81,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
   /** Checkpoints are aligned, so the one that commits a file's mark holds all that came before. */
   private void awaitMarks(Contender.Running job, int phase, Instant deadline)
       throws IOException, InterruptedException {
-    Output output = new Output(folder);
+    OutputFolder output = new OutputFolder(folder);
     int filesRead = 0;
     while (true) {
       int files = output.files("view.marks").size();
@@ -102,7 +102,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
   private Timing untilLastCommit(Timing timing) throws IOException {
     Instant end = timing.end();
     for (String stream : List.of("view.result", "incoherence")) {
-      end = new Output(folder).lastCommit(stream).filter(end::isBefore).orElse(end);
+      end = new OutputFolder(folder).lastCommit(stream).filter(end::isBefore).orElse(end);
     }
     return new Timing(timing.phase(), timing.start(), end, timing.cpu());
   }
@@ -120,7 +120,8 @@ public record Trial(Workload workload, Contender contender, Path folder) {
 
   /** How many sources are at each level via {@code a}, the authors of the paper's query. */
   private void addLevels(ObjectNode outcome) {
-    for (JsonNode source : new Output(folder).standing("relevance", "view", "via", "source")) {
+    for (JsonNode source :
+        new OutputFolder(folder).standing("relevance", "view", "via", "source")) {
       if (source.path("via").asText().equals("a")) {
         ObjectNode counts = outcome.withObjectProperty("sources_by_level");
         String level = source.path("level").asText();
@@ -132,7 +133,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
   private ObjectNode line(Timing timing) {
     String phase = timing.phase().name();
     return result(
-            workload.name() + (phase.equals(Events.WHOLE) ? "" : "/" + phase),
+            workload.name() + (phase.equals(EventHistory.WHOLE) ? "" : "/" + phase),
             contender,
             timing.phase().changes())
         .put("seconds", seconds(Duration.between(timing.start(), timing.end())))

@@ -57,7 +57,7 @@ final class Paper {
   private Paper() {}
 
   /** The paper's Q if {@code filtered}, else Q for all conferences. */
-  static Question query(int conferences, boolean filtered, String settings) {
+  static PipelineParts query(int conferences, boolean filtered, String settings) {
     return query(WITH_LOOKUPS, filtered, settings)
         .with(
             "",
@@ -69,16 +69,16 @@ final class Paper {
   }
 
   /** Nothing tells which conference a source speaks of, so none can be dropped. */
-  static Question withoutLookups(int conferences, String settings) {
+  static PipelineParts withoutLookups(int conferences, String settings) {
     return query(TABLES.formatted("", ""), true, settings)
         .with(
             "sources: {file: sources.csv}",
             Map.of("sources.csv", () -> Conferences.allSources(conferences)));
   }
 
-  private static Question query(String tables, boolean filtered, String settings) {
+  private static PipelineParts query(String tables, boolean filtered, String settings) {
     String sql = QUERY.formatted("position") + (filtered ? " AND a." + WANTED : "");
-    return Question.view(filtered ? "selective" : "papers", tables, sql, settings);
+    return PipelineParts.view(filtered ? "selective" : "papers", tables, sql, settings);
   }
 
   /** The source follows from the rest of each key, so Flink SQL need not read or keep it. */
@@ -100,7 +100,7 @@ final class Paper {
   }
 
   /** Figure 9: a chain of 20 mentions of one table. */
-  static Question selfJoin(String relevance) {
+  static PipelineParts selfJoin(String relevance) {
     String joins =
         IntStream.range(1, 20)
             .mapToObj(
@@ -112,7 +112,7 @@ final class Paper {
         IntStream.rangeClosed(1, 20)
             .mapToObj(i -> "s%1$d.name AS name%1$d".formatted(i))
             .collect(joining(", "));
-    return Question.view(
+    return PipelineParts.view(
         "self-join",
         "students: {columns: {source: STRING, id: INT, name: STRING, org: STRING}, key: [source, id], source: source}",
         "SELECT " + names + " FROM students s1" + joins,

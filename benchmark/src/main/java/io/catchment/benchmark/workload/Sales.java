@@ -1,6 +1,6 @@
 package io.catchment.benchmark.workload;
 
-import io.catchment.benchmark.events.Events;
+import io.catchment.benchmark.events.EventHistory;
 import io.catchment.benchmark.workload.PeerQuery.Latest;
 import java.util.List;
 
@@ -20,17 +20,17 @@ final class Sales {
 
   private Sales() {}
 
-  static Workload chain(String name, Events events) {
-    return new Workload(name, events, Question.view("chain", TABLES, CHAIN, "relevance: 0"));
+  static Workload chain(String name, EventHistory events) {
+    return new Workload(name, events, PipelineParts.view("chain", TABLES, CHAIN, "relevance: 0"));
   }
 
   static PeerQuery peerChain() {
     return peer(CHAIN, "customer_id INT, status STRING");
   }
 
-  static Workload aggregate(Events events) {
+  static Workload aggregate(EventHistory events) {
     return new Workload(
-            "aggregate", events, Question.view("aggregate", TABLES, AGGREGATE, "relevance: 0"))
+            "aggregate", events, PipelineParts.view("aggregate", TABLES, AGGREGATE, "relevance: 0"))
         .against(peer(AGGREGATE, "customer_id INT"));
   }
 

@@ -1,6 +1,6 @@
 package io.catchment.benchmark.workload;
 
-import io.catchment.benchmark.events.Events;
+import io.catchment.benchmark.events.EventHistory;
 import java.util.Optional;
 
 /**
@@ -12,15 +12,15 @@ import java.util.Optional;
  */
 public record Workload(
     String name,
-    Events events,
-    Question question,
+    EventHistory events,
+    PipelineParts question,
     Optional<PeerQuery> peer,
     Optional<String> heap,
     int managedMegabytes) {
   /** What Catchment takes by default for two subtasks. */
   private static final int MANAGED_MEGABYTES = 768;
 
-  Workload(String name, Events events, Question question) {
+  Workload(String name, EventHistory events, PipelineParts question) {
     this(name, events, question, Optional.empty(), Optional.empty(), MANAGED_MEGABYTES);
   }
 

@@ -3,9 +3,9 @@ package io.catchment.benchmark.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catchment.benchmark.events.Events;
-import io.catchment.benchmark.workload.Catalog;
+import io.catchment.benchmark.events.EventHistory;
 import io.catchment.benchmark.workload.Workload;
+import io.catchment.benchmark.workload.Workloads;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
@@ -34,14 +34,14 @@ class ContendersTest {
 
   @TestFactory
   Stream<DynamicTest> bothGiveTheRecomputedAnswer() {
-    return new Catalog(CHANGES)
+    return new Workloads(CHANGES)
         .main().stream()
             .map(workload -> DynamicTest.dynamicTest(workload.name(), () -> check(workload)));
   }
 
   @Test
   void theLastPipelineOfEachGroupPassesTheCheck() throws IOException {
-    for (List<Workload> group : new Catalog(CHANGES).groups().values()) {
+    for (List<Workload> group : new Workloads(CHANGES).groups().values()) {
       Workload workload = group.get(group.size() - 1);
       Path run = Files.createTempDirectory(folder, "check");
       new Trial(workload, PRODUCT, run).prepare();
@@ -53,7 +53,7 @@ class ContendersTest {
   }
 
   private void check(Workload workload) throws Exception {
-    List<Events.Written> phases = workload.events().writeOnce(folder);
+    List<EventHistory.Written> phases = workload.events().writeOnce(folder);
     var peer = new FutureTask<>(() -> run(workload, new FlinkSql(TUNING), phases));
     var ours = new FutureTask<>(() -> run(workload, new InProcess(), phases));
     new Thread(peer).start();
@@ -74,8 +74,8 @@ class ContendersTest {
     }
   }
 
-  private List<ObjectNode> run(Workload workload, Contender contender, List<Events.Written> phases)
-      throws Exception {
+  private List<ObjectNode> run(
+      Workload workload, Contender contender, List<EventHistory.Written> phases) throws Exception {
     return new Trial(workload, contender, Files.createTempDirectory(folder, "run")).run(phases);
   }
 

@@ -1,15 +1,15 @@
 package io.catchment.jobs.accept;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.wrapper.InputTable;
-import io.catchment.jobs.wrapper.Refusal;
+import io.catchment.jobs.wrapper.RequestRefusedException;
+import io.catchment.jobs.wrapper.event.InputTable;
 import io.catchment.schemas.pipeline.DeclaredValues;
-import io.catchment.schemas.pipeline.FileConnector;
-import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
@@ -100,7 +100,7 @@ public final class AcceptedRows {
     }
     try {
       new InputTable(plan, input, table).put(rows());
-    } catch (Refusal e) {
+    } catch (RequestRefusedException e) {
       throw mistake(e.reason() + " " + CsvTable.BY_HAND);
     }
     return "table \"%s\" of input \"%s\"".formatted(table.name(), input.name());
@@ -136,7 +136,7 @@ public final class AcceptedRows {
     return COPIED.contains(Names.fold(column.name()));
   }
 
-  private Mistake mistake(String problem) {
+  private UserException mistake(String problem) {
     return table.place().mistake(problem);
   }
 }

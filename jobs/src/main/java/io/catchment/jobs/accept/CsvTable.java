@@ -3,17 +3,17 @@ package io.catchment.jobs.accept;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.files.BadFile;
+import io.catchment.jobs.files.BadFileException;
 import io.catchment.jobs.files.TableFile;
-import io.catchment.jobs.files.Wanted;
-import io.catchment.jobs.input.file.FileInlet;
-import io.catchment.jobs.output.CsvCell;
-import io.catchment.schemas.pipeline.FileConnector;
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.jobs.files.WantedColumns;
+import io.catchment.jobs.input.file.FileSourceFactory;
+import io.catchment.jobs.output.read.CsvCell;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.types.Column;
 import java.io.IOException;
@@ -54,7 +54,8 @@ record CsvTable(Path file, FileOptions options, Table table, Function<Column, St
   static CsvTable of(Plan plan, Input input, FileConnector files, Table table) throws IOException {
     Input.Feed feed = input.feed(table.name()).orElseThrow();
     List<Path> found =
-        new FileInlet(input, files, plan.tablesOf(input), Set.of()).paths(plan.table(table.name()));
+        new FileSourceFactory(input, files, plan.tablesOf(input), Set.of())
+            .paths(plan.table(table.name()));
     String named = feed.physical().text();
     if (found.size() > 1 || (found.isEmpty() && !feed.physical().isPlain())) {
       throw table.place().mistake(named + " does not name one file. " + BY_HAND);
@@ -99,7 +100,7 @@ record CsvTable(Path file, FileOptions options, Table table, Function<Column, St
       return file.toString();
     } catch (CharacterCodingException e) {
       throw refusal("it or a value is not text in " + charset + ".");
-    } catch (BadFile e) {
+    } catch (BadFileException e) {
       throw refusal(e.problem());
     } catch (UncheckedIOException e) {
       throw refusal("it is not well-formed CSV.");
@@ -181,14 +182,14 @@ record CsvTable(Path file, FileOptions options, Table table, Function<Column, St
   private void checkReadsBack(Path draft, List<Map<Column, @Nullable String>> rows)
       throws IOException {
     List<Column> columns = List.copyOf(rows.get(0).keySet());
-    List<Wanted.Field> fields =
-        columns.stream().map(c -> new Wanted.Field(c, heading.apply(c), 0, true)).toList();
+    List<WantedColumns.Field> fields =
+        columns.stream().map(c -> new WantedColumns.Field(c, heading.apply(c), 0, true)).toList();
     Set<List<String>> read = new HashSet<>();
     TableFile.read(
         draft,
         TableFile.MAX_BYTES,
         options,
-        new Wanted(fields, fields.size()),
+        new WantedColumns(fields, fields.size()),
         (line, texts, flaw) -> read.add(texts.stream().map(CsvTable::cell).toList()));
     for (Map<Column, @Nullable String> row : rows) {
       if (!read.contains(row.values().stream().map(CsvTable::cell).toList())) {
@@ -207,7 +208,7 @@ record CsvTable(Path file, FileOptions options, Table table, Function<Column, St
     return format.format(texts.map(text -> text == null ? null : cell(text)).toArray());
   }
 
-  private Mistake refusal(String reason) {
-    return new Mistake("%s was left as it is: %s %s".formatted(file, reason, BY_HAND));
+  private UserException refusal(String reason) {
+    return new UserException("%s was left as it is: %s %s".formatted(file, reason, BY_HAND));
   }
 }

@@ -3,15 +3,21 @@ package io.catchment.jobs.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.accept.AcceptedRows;
+import io.catchment.jobs.cli.option.ReaderOptions;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.EpochTimes;
+import io.catchment.jobs.cli.report.RecordFilter;
+import io.catchment.jobs.cli.report.RecordPrinter;
+import io.catchment.jobs.cli.report.TodoList;
 import io.catchment.jobs.config.StaticPaths;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.Content;
 import io.catchment.jobs.output.LockFile;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.StreamContent;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import io.catchment.schemas.pipeline.Feature;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import io.catchment.schemas.types.Column;
@@ -53,7 +59,7 @@ final class AcceptCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (!filter.isGiven() && !all) {
-      throw new Mistake("say which message to accept, such as with --entity, or give --all.");
+      throw new UserException("say which message to accept, such as with --entity, or give --all.");
     }
     Terminal terminal = main.terminal();
     Plan plan = pipeline.plan(terminal);
@@ -70,7 +76,7 @@ final class AcceptCommand implements Callable<Integer> {
     Path folder = pipeline.stateFolder(plan);
     try (Closeable turn =
         LockFile.take(folder, "accept.lock")
-            .orElseThrow(() -> new Mistake("another accept is writing. Try again."))) {
+            .orElseThrow(() -> new UserException("another accept is writing. Try again."))) {
       for (Map.Entry<Table, AcceptedRows> entry : tables.entrySet()) {
         write(terminal, entry.getKey(), entry.getValue());
       }
@@ -79,20 +85,20 @@ final class AcceptCommand implements Callable<Integer> {
   }
 
   private List<JsonNode> chosen(Terminal terminal, Plan plan) throws InterruptedException {
-    Outlet outlet = Outlet.of(plan);
-    Content open = new Content(Streams.INCOHERENCE);
-    try (WholeEpochs epochs = new WholeEpochs(outlet, Streams.INCOHERENCE)) {
+    OutputStore outputStore = OutputStore.of(plan);
+    StreamContent open = new StreamContent(Streams.INCOHERENCE);
+    try (WholeEpochReader epochs = new WholeEpochReader(outputStore, Streams.INCOHERENCE)) {
       open.catchUp(epochs);
     }
     List<JsonNode> chosen =
         TodoList.oldestFirst(
             open.rows().stream().filter(filter.over(plan, Streams.INCOHERENCE)).toList());
     if (chosen.isEmpty()) {
-      throw new Mistake("no such message is open. See: catchment show PIPELINE incoherence");
+      throw new UserException("no such message is open. See: catchment show PIPELINE incoherence");
     } else if (chosen.size() > 1 && !all) {
-      new Printer(terminal.out(), Printer.Format.TABLE)
-          .report(TodoList.COLUMNS, TodoList.lines(chosen, EpochTimes.read(outlet)));
-      throw new Mistake(
+      new RecordPrinter(terminal.out(), RecordPrinter.Format.TABLE)
+          .report(TodoList.COLUMNS, TodoList.lines(chosen, EpochTimes.read(outputStore)));
+      throw new UserException(
           "%,d open messages fit. Choose one with further options, or give --all."
               .formatted(chosen.size()));
     }
@@ -106,7 +112,8 @@ final class AcceptCommand implements Callable<Integer> {
             .filter(candidate -> candidate.name().equals(name))
             .findFirst()
             .orElseThrow(
-                () -> new Mistake("the pipeline no longer has the feature \"" + name + "\"."));
+                () ->
+                    new UserException("the pipeline no longer has the feature \"" + name + "\"."));
     Feature.Decisions accepted = feature.accepted();
     return plan.pipeline().tables().stream()
         .filter(table -> accepted != null && table.name().equals(accepted.table()))
@@ -127,7 +134,7 @@ final class AcceptCommand implements Callable<Integer> {
       lines.add(line);
     }
     List<String> columns = accepted.rows().get(0).keySet().stream().map(Column::name).toList();
-    new Printer(terminal.out(), Printer.Format.CSV).report(columns, lines);
+    new RecordPrinter(terminal.out(), RecordPrinter.Format.CSV).report(columns, lines);
   }
 
   private void write(Terminal terminal, Table table, AcceptedRows accepted) throws IOException {

@@ -2,11 +2,14 @@ package io.catchment.jobs.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.cli.process.TemporaryFolder;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.RecordPrinter;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.run.AdHocQuery;
 import io.catchment.jobs.run.Job;
-import io.catchment.jobs.run.Question;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Streams;
 import java.io.PrintWriter;
@@ -61,12 +64,12 @@ final class AskCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (relevance < 0) {
-      throw new Mistake("--relevance is a whole number from 0, not " + relevance + ".");
+      throw new UserException("--relevance is a whole number from 0, not " + relevance + ".");
     }
     Terminal terminal = main.terminal();
     try (TemporaryFolder folder = new TemporaryFolder()) {
-      Job job = Question.job(terminal.read(file), sql, relevance, folder.path());
-      Question.run(job, folder.path(), terminal::say);
+      Job job = AdHocQuery.job(terminal.read(file), sql, relevance, folder.path());
+      AdHocQuery.run(job, folder.path(), terminal::say);
       terminal.warn(
           job.read(Streams.REJECTED).stream()
               .limit(MOST_REASONS)
@@ -78,11 +81,11 @@ final class AskCommand implements Callable<Integer> {
   }
 
   private void print(Job job, PrintWriter out) throws InterruptedException {
-    String answer = Streams.view(Question.VIEW);
+    String answer = Streams.view(AdHocQuery.VIEW);
     List<JsonNode> rows = job.read(answer);
     List<JsonNode> levels =
         job.read(Streams.RELEVANCE).stream()
-            .filter(record -> record.path("view").asText().equals(Question.VIEW))
+            .filter(record -> record.path("view").asText().equals(AdHocQuery.VIEW))
             .sorted(
                 Comparator.comparing((JsonNode r) -> r.path("level").asInt())
                     .thenComparing(r -> r.path("via").asText())
@@ -96,7 +99,7 @@ final class AskCommand implements Callable<Integer> {
       out.println(both);
       return;
     }
-    new Printer(out, Printer.Format.TABLE, job.plan(), answer).content(rows);
+    new RecordPrinter(out, RecordPrinter.Format.TABLE, job.plan(), answer).content(rows);
     out.println();
     out.println("Sources that can change this answer, nearest first:");
     for (JsonNode record : levels) {

@@ -2,6 +2,8 @@ package io.catchment.jobs.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.OutdatedState;
 import io.catchment.jobs.run.StateFolder;
@@ -55,7 +57,7 @@ final class CheckCommand implements Callable<Integer> {
                         + feature.holders().size()
                         + " holders of "
                         + compared(feature)));
-    lines.add("output: ok (" + job.outlet().location() + ")");
+    lines.add("output: ok (" + job.outputStore().location() + ")");
     lines.add("state: " + standing);
     lines.forEach(line -> terminal.out().println(Terminal.printable(line)));
     return 0;

@@ -1,14 +1,15 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.process.PackedPipeline;
 import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.discovery.Discovery;
-import io.catchment.jobs.input.Halt;
-import io.catchment.jobs.input.Outage;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.input.ServerDownException;
 import io.catchment.jobs.plan.Planner;
+import io.catchment.jobs.run.ClusterSubmission;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.StateFolder;
-import io.catchment.jobs.run.Submission;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +31,11 @@ public final class ClusterJob {
         }
         return;
       } else if (files.size() > 1) {
-        throw new Mistake("the arguments are: flink run catchment-job.jar PIPELINE [--rebuild]");
+        throw new UserException(
+            "the arguments are: flink run catchment-job.jar PIPELINE [--rebuild]");
       }
       submit(Path.of(files.get(0)), rebuild);
-    } catch (Mistake | Halt | Outage mistake) {
+    } catch (UserException | FatalInputException | ServerDownException mistake) {
       // Flink's client prints the trace, in which a user has nothing to find.
       mistake.setStackTrace(new StackTraceElement[0]);
       throw mistake;
@@ -50,7 +52,8 @@ public final class ClusterJob {
             .refining();
     Job job = new Job(Planner.plan(PipelineFile.read(file, System.getenv(), discovery)));
     discovery.checkUse(job.plan());
-    var submission = new Submission(job, warning -> System.err.println("warning: " + warning));
+    var submission =
+        new ClusterSubmission(job, warning -> System.err.println("warning: " + warning));
     StreamExecutionEnvironment flink = submission.build(rebuild);
     if (rebuild || !submission.isRestoring() || discovery.hasRefined()) {
       discovery.save(columns(file, job.plan().pipeline().name()));

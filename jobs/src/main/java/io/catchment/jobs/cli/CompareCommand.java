@@ -3,18 +3,22 @@ package io.catchment.jobs.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.cli.process.TemporaryFolder;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.FormatOption;
+import io.catchment.jobs.cli.report.RecordPrinter;
 import io.catchment.jobs.compare.ColumnPairing;
 import io.catchment.jobs.compare.ComparedTable;
 import io.catchment.jobs.compare.ComparisonPipeline;
 import io.catchment.jobs.compare.NamePair;
 import io.catchment.jobs.discovery.Discovery;
-import io.catchment.jobs.input.Outage;
+import io.catchment.jobs.input.ServerDownException;
 import io.catchment.jobs.intake.ProblemReport;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.run.AdHocQuery;
 import io.catchment.jobs.run.Job;
-import io.catchment.jobs.run.Question;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Streams;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -109,7 +113,7 @@ final class CompareCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (examples < 1 || examples > MOST_EXAMPLES) {
-      throw new Mistake(
+      throw new UserException(
           "--examples is from 1 to " + MOST_EXAMPLES + ". For all, use --format csv.");
     }
     ComparisonPipeline pipeline = pipeline();
@@ -120,10 +124,11 @@ final class CompareCommand implements Callable<Integer> {
           text -> text.replaceAll(Pattern.quote(file.toString()) + ":\\d+: ", "");
       try {
         return compare(pipeline, file, unplaced);
-      } catch (Mistake e) {
-        throw Mistake.all(e.problems().stream().map(unplaced).map(Mistake::new).toList());
-      } catch (Outage e) {
-        throw new Mistake(unplaced.apply(String.valueOf(e.getMessage())));
+      } catch (UserException e) {
+        throw UserException.all(
+            e.problems().stream().map(unplaced).map(UserException::new).toList());
+      } catch (ServerDownException e) {
+        throw new UserException(unplaced.apply(String.valueOf(e.getMessage())));
       }
     }
   }
@@ -132,10 +137,11 @@ final class CompareCommand implements Callable<Integer> {
     NamePair tables = table == null ? null : NamePair.parse("--table", table);
     boolean areFiles = !ComparedTable.isDatabase(a) && !ComparedTable.isDatabase(b);
     if (tables != null && areFiles) {
-      throw new Mistake("--table is for a database. Choose a sheet with --with-a sheet=NAME.");
+      throw new UserException(
+          "--table is for a database. Choose a sheet with --with-a sheet=NAME.");
     }
     if (tolerance != null && types.isEmpty() && areFiles) {
-      throw new Mistake(
+      throw new UserException(
           "--tolerance is for numbers, and files are read as text. Add --type NAME=NUMERIC.");
     }
     Map<String, String> settings = new LinkedHashMap<>();
@@ -157,7 +163,7 @@ final class CompareCommand implements Callable<Integer> {
     ColumnPairing columns = pipeline.pair(outline, pairs, ignored);
     Files.writeString(file, pipeline.whole(outline, columns));
     Job job = new Job(terminal.plan(file, null, Discovery.afresh()));
-    Question.runQuietly(
+    AdHocQuery.runQuietly(
         job,
         requireNonNull(file.getParent()),
         said -> {
@@ -174,13 +180,13 @@ final class CompareCommand implements Callable<Integer> {
   /** Says whether all rows were compared. */
   private static boolean checkProblems(Job job, Terminal terminal) throws InterruptedException {
     List<ProblemReport> problems = job.problems().stream().map(ProblemReport::of).toList();
-    List<Mistake> unread =
+    List<UserException> unread =
         problems.stream()
             .filter(problem -> !problem.isCounted())
-            .map(problem -> new Mistake(problem.input() + ": " + problem.detail()))
+            .map(problem -> new UserException(problem.input() + ": " + problem.detail()))
             .toList();
     if (!unread.isEmpty()) {
-      throw Mistake.all(unread);
+      throw UserException.all(unread);
     }
     terminal.warn(problems.stream().map(p -> p.input() + ": " + p.detail() + ".").toList());
     terminal.warn(
@@ -195,9 +201,9 @@ final class CompareCommand implements Callable<Integer> {
 
   private void print(DifferenceReport report, Job job, ComparisonPipeline tables, PrintWriter out)
       throws InterruptedException {
-    Printer lines = new Printer(out, Printer.Format.CSV);
-    boolean listsAll = output.format == Printer.Format.CSV;
-    try (Outlet.Cursor messages = job.outlet().read(Streams.INCOHERENCE)) {
+    RecordPrinter lines = new RecordPrinter(out, RecordPrinter.Format.CSV);
+    boolean listsAll = output.format == RecordPrinter.Format.CSV;
+    try (OutputStore.Cursor messages = job.outputStore().read(Streams.INCOHERENCE)) {
       List<JsonNode> batch;
       do {
         batch = messages.next().stream().map(report::add).toList();
@@ -210,7 +216,7 @@ final class CompareCommand implements Callable<Integer> {
     job.read(Streams.SOURCES)
         .forEach(
             of -> rows.merge(of.path("table").asText(), of.path("changes").asLong(), Long::sum));
-    if (output.format == Printer.Format.JSON) {
+    if (output.format == RecordPrinter.Format.JSON) {
       out.println(
           report
               .toJson()

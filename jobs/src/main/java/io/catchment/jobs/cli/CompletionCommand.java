@@ -1,6 +1,6 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
@@ -29,7 +29,7 @@ final class CompletionCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (!SHELLS.contains(shell)) {
-      throw new Mistake("there is completion for bash and zsh, not for \"" + shell + "\".");
+      throw new UserException("there is completion for bash and zsh, not for \"" + shell + "\".");
     }
     main.terminal().out().print(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
     return 0;

@@ -1,5 +1,8 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.console.Console;
 import io.catchment.jobs.run.Failures;
 import io.catchment.jobs.run.Job;
@@ -33,7 +36,7 @@ final class ConsoleCommand implements Callable<Integer> {
     CountDownLatch stop = new CountDownLatch(1);
     try (AutoCloseable signals = Interrupts.handle(terminal, "Stopping.", stop::countDown);
         Console console = open(terminal, job.plan(), port)) {
-      terminal.say("Reading " + job.outlet().location() + ". Ctrl-C stops the console.");
+      terminal.say("Reading " + job.outputStore().location() + ". Ctrl-C stops the console.");
       terminal.out().println(console.address());
       terminal.out().flush();
       stop.await();

@@ -1,11 +1,14 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.TemporaryFolder;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.console.Console;
 import io.catchment.jobs.demo.ShopChain;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.run.StateFolder;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.Closeable;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +35,7 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (port != null && !withConsole) {
-      throw new Mistake("--port is the console's. Add --console.");
+      throw new UserException("--port is the console's. Add --console.");
     }
     Terminal terminal = main.terminal();
     CompletableFuture<Void> interrupted = new CompletableFuture<>();

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.RecordPrinter;
 import io.catchment.jobs.compare.ColumnPairing;
 import io.catchment.jobs.compare.NamePair;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.HiddenCharacters;
+import io.catchment.jobs.output.read.HiddenCharacters;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +30,7 @@ final class DifferenceReport {
   private static final String ONLY_IN_B = "(only in B)";
   private static final int MOST_NAMED = 8;
   private static final Comparator<JsonNode> BY_KEY =
-      Comparator.comparing(difference -> difference.path("key"), Printer::compare);
+      Comparator.comparing(difference -> difference.path("key"), RecordPrinter::compare);
 
   private static final class Tally {
     final PriorityQueue<JsonNode> first = new PriorityQueue<>(BY_KEY.reversed());
@@ -109,7 +111,7 @@ final class DifferenceReport {
         });
     if (!lines.isEmpty()) {
       out.println();
-      new Printer(out, Printer.Format.TABLE)
+      new RecordPrinter(out, RecordPrinter.Format.TABLE)
           .report(List.of("difference", "rows", "key", "A", "B", ""), lines);
       out.println();
     }

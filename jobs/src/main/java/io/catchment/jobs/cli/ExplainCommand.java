@@ -1,10 +1,12 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.jobs.output.StreamNames;
-import io.catchment.jobs.plan.Explanation;
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.output.read.StreamNames;
+import io.catchment.jobs.plan.PlanExplanation;
 import io.catchment.jobs.run.Job;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import java.nio.file.Files;
@@ -40,7 +42,7 @@ final class ExplainCommand implements Callable<Integer> {
     Job job = pipeline.job(terminal);
     Plan plan = job.plan();
     terminal.warn(plan.warnings());
-    Explanation explanation = new Explanation(plan, seenSources(job));
+    PlanExplanation explanation = new PlanExplanation(plan, seenSources(job));
     List<String> lines = new ArrayList<>();
     if (view == null) {
       plan.views().forEach(each -> lines.addAll(explanation.view(each)));
@@ -65,7 +67,7 @@ final class ExplainCommand implements Callable<Integer> {
               Collectors.groupingBy(
                   r -> r.path("table").asText(),
                   Collectors.mapping(r -> r.path("source").asText(), Collectors.toList())));
-    } catch (Mistake e) {
+    } catch (UserException e) {
       main.terminal()
           .warn(List.of("the sources that have been seen are left out: " + e.getMessage()));
       return Map.of();

@@ -1,8 +1,10 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.process.TemporaryFolder;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.discovery.FirstPipeline;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -64,7 +66,7 @@ final class InitCommand implements Callable<Integer> {
       Path trial = Files.writeString(folder.path().resolve("pipeline.yaml"), text);
       main.terminal().plan(trial, null, Discovery.afresh());
       return true;
-    } catch (Mistake e) {
+    } catch (UserException e) {
       return false;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -75,10 +77,11 @@ final class InitCommand implements Callable<Integer> {
     try {
       Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
     } catch (FileAlreadyExistsException e) {
-      throw new Mistake(
+      throw new UserException(
           file + " exists, and is left as it is. Name another with --to, or print with --to -.");
     } catch (IOException e) {
-      throw new Mistake(file + " cannot be written. Name one in a writable folder with --to.");
+      throw new UserException(
+          file + " cannot be written. Name one in a writable folder with --to.");
     }
   }
 }

@@ -2,9 +2,11 @@ package io.catchment.jobs.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.catchment.jobs.cli.process.LogFile;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.run.Failures;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -61,7 +63,7 @@ public final class Main {
   }
 
   public static void main(String[] args) {
-    Logs.silence();
+    LogFile.silence();
     Terminal terminal =
         new Terminal(
             new PrintWriter(
@@ -116,7 +118,7 @@ public final class Main {
   }
 
   private static int failed(Terminal terminal, Throwable e) {
-    if (e instanceof Mistake several) {
+    if (e instanceof UserException several) {
       several.problems().forEach(problem -> terminal.say("error: " + problem));
       return MISTAKE;
     }
@@ -126,7 +128,7 @@ public final class Main {
             + mistake.orElseGet(
                 () ->
                     Failures.describe(e)
-                        + Logs.file().map(log -> " There is more in " + log + ".").orElse("")));
+                        + LogFile.file().map(log -> " There is more in " + log + ".").orElse("")));
     return mistake.isPresent() ? MISTAKE : FAILED;
   }
 

@@ -3,13 +3,15 @@ package io.catchment.jobs.cli;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.RecordPrinter;
 import io.catchment.jobs.console.Console;
+import io.catchment.jobs.demo.DemoScript;
 import io.catchment.jobs.demo.Mishaps;
 import io.catchment.jobs.demo.Scene;
 import io.catchment.jobs.demo.ShopChain;
-import io.catchment.jobs.demo.Story;
-import io.catchment.jobs.output.Content;
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.read.StreamContent;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.schemas.plan.Streams;
@@ -55,7 +57,7 @@ final class Narrator {
     new Thread(ended, "demo").start();
     try {
       introduce(console);
-      for (Scene scene : Story.of(shops)) {
+      for (Scene scene : DemoScript.of(shops)) {
         play(scene);
       }
       if (console != null && !ended.isDone()) {
@@ -99,9 +101,9 @@ final class Narrator {
   /** Lets the shops trade on until the job has published what is awaited. */
   private void show(Scene.Exhibit exhibit) throws InterruptedException {
     String stream = exhibit.stream();
-    Content content = new Content(stream);
+    StreamContent content = new StreamContent(stream);
     List<JsonNode> history = new ArrayList<>();
-    try (WholeEpochs epochs = new WholeEpochs(job.outlet(), stream)) {
+    try (WholeEpochReader epochs = new WholeEpochReader(job.outputStore(), stream)) {
       for (int beat = 0; trade(1); beat++) {
         content.catchUp(epochs, history::add);
         // A message that is resolved no longer stands.
@@ -123,7 +125,8 @@ final class Narrator {
     List<JsonNode> sorted = new ArrayList<>(records);
     sorted.sort(comparing(record -> columns.stream().map(record::path).toList().toString()));
     StringWriter table = new StringWriter().append(exhibit.stream() + ":\n");
-    new Printer(new PrintWriter(table), Printer.Format.TABLE, job.plan(), exhibit.stream())
+    new RecordPrinter(
+            new PrintWriter(table), RecordPrinter.Format.TABLE, job.plan(), exhibit.stream())
         .report(columns, sorted);
     return table.toString();
   }

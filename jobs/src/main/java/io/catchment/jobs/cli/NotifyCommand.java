@@ -1,5 +1,8 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.option.ReaderOptions;
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.notify.Notifier;
 import io.catchment.jobs.notify.SigningKey;
 import io.catchment.jobs.notify.Webhook;

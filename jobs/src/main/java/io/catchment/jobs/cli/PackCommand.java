@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.catchment.jobs.cli.process.PackedPipeline;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.config.StaticPaths;
 import io.catchment.jobs.discovery.Discovery;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -68,11 +70,11 @@ final class PackCommand implements Callable<Integer> {
 
   private static void checkTarget(Path jar, Path job) throws IOException {
     if (!jar.toString().endsWith(".jar") || Files.isDirectory(jar)) {
-      throw new Mistake("--to names a file that ends in .jar, and " + jar + " is none.");
+      throw new UserException("--to names a file that ends in .jar, and " + jar + " is none.");
     } else if (Files.exists(jar) && Files.isSameFile(jar, job)) {
-      throw new Mistake(jar + " is Catchment's own jar. Give --to another name.");
+      throw new UserException(jar + " is Catchment's own jar. Give --to another name.");
     } else if (!Files.isWritable(requireNonNull(jar.toAbsolutePath().getParent()))) {
-      throw new Mistake(jar + " cannot be written. Give --to a file in a writable folder.");
+      throw new UserException(jar + " cannot be written. Give --to a file in a writable folder.");
     }
   }
 

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catchment.jobs.wrapper.Settings;
-import io.catchment.jobs.wrapper.Undo;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.cli.option.SiteOptions;
+import io.catchment.jobs.cli.option.TimeArguments;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.FormatOption;
+import io.catchment.jobs.cli.report.RecordPrinter;
+import io.catchment.jobs.wrapper.OwnerSettings;
+import io.catchment.jobs.wrapper.repair.RepairUndo;
+import io.catchment.schemas.pipeline.UserException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +47,7 @@ final class RepairCommand {
               paramLabel = "N",
               description =
                   "Pause at so many repairs in an hour. Default: as it was, or "
-                      + Settings.DEFAULT_CAP
+                      + OwnerSettings.DEFAULT_CAP
                       + ".")
           @Nullable Integer cap)
       throws Exception {
@@ -85,7 +90,7 @@ final class RepairCommand {
   @Command(name = "list", description = "Prints the columns whose repair is on, dry or paused.")
   void list(@Mixin SiteOptions site, @Mixin FormatOption output) throws Exception {
     List<String> columns = List.of("column", "mode", "cap", "last_hour");
-    site.list(main.terminal(), output.format, columns, Settings::repairs);
+    site.list(main.terminal(), output.format, columns, OwnerSettings::repairs);
   }
 
   @Command(name = "log", description = "Prints the audit trail, oldest first.")
@@ -126,10 +131,11 @@ final class RepairCommand {
       @Mixin FormatOption output)
       throws Exception {
     if (ObjectUtils.allNull(numbers, column, since, until)) {
-      throw new Mistake("say which repairs to undo, with --repair, --column, --since or --until.");
+      throw new UserException(
+          "say which repairs to undo, with --repair, --column, --since or --until.");
     }
     var criteria =
-        new Undo.Criteria(
+        new RepairUndo.Criteria(
             requireNonNullElse(numbers, Set.of()),
             column,
             since == null ? null : TimeArguments.moment("--since", since),
@@ -148,11 +154,11 @@ final class RepairCommand {
   }
 
   /** In a table, an entry has its message's key and values beside it. */
-  private static List<JsonNode> trail(Settings settings, Printer.Format format) {
+  private static List<JsonNode> trail(OwnerSettings settings, RecordPrinter.Format format) {
     List<JsonNode> trail = new ArrayList<>();
     for (List<ObjectNode> page = settings.audit(0, PAGE); !page.isEmpty(); ) {
       for (ObjectNode entry : page) {
-        if (format != Printer.Format.JSON) {
+        if (format != RecordPrinter.Format.JSON) {
           for (String field : List.of("key", "found", "expected", "note")) {
             entry.set(field, entry.path("message").get(field));
           }

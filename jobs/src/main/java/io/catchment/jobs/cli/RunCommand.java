@@ -1,17 +1,21 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.jobs.flow.FlinkSettings;
-import io.catchment.jobs.input.Outage;
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.LogFile;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.input.ServerDownException;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.run.Failures;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.run.OutdatedState;
+import io.catchment.jobs.run.ProgressReporter;
 import io.catchment.jobs.run.Rebuild;
-import io.catchment.jobs.run.Reporter;
 import io.catchment.jobs.run.RunNote;
 import io.catchment.jobs.run.StateFolder;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.runtime.graph.FlinkSettings;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Streams;
 import java.io.Closeable;
 import java.io.IOException;
@@ -66,7 +70,7 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (parallelism < 1 || parallelism > FlinkSettings.MAX_PARALLELISM) {
-      throw new Mistake(
+      throw new UserException(
           "--parallelism is from 1 to "
               + FlinkSettings.MAX_PARALLELISM
               + ", not "
@@ -81,7 +85,7 @@ final class RunCommand implements Callable<Integer> {
     }
     StateFolder state = pipeline.state(job);
     try (Closeable lock = state.lock();
-        Closeable log = Logs.writeTo(state.log(), terminal::mask);
+        Closeable log = LogFile.writeTo(state.log(), terminal::mask);
         RunNote note = new RunNote(state)) {
       try (Closeable claim = job.claimOutput()) {
         return run(terminal, job, state, note);
@@ -97,11 +101,11 @@ final class RunCommand implements Callable<Integer> {
     if (failOn == null) {
       return;
     } else if (!once) {
-      throw new Mistake("--fail-on decides how a run ends, so it needs --once.");
+      throw new UserException("--fail-on decides how a run ends, so it needs --once.");
     }
     for (String finding : failOn.isEmpty() ? List.of("") : failOn) {
       if (!FINDINGS.contains(finding)) {
-        throw new Mistake(
+        throw new UserException(
             "--fail-on takes %s, not \"%s\".".formatted(String.join(" or ", FINDINGS), finding));
       }
     }
@@ -114,7 +118,7 @@ final class RunCommand implements Callable<Integer> {
     for (boolean first = true; ; first = false) {
       try {
         return pipeline.jobToRun(terminal, rebuild);
-      } catch (Outage outage) {
+      } catch (ServerDownException outage) {
         if (rebuild) {
           throw outage;
         } else if (first) {
@@ -164,7 +168,7 @@ final class RunCommand implements Callable<Integer> {
       doing = prepare(terminal, job, state);
     }
     terminal.say(
-        doing + ". Output: " + job.outlet().location() + (once ? "" : ". Ctrl-C stops it."));
+        doing + ". Output: " + job.outputStore().location() + (once ? "" : ". Ctrl-C stops it."));
     CompletableFuture<Void> interrupted = new CompletableFuture<>();
     try (AutoCloseable signals = Interrupts.handle(terminal, () -> interrupted.complete(null));
         LocalRun run = new LocalRun(job, state, begun, parallelism, once, terminal::say)) {
@@ -181,7 +185,7 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void summarize(Terminal terminal, Reporter reporter) {
+  private void summarize(Terminal terminal, ProgressReporter reporter) {
     terminal.say("Saved at epoch " + reporter.progress().epoch() + ": " + reporter.summary() + ".");
     if (reporter.totals().rejected() > 0) {
       terminal.say("See why with: " + show(Streams.REJECTED));
@@ -199,7 +203,7 @@ final class RunCommand implements Callable<Integer> {
         + (pipeline.out == null ? "" : " --out " + pipeline.out);
   }
 
-  private int status(Terminal terminal, Reporter reporter, RunNote note) {
+  private int status(Terminal terminal, ProgressReporter reporter, RunNote note) {
     if (once && !reporter.outages().isEmpty()) {
       List<String> errors = reporter.outages().stream().map(ProblemReport::describe).toList();
       errors.forEach(error -> terminal.say("error: " + error));

@@ -1,6 +1,9 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.jobs.wrapper.Settings;
+import io.catchment.jobs.cli.option.SiteOptions;
+import io.catchment.jobs.cli.option.TimeArguments;
+import io.catchment.jobs.cli.report.FormatOption;
+import io.catchment.jobs.wrapper.OwnerSettings;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -45,6 +48,6 @@ final class ScheduleCommand {
 
   @Command(name = "list", description = "Prints the schedules.")
   void list(@Mixin SiteOptions site, @Mixin FormatOption output) throws Exception {
-    site.list(main.terminal(), output.format, List.of("table", "every"), Settings::schedules);
+    site.list(main.terminal(), output.format, List.of("table", "every"), OwnerSettings::schedules);
   }
 }

@@ -1,7 +1,8 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.jobs.output.StreamNames;
-import io.catchment.jobs.output.StreamSchemas;
+import io.catchment.jobs.cli.option.StateOption;
+import io.catchment.jobs.output.encoding.StreamSchemas;
+import io.catchment.jobs.output.read.StreamNames;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

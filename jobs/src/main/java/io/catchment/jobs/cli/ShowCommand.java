@@ -3,11 +3,18 @@ package io.catchment.jobs.cli;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.output.Content;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.StreamNames;
-import io.catchment.jobs.output.WholeEpochs;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.cli.option.ReaderOptions;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.EpochTimes;
+import io.catchment.jobs.cli.report.RecordFilter;
+import io.catchment.jobs.cli.report.RecordPrinter;
+import io.catchment.jobs.cli.report.SourceSummary;
+import io.catchment.jobs.cli.report.TodoList;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.StreamContent;
+import io.catchment.jobs.output.read.StreamNames;
+import io.catchment.jobs.output.read.WholeEpochReader;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
 import java.io.PrintWriter;
@@ -49,7 +56,7 @@ final class ShowCommand implements Callable<Integer> {
   private boolean summary;
 
   @Option(names = "--format", paramLabel = "table|json|csv", description = "Default: table.")
-  private Printer.Format format = Printer.Format.TABLE;
+  private RecordPrinter.Format format = RecordPrinter.Format.TABLE;
 
   @Override
   public Integer call() throws InterruptedException {
@@ -58,23 +65,23 @@ final class ShowCommand implements Callable<Integer> {
     String stream = StreamNames.stream(plan, name);
     boolean messages = stream.equals(Streams.INCOHERENCE);
     if (summary && (!messages || follow || filter.choosesKinds())) {
-      throw new Mistake(
+      throw new UserException(
           "--summary sums up the stream incoherence, and does not go with --follow or --kind.");
     }
     Predicate<JsonNode> chosen = filter.over(plan, stream);
-    Outlet outlet = Outlet.of(plan);
-    try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
-      Content content = new Content(stream);
+    OutputStore outputStore = OutputStore.of(plan);
+    try (WholeEpochReader epochs = new WholeEpochReader(outputStore, stream)) {
+      StreamContent content = new StreamContent(stream);
       List<JsonNode> history = new ArrayList<>();
-      Optional<WholeEpochs.Epoch> last =
+      Optional<WholeEpochReader.Epoch> last =
           content.catchUp(epochs, summary ? history::add : record -> {});
       if (last.isEmpty() && !follow) {
-        throw new Mistake(
+        throw new UserException(
             "nothing has been published to "
-                + outlet.location()
+                + outputStore.location()
                 + ". Run the pipeline first, or name its output with --out.");
       }
-      last.map(WholeEpochs.Epoch::loading)
+      last.map(WholeEpochReader.Epoch::loading)
           .filter(loading -> !loading.isEmpty())
           .ifPresent(
               loading ->
@@ -83,20 +90,20 @@ final class ShowCommand implements Callable<Integer> {
                           "this is not the whole answer yet. Still loading: "
                               + String.join(", ", loading)
                               + ".")));
-      Printer printer = new Printer(terminal.out(), format, plan, stream);
+      RecordPrinter printer = new RecordPrinter(terminal.out(), format, plan, stream);
       List<JsonNode> rows = only(chosen, content.rows());
       if (messages && filter.choosesSources()) {
         warnOfMessagesWithoutSource(terminal, content.rows());
       }
       if (follow) {
-        long epoch = last.map(WholeEpochs.Epoch::number).orElse(0L);
+        long epoch = last.map(WholeEpochReader.Epoch::number).orElse(0L);
         List<JsonNode> present = only(chosen, content.asChanges(epoch));
         printer.changes(messages ? TodoList.oldestFirst(present) : present);
         follow(epochs, chosen, printer, terminal.out());
       } else if (summary) {
-        printer.report(SourceSummary.COLUMNS, summarize(outlet, only(chosen, history), rows));
-      } else if (messages && format == Printer.Format.TABLE) {
-        printer.report(TodoList.COLUMNS, TodoList.lines(rows, EpochTimes.read(outlet)));
+        printer.report(SourceSummary.COLUMNS, summarize(outputStore, only(chosen, history), rows));
+      } else if (messages && format == RecordPrinter.Format.TABLE) {
+        printer.report(TodoList.COLUMNS, TodoList.lines(rows, EpochTimes.read(outputStore)));
       } else if (messages) {
         printer.changes(TodoList.oldestFirst(rows));
       } else {
@@ -127,13 +134,14 @@ final class ShowCommand implements Callable<Integer> {
     }
   }
 
-  private List<JsonNode> summarize(Outlet outlet, List<JsonNode> history, List<JsonNode> open)
+  private List<JsonNode> summarize(
+      OutputStore outputStore, List<JsonNode> history, List<JsonNode> open)
       throws InterruptedException {
-    Content sources = new Content(Streams.SOURCES);
-    try (WholeEpochs epochs = new WholeEpochs(outlet, Streams.SOURCES)) {
+    StreamContent sources = new StreamContent(Streams.SOURCES);
+    try (WholeEpochReader epochs = new WholeEpochReader(outputStore, Streams.SOURCES)) {
       sources.catchUp(epochs);
     }
-    SourceSummary bySource = new SourceSummary(EpochTimes.read(outlet));
+    SourceSummary bySource = new SourceSummary(EpochTimes.read(outputStore));
     Set<JsonNode> told = history.stream().map(message -> message.path("source")).collect(toSet());
     sources.rows().stream()
         .filter(totals -> !filter.isGiven() || told.contains(totals.path("source")))
@@ -145,10 +153,10 @@ final class ShowCommand implements Callable<Integer> {
 
   /** Ends when nobody reads the output any more. */
   private static void follow(
-      WholeEpochs epochs, Predicate<JsonNode> chosen, Printer printer, PrintWriter out)
+      WholeEpochReader epochs, Predicate<JsonNode> chosen, RecordPrinter printer, PrintWriter out)
       throws InterruptedException {
     while (!out.checkError()) {
-      Optional<WholeEpochs.Epoch> next = epochs.next();
+      Optional<WholeEpochReader.Epoch> next = epochs.next();
       if (next.isPresent()) {
         printer.changes(only(chosen, next.get().records()));
       } else {

@@ -1,5 +1,9 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.JobHealth;
+import io.catchment.jobs.cli.report.StatusReport;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.RunNote;
 import io.catchment.jobs.run.StateFolder;
@@ -38,7 +42,7 @@ final class StatusCommand implements Callable<Integer> {
     Optional<RunNote.Run> run = RunNote.read(state);
     report.run(run);
     try {
-      report.health(job.outlet().location(), Health.of(job));
+      report.health(job.outputStore().location(), JobHealth.of(job));
     } finally {
       // The last error and the log are needed most when the output cannot be read.
       report.trouble(run.map(RunNote.Run::trouble), Optional.of(state.log()).filter(Files::exists));

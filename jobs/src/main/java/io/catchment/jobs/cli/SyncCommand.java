@@ -2,10 +2,13 @@ package io.catchment.jobs.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.output.StreamNames;
-import io.catchment.jobs.sync.Destination;
-import io.catchment.jobs.sync.Progress;
+import io.catchment.jobs.cli.option.ReaderOptions;
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.output.read.StreamNames;
 import io.catchment.jobs.sync.Sync;
+import io.catchment.jobs.sync.SyncDestination;
+import io.catchment.jobs.sync.ViewAtEpoch;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
 import java.util.List;
@@ -50,13 +53,13 @@ final class SyncCommand implements Callable<Integer> {
     Plan plan = pipeline.plan(terminal);
     ViewPlan view = StreamNames.view(plan, name);
     var destination =
-        new Destination(url, requireNonNullElse(table, view.name()), terminal.environment());
+        new SyncDestination(url, requireNonNullElse(table, view.name()), terminal.environment());
     var sync = new Sync(plan, view, destination, terminal::say);
     if (!once) {
       terminal.say("Keeping " + destination + " equal to " + view.stream() + ". Ctrl-C stops it.");
     }
     try (AutoCloseable signals = Interrupts.handle(terminal, sync::stop)) {
-      Progress reached = sync.run(once);
+      ViewAtEpoch reached = sync.run(once);
       if (reached.loading()) {
         terminal.warn(List.of("this is not the whole answer yet. The job is still loading."));
       }

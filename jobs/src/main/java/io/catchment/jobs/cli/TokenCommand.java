@@ -2,8 +2,11 @@ package io.catchment.jobs.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.wrapper.Right;
-import io.catchment.jobs.wrapper.Settings;
+import io.catchment.jobs.cli.option.SiteOptions;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.FormatOption;
+import io.catchment.jobs.wrapper.OwnerSettings;
+import io.catchment.jobs.wrapper.http.TokenRight;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +31,10 @@ final class TokenCommand {
               split = ",",
               paramLabel = "read|notify|admin",
               description = "What it may do. Default: read.")
-          @Nullable Set<Right> rights)
+          @Nullable Set<TokenRight> rights)
       throws Exception {
     Terminal terminal = main.terminal();
-    Set<Right> given = requireNonNullElse(rights, Set.of(Right.READ));
+    Set<TokenRight> given = requireNonNullElse(rights, Set.of(TokenRight.READ));
     site.change(terminal, settings -> terminal.out().println(settings.addToken(name, given)));
     terminal.say("Added the token " + name + ". It cannot be shown again.");
   }
@@ -47,6 +50,7 @@ final class TokenCommand {
 
   @Command(name = "list", description = "Prints the names and rights of the tokens.")
   void list(@Mixin SiteOptions site, @Mixin FormatOption output) throws Exception {
-    site.list(main.terminal(), output.format, List.of("name", "rights", "added"), Settings::tokens);
+    site.list(
+        main.terminal(), output.format, List.of("name", "rights", "added"), OwnerSettings::tokens);
   }
 }

@@ -1,11 +1,12 @@
 package io.catchment.jobs.cli;
 
-import io.catchment.jobs.input.jdbc.JdbcInlet;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.input.jdbc.JdbcSourceFactory;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.JdbcConnector;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +38,7 @@ final class TriggersCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (!List.of("install", "uninstall").contains(action)) {
-      throw new Mistake("triggers can install or uninstall, not \"" + action + "\".");
+      throw new UserException("triggers can install or uninstall, not \"" + action + "\".");
     }
     Terminal terminal = main.terminal();
     Plan plan = terminal.plan(file, null);
@@ -46,7 +47,7 @@ final class TriggersCommand implements Callable<Integer> {
       throw input.place().mistake("only an input of type jdbc has triggers.");
     }
     String sql =
-        new JdbcInlet(input, server, plan.tablesOf(input), plan.pipeline().name())
+        new JdbcSourceFactory(input, server, plan.tablesOf(input), plan.pipeline().name())
             .setTriggers(action.equals("install"), !print);
     if (print) {
       terminal.out().print(sql);
@@ -63,7 +64,7 @@ final class TriggersCommand implements Callable<Integer> {
         Names.find(name, names)
             .orElseThrow(
                 () ->
-                    new Mistake(
+                    new UserException(
                         "there is no input \"" + name + "\". " + Names.suggest(name, names)));
     return pipeline.inputs().get(names.indexOf(found));
   }

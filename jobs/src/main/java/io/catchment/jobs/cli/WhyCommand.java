@@ -1,11 +1,17 @@
 package io.catchment.jobs.cli;
 
+import io.catchment.jobs.cli.option.PipelineOptions;
+import io.catchment.jobs.cli.process.TemporaryFolder;
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.cli.report.RecordPrinter;
+import io.catchment.jobs.cli.report.WhyJson;
+import io.catchment.jobs.cli.report.WhyText;
 import io.catchment.jobs.intake.ProblemReport;
-import io.catchment.jobs.output.StreamNames;
+import io.catchment.jobs.output.read.StreamNames;
 import io.catchment.jobs.run.Job;
-import io.catchment.jobs.why.Answer;
-import io.catchment.jobs.why.Inquiry;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.why.WhyAnswer;
+import io.catchment.jobs.why.WhyInquiry;
+import io.catchment.schemas.pipeline.UserException;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +46,13 @@ final class WhyCommand implements Callable<Integer> {
       names = "--format",
       paramLabel = "table|json|csv",
       description = "Default: table. csv has only the sources.")
-  private Printer.Format format = Printer.Format.TABLE;
+  private RecordPrinter.Format format = RecordPrinter.Format.TABLE;
 
   @Override
   public Integer call() throws Exception {
     Terminal terminal = main.terminal();
     Job job = pipeline.job(terminal);
-    Answer answer = ask(new Inquiry(job, StreamNames.view(job.plan(), view)), terminal);
+    WhyAnswer answer = ask(new WhyInquiry(job, StreamNames.view(job.plan(), view)), terminal);
     switch (format) {
       case TABLE -> new WhyText(terminal, answer, all, Instant.now()).print();
       case JSON -> terminal.out().println(WhyJson.of(answer, terminal::mask));
@@ -56,19 +62,19 @@ final class WhyCommand implements Callable<Integer> {
                 .map(ProblemReport::of)
                 .map(ProblemReport::describe)
                 .toList());
-        new Printer(terminal.out(), format).report(WhyJson.COLUMNS, WhyJson.lines(answer));
+        new RecordPrinter(terminal.out(), format).report(WhyJson.COLUMNS, WhyJson.lines(answer));
         terminal.warn(answer.notes());
       }
     }
     return 0;
   }
 
-  private Answer ask(Inquiry inquiry, Terminal terminal) throws Exception {
+  private WhyAnswer ask(WhyInquiry inquiry, Terminal terminal) throws Exception {
     if (where == null) {
       return inquiry.ofView();
     }
     if (where.isBlank()) {
-      throw new Mistake("--where needs a condition, such as \"id = 7\".");
+      throw new UserException("--where needs a condition, such as \"id = 7\".");
     }
     try (TemporaryFolder folder = new TemporaryFolder()) {
       return inquiry.ofRows(where, folder.path(), terminal::say);

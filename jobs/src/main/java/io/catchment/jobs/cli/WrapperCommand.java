@@ -2,10 +2,13 @@ package io.catchment.jobs.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.catchment.jobs.cli.option.SiteOptions;
+import io.catchment.jobs.cli.process.Interrupts;
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.http.WebServer;
 import io.catchment.jobs.wrapper.Wrapper;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -74,9 +77,10 @@ final class WrapperCommand implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     if (once && (port != null || bind != null || rate != null)) {
-      throw new Mistake("--once answers no requests, so it takes no --port, --bind or --rate.");
+      throw new UserException(
+          "--once answers no requests, so it takes no --port, --bind or --rate.");
     } else if (rate != null && rate < 1) {
-      throw new Mistake("--rate is at least 1, not " + rate + ".");
+      throw new UserException("--rate is at least 1, not " + rate + ".");
     }
     Terminal terminal = main.terminal();
     var options = new Wrapper.Options(topic, newOutput);

@@ -1,8 +1,8 @@
 package io.catchment.jobs.compare;
 
-import io.catchment.jobs.files.Wanted;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.files.WantedColumns;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -35,7 +35,7 @@ public record ColumnPairing(
     for (String name : ignored) {
       List<String> both = Stream.concat(restOfA.stream(), restOfB.stream()).distinct().toList();
       if (find(name, both).isEmpty()) {
-        throw new Mistake(
+        throw new UserException(
             "--ignore: neither table has a further column \"%s\". %s"
                 .formatted(name, Names.suggest(name, both)));
       }
@@ -58,7 +58,9 @@ public record ColumnPairing(
 
   /** Names match as they do in a file's header. */
   static Optional<String> find(String name, Collection<String> names) {
-    return names.stream().filter(known -> Wanted.fold(known).equals(Wanted.fold(name))).findFirst();
+    return names.stream()
+        .filter(known -> WantedColumns.fold(known).equals(WantedColumns.fold(name)))
+        .findFirst();
   }
 
   private static String take(String table, String name, List<String> all, List<String> rest) {
@@ -66,11 +68,12 @@ public record ColumnPairing(
         find(name, all)
             .orElseThrow(
                 () ->
-                    new Mistake(
+                    new UserException(
                         "%s has no column \"%s\". %s"
                             .formatted(table, name, Names.suggest(name, all))));
     if (!rest.remove(column)) {
-      throw new Mistake("column \"%s\" of %s is named twice. Name it once.".formatted(name, table));
+      throw new UserException(
+          "column \"%s\" of %s is named twice. Name it once.".formatted(name, table));
     }
     return column;
   }

@@ -7,15 +7,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.discovery.JdbcUrl;
 import io.catchment.jobs.discovery.YamlText;
-import io.catchment.jobs.files.BadFile;
+import io.catchment.jobs.files.BadFileException;
 import io.catchment.jobs.files.TableFile;
-import io.catchment.jobs.files.Wanted;
-import io.catchment.jobs.jdbc.Product;
-import io.catchment.schemas.pipeline.FileConnector;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.files.WantedColumns;
+import io.catchment.jobs.jdbc.DatabaseProduct;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.FileConnector;
 import io.catchment.schemas.types.Column;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,9 +38,9 @@ public record ComparedTable(
     String name, String place, @Nullable String table, Map<String, String> options) {
   public ComparedTable {
     if (isDatabase(place) && table == null) {
-      throw new Mistake(name + " is a database. Name its table with --table.");
+      throw new UserException(name + " is a database. Name its table with --table.");
     } else if (!isDatabase(place) && !Files.isRegularFile(Path.of(place))) {
-      throw new Mistake(place + " is not a file. Give the path of one, or a JDBC URL.");
+      throw new UserException(place + " is not a file. Give the path of one, or a JDBC URL.");
     }
   }
 
@@ -74,7 +74,8 @@ public record ComparedTable(
       settings.put("type", "jdbc");
       settings.put("url", value(absoluteUrl()));
       if (JdbcUrl.parse(place).password().reveal().isEmpty()) {
-        settings.put("password", quote("${" + Product.of(place).passwordVariable() + ":-}"));
+        settings.put(
+            "password", quote("${" + DatabaseProduct.of(place).passwordVariable() + ":-}"));
       }
     } else {
       // Nobody is still writing it, and no repair will rest on its last cell.
@@ -97,10 +98,11 @@ public record ComparedTable(
     }
     try {
       List<String> names =
-          TableFile.columns(Path.of(place), file.options(), Wanted.all(declared.keyColumns()));
+          TableFile.columns(
+              Path.of(place), file.options(), WantedColumns.all(declared.keyColumns()));
       return names.isEmpty() ? declared.key() : names;
-    } catch (BadFile e) {
-      throw new Mistake(
+    } catch (BadFileException e) {
+      throw new UserException(
           "%s%s: %s Give such an option as --with-%s OPTION=VALUE, and a key with two names as --key X=Y."
               .formatted(place, e.line() > 0 ? ":" + e.line() : "", e.problem(), Names.fold(name)));
     }

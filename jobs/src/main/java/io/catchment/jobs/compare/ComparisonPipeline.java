@@ -5,11 +5,11 @@ import static io.catchment.jobs.discovery.YamlText.value;
 import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.expr.Casts;
-import io.catchment.jobs.files.Wanted;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.files.WantedColumns;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.types.SqlType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -144,9 +144,10 @@ public record ComparisonPipeline(
   private void checkTyped(String name, ColumnPairing columns) {
     List<String> known = columns.all().stream().flatMap(p -> Stream.of(p.a(), p.b())).toList();
     if (a.isDatabase() || b.isDatabase()) {
-      throw new Mistake("--type is for two files. Here the database says what the types are.");
+      throw new UserException(
+          "--type is for two files. Here the database says what the types are.");
     } else if (ColumnPairing.find(name, known).isEmpty()) {
-      throw new Mistake(
+      throw new UserException(
           "--type: no column \"%s\" is compared. %s"
               .formatted(name, Names.suggest(name, known.stream().distinct().toList())));
     }
@@ -154,7 +155,7 @@ public record ComparisonPipeline(
 
   private NamePair asDeclared(NamePair written) {
     return new NamePair(
-        a.isDatabase() ? written.a() : Wanted.fold(written.a()),
-        b.isDatabase() ? written.b() : Wanted.fold(written.b()));
+        a.isDatabase() ? written.a() : WantedColumns.fold(written.a()),
+        b.isDatabase() ? written.b() : WantedColumns.fold(written.b()));
   }
 }

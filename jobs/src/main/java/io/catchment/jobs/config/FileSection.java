@@ -1,8 +1,8 @@
 package io.catchment.jobs.config;
 
 import io.catchment.jobs.files.Dates;
-import io.catchment.schemas.pipeline.FileConnector;
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.Host;
+import io.catchment.schemas.pipeline.connector.Host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

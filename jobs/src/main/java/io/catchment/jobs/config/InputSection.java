@@ -1,15 +1,15 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.ChangelogConnector;
-import io.catchment.schemas.pipeline.Connector;
 import io.catchment.schemas.pipeline.EventForm;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Input.Feed;
-import io.catchment.schemas.pipeline.JdbcConnector;
-import io.catchment.schemas.pipeline.KafkaConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.Connector;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import io.catchment.schemas.types.Column;
 import java.nio.file.Path;
 import java.util.HashMap;

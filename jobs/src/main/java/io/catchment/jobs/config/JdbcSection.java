@@ -1,9 +1,9 @@
 package io.catchment.jobs.config;
 
 import io.catchment.jobs.discovery.JdbcUrl;
-import io.catchment.schemas.pipeline.JdbcConnector;
-import io.catchment.schemas.pipeline.JdbcConnector.Detect;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
+import io.catchment.schemas.pipeline.connector.JdbcConnector.Detect;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

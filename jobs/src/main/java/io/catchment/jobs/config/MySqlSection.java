@@ -1,7 +1,7 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
 import io.catchment.schemas.rows.Row;
 import java.util.List;
 

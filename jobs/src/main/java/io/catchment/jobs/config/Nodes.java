@@ -1,6 +1,6 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
 import java.util.List;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -16,19 +16,19 @@ import org.yaml.snakeyaml.nodes.Tag;
 final class Nodes {
   private Nodes() {}
 
-  static Node text(String text, Place place) {
+  static Node text(String text, FilePlace place) {
     return new ScalarNode(Tag.STR, text, mark(place), mark(place), ScalarStyle.DOUBLE_QUOTED);
   }
 
-  static Node list(List<Node> items, Place place) {
+  static Node list(List<Node> items, FilePlace place) {
     return new SequenceNode(Tag.SEQ, true, items, mark(place), mark(place), FlowStyle.FLOW);
   }
 
-  static Node mapping(List<NodeTuple> entries, Place place) {
+  static Node mapping(List<NodeTuple> entries, FilePlace place) {
     return new MappingNode(Tag.MAP, true, entries, mark(place), mark(place), FlowStyle.FLOW);
   }
 
-  private static Mark mark(Place place) {
+  private static Mark mark(FilePlace place) {
     return new Mark(place.file(), 0, place.line() - 1, 0, new int[0], 0);
   }
 }

@@ -4,11 +4,11 @@ import io.catchment.jobs.discovery.Discovery;
 import io.catchment.jobs.discovery.Discovery.Supply;
 import io.catchment.jobs.discovery.FoundTable;
 import io.catchment.jobs.discovery.YamlText;
-import io.catchment.schemas.pipeline.Connector;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.JdbcAccess;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.connector.Connector;
+import io.catchment.schemas.pipeline.connector.JdbcAccess;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +42,7 @@ record OmittedColumns(String pipeline, Section top, Path folder, Discovery disco
     if (supplies.isEmpty()) {
       return table;
     }
-    Place place = table.place();
+    FilePlace place = table.place();
     boolean withKey = section.optional("key").isEmpty();
     FoundTable found = discovery.find(pipeline, supplies, withKey, place);
     List<NodeTuple> columns =

@@ -1,7 +1,7 @@
 package io.catchment.jobs.config;
 
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Output;
-import io.catchment.schemas.pipeline.Place;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ final class OutputSection {
         .orElseGet(() -> standard(folder));
   }
 
-  private static Output kafka(Section section, Place place) {
+  private static Output kafka(Section section, FilePlace place) {
     Output.Format format =
         section.optional("format").map(OutputSection::format).orElse(Output.Format.AVRO);
     Optional<Setting> registry = section.optional("schema_registry");

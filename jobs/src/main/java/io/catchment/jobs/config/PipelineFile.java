@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.discovery.Discovery;
 import io.catchment.schemas.pipeline.Feature;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Pipeline;
-import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
@@ -41,7 +41,7 @@ public final class PipelineFile {
   }
 
   public static Pipeline read(Path file, Map<String, String> environment, Discovery discovery) {
-    Place top = new Place(file.toString(), 1, "");
+    FilePlace top = new FilePlace(file.toString(), 1, "");
     Setting root =
         new Setting("the pipeline", Yaml.parse(top.file(), content(file)), top, environment);
     Section section = new Section(root, "pipeline");
@@ -79,18 +79,18 @@ public final class PipelineFile {
 
   private static byte[] content(Path file) {
     if (Files.isDirectory(file)) {
-      throw new Mistake(file + " is a folder. Give the path of a pipeline file.");
+      throw new UserException(file + " is a folder. Give the path of a pipeline file.");
     }
     try (InputStream in = Files.newInputStream(file)) {
       byte[] content = in.readNBytes(Yaml.MAX_BYTES + 1);
       if (content.length > Yaml.MAX_BYTES) {
-        throw new Mistake(file + " is larger than 16 MiB, the limit for a pipeline file.");
+        throw new UserException(file + " is larger than 16 MiB, the limit for a pipeline file.");
       }
       return content;
     } catch (NoSuchFileException e) {
-      throw new Mistake(file + ": there is no such file. Give the path of a pipeline file.");
+      throw new UserException(file + ": there is no such file. Give the path of a pipeline file.");
     } catch (IOException e) {
-      throw new Mistake(file + " cannot be read. Check its permissions.");
+      throw new UserException(file + " cannot be read. Check its permissions.");
     }
   }
 

@@ -1,8 +1,8 @@
 package io.catchment.jobs.config;
 
 import io.catchment.schemas.pipeline.Names;
-import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import io.catchment.schemas.rows.Row;
 
 /** Reads the options of a {@code postgres} input. */

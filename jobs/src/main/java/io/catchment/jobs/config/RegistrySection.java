@@ -1,7 +1,7 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.Registry;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.connector.Registry;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;

@@ -3,9 +3,9 @@ package io.catchment.jobs.config;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.pipeline.ClientProperties;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Pipeline;
-import io.catchment.schemas.pipeline.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -68,7 +68,8 @@ final class Section {
     String name = "pipeline.schema.json";
     try (InputStream in = requireNonNull(Pipeline.class.getResourceAsStream(name), name)) {
       Setting schema =
-          new Setting("", Yaml.parse(name, in.readAllBytes()), new Place(name, 1, ""), Map.of());
+          new Setting(
+              "", Yaml.parse(name, in.readAllBytes()), new FilePlace(name, 1, ""), Map.of());
       Map<String, List<String>> keys = new HashMap<>();
       for (Setting definition : under(schema, "definitions")) {
         keys.put(

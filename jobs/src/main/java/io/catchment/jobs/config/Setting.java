@@ -1,9 +1,9 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Names;
-import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
+import io.catchment.schemas.pipeline.UserException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,10 +29,10 @@ final class Setting {
 
   private final String key;
   private final Node node;
-  private final Place place;
+  private final FilePlace place;
   private final Map<String, String> environment;
 
-  Setting(String key, Node node, Place place, Map<String, String> environment) {
+  Setting(String key, Node node, FilePlace place, Map<String, String> environment) {
     this.key = key;
     this.node = node;
     this.place = place;
@@ -43,18 +43,18 @@ final class Setting {
     return key;
   }
 
-  Place place() {
+  FilePlace place() {
     return place;
   }
 
   /** The same setting, whose mistakes are said to be in the {@code kind} that its key names. */
   Setting about(String kind) {
     String outer = place.subject().isEmpty() ? "" : place.subject() + ", ";
-    Place named = new Place(place.file(), place.line(), outer + kind + " \"" + key + "\"");
+    FilePlace named = new FilePlace(place.file(), place.line(), outer + kind + " \"" + key + "\"");
     return new Setting(key, node, named, environment);
   }
 
-  Mistake mistake(String problem) {
+  UserException mistake(String problem) {
     return place.mistake(problem);
   }
 
@@ -118,7 +118,7 @@ final class Setting {
           default -> false;
         };
     int line = scalar.getStartMark().getLine() + (startsOnNextLine ? 2 : 1);
-    return new Sql(text, new Place(place.file(), line, place.subject()));
+    return new Sql(text, new FilePlace(place.file(), line, place.subject()));
   }
 
   boolean truth() {
@@ -230,7 +230,7 @@ final class Setting {
   }
 
   private Setting child(String name, Node at, Node value) {
-    Place where = new Place(place.file(), at.getStartMark().getLine() + 1, place.subject());
+    FilePlace where = new FilePlace(place.file(), at.getStartMark().getLine() + 1, place.subject());
     return new Setting(name, value, where, environment);
   }
 }

@@ -1,12 +1,12 @@
 package io.catchment.jobs.config;
 
-import io.catchment.jobs.files.BadFile;
+import io.catchment.jobs.files.BadFileException;
 import io.catchment.jobs.files.TableFile;
-import io.catchment.jobs.files.Wanted;
+import io.catchment.jobs.files.WantedColumns;
 import io.catchment.schemas.pipeline.DeclaredValues;
-import io.catchment.schemas.pipeline.FileOptions;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.BadValue;
@@ -73,9 +73,9 @@ final class StaticFile {
       } else if (!Files.isRegularFile(file)) {
         throw path.mistake(file + " is not a file.");
       }
-      TableFile.read(file, MAX_BYTES, options, Wanted.all(columns), this::add);
+      TableFile.read(file, MAX_BYTES, options, WantedColumns.all(columns), this::add);
       return rows;
-    } catch (BadFile e) {
+    } catch (BadFileException e) {
       throw mistake(e.line(), e.problem());
     } catch (NoSuchFileException e) {
       throw path.mistake("there is no file " + file + ". Paths are relative to the pipeline file.");
@@ -121,7 +121,7 @@ final class StaticFile {
     }
   }
 
-  private Mistake mistake(long line, String problem) {
+  private UserException mistake(long line, String problem) {
     String advice =
         path.key().equals("static")
                 && problem.matches(
@@ -130,6 +130,6 @@ final class StaticFile {
             : "";
     return line == 0
         ? path.mistake(path.text() + ": " + problem + advice)
-        : new Place(path.text(), (int) line, path.place().subject()).mistake(problem + advice);
+        : new FilePlace(path.text(), (int) line, path.place().subject()).mistake(problem + advice);
   }
 }

@@ -2,7 +2,7 @@ package io.catchment.jobs.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class StaticPaths {
   }
 
   private static Setting root(Path file, Map<String, String> environment) throws IOException {
-    Place top = new Place(file.toString(), 1, "");
+    FilePlace top = new FilePlace(file.toString(), 1, "");
     return new Setting("", Yaml.parse(top.file(), Files.readAllBytes(file)), top, environment);
   }
 

@@ -1,6 +1,6 @@
 package io.catchment.jobs.config;
 
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -17,7 +17,7 @@ final class Yaml {
   private Yaml() {}
 
   static Node parse(String file, byte[] content) {
-    Place top = new Place(file, 1, "");
+    FilePlace top = new FilePlace(file, 1, "");
     LoaderOptions limits = new LoaderOptions();
     limits.setCodePointLimit(MAX_BYTES);
     limits.setNestingDepthLimit(MAX_DEPTH);

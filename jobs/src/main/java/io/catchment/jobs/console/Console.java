@@ -8,7 +8,7 @@ import org.eclipse.jetty.server.Handler;
 
 /** Serves the page on loopback and follows the output, until it is closed. */
 public final class Console implements AutoCloseable {
-  private final Follower follower;
+  private final OutputFollower follower;
   private final WebServer server;
 
   /**
@@ -16,12 +16,12 @@ public final class Console implements AutoCloseable {
    * @param describe words a failure to read the output, with no secret in it
    */
   public Console(Plan plan, int port, Function<Throwable, String> describe) {
-    follower = new Follower(plan, describe);
+    follower = new OutputFollower(plan, describe);
     server =
         WebServer.start(
             WebServer.LOOPBACK,
             port,
-            new Guard(new Handler.Sequence(new Api(follower), new Assets())));
+            new RequestGuard(new Handler.Sequence(new PageApi(follower), new StaticAssets())));
     follower.start();
   }
 

@@ -1,7 +1,7 @@
 /**
- * A read-only web page over a pipeline's output. A {@link io.catchment.jobs.console.Follower} folds
- * whole epochs into a {@link io.catchment.jobs.console.Digest}, and each request is answered from
- * one epoch of it. The page's own files are the resources under {@code page}.
+ * A read-only web page over a pipeline's output. A {@link io.catchment.jobs.console.OutputFollower}
+ * folds whole epochs into a {@link io.catchment.jobs.console.model.OutputDigest}, and each request
+ * is answered from one epoch of it. The page's own files are the resources under {@code page}.
  */
 @NullMarked
 package io.catchment.jobs.console;

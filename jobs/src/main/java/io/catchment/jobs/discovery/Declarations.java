@@ -2,7 +2,7 @@ package io.catchment.jobs.discovery;
 
 import static io.catchment.jobs.jdbc.PostgresColumns.decimal;
 
-import io.catchment.jobs.jdbc.Product;
+import io.catchment.jobs.jdbc.DatabaseProduct;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.ColumnType.Kind;
@@ -25,7 +25,7 @@ final class Declarations {
   private Declarations() {}
 
   /** The type that holds every value of the column, if there is one. */
-  static Optional<SqlType> of(Product product, Described type) {
+  static Optional<SqlType> of(DatabaseProduct product, Described type) {
     String name = Names.fold(type.name());
     return Optional.ofNullable(
         switch (product) {

@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import io.catchment.jobs.input.Outage;
+import io.catchment.jobs.input.ServerDownException;
 import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.jobs.json.Json;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.JdbcAccess;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
-import io.catchment.schemas.pipeline.Place;
-import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.JdbcAccess;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
@@ -51,7 +51,8 @@ public final class Discovery implements AutoCloseable {
   private static final String SERVER_IS_DOWN = "08.*|57P03";
 
   /** Where an input has a table. */
-  public record Supply(JdbcAccess database, List<Secret> secrets, Input.Feed feed, Place input) {}
+  public record Supply(
+      JdbcAccess database, List<Secret> secrets, Input.Feed feed, FilePlace input) {}
 
   /** Finds what an earlier run saved. */
   public interface Memory {
@@ -62,7 +63,7 @@ public final class Discovery implements AutoCloseable {
 
   private final Memory memory;
   private final Map<String, FoundTable> found = new TreeMap<>();
-  private final Map<JdbcAccess, Metadata> connections = new HashMap<>();
+  private final Map<JdbcAccess, DatabaseMetadataReader> connections = new HashMap<>();
   private @Nullable Saved remembered;
   private boolean refines;
 
@@ -91,11 +92,11 @@ public final class Discovery implements AutoCloseable {
    *
    * @param withKey whether the pipeline leaves the key out too
    */
-  public FoundTable find(String pipeline, List<Supply> supplies, boolean withKey, Place table) {
+  public FoundTable find(String pipeline, List<Supply> supplies, boolean withKey, FilePlace table) {
     String name = supplies.get(0).feed().table();
     FoundTable known = remembered(pipeline).tables().get(name);
     if (known == null || hasRefined()) {
-      var shards = new Shards(new LinkedHashMap<>());
+      var shards = new DiscoveredShards(new LinkedHashMap<>());
       supplies.forEach(supply -> ask(supply, shards));
       known =
           known != null
@@ -148,16 +149,16 @@ public final class Discovery implements AutoCloseable {
   }
 
   /** A table need not be on each of an input's servers. */
-  private void ask(Supply supply, Shards shards) {
+  private void ask(Supply supply, DiscoveredShards shards) {
     List<? extends JdbcAccess> servers = supply.database().servers();
     Glob glob = supply.feed().physical();
     List<String> others = new ArrayList<>();
     boolean present = false;
-    Outage outage = null;
+    ServerDownException outage = null;
     for (JdbcAccess server : servers) {
       String host = servers.size() > 1 ? " on " + server.serverName() : "";
       try {
-        Metadata database = connect(server);
+        DatabaseMetadataReader database = connect(server);
         for (PhysicalTable table : database.matching(glob)) {
           String name = table + host + " (" + supply.input().subject() + ")";
           FoundTable shard = database.describe(table, server instanceof PostgresConnector);
@@ -176,7 +177,7 @@ public final class Discovery implements AutoCloseable {
         if (!requireNonNullElse(e.getSQLState(), "").matches(SERVER_IS_DOWN)) {
           throw supply.input().mistake(problem);
         }
-        outage = new Outage(supply.input().say(problem));
+        outage = new ServerDownException(supply.input().say(problem));
       }
     }
     if (!present && outage != null) { // else the hosts that are up have to do
@@ -187,9 +188,9 @@ public final class Discovery implements AutoCloseable {
     }
   }
 
-  private Metadata connect(JdbcAccess server) throws SQLException {
+  private DatabaseMetadataReader connect(JdbcAccess server) throws SQLException {
     if (!connections.containsKey(server)) {
-      connections.put(server, new Metadata(server));
+      connections.put(server, new DatabaseMetadataReader(server));
     }
     return requireNonNull(connections.get(server));
   }
@@ -215,18 +216,18 @@ public final class Discovery implements AutoCloseable {
               .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
               .readValue(Files.readAllBytes(file), Saved.class);
       if (saved == null || saved.format() < FIRST_FORMAT || saved.format() > FORMAT) {
-        throw new Mistake(file + " is not of a format up to " + FORMAT + advice);
+        throw new UserException(file + " is not of a format up to " + FORMAT + advice);
       }
       return saved;
     } catch (JacksonException e) {
-      throw new Mistake(file + " is damaged" + advice);
+      throw new UserException(file + " is damaged" + advice);
     }
   }
 
   /** Ends the connections. What was found stays. */
   @Override
   public void close() {
-    for (Metadata database : connections.values()) {
+    for (DatabaseMetadataReader database : connections.values()) {
       try {
         database.close();
       } catch (SQLException e) {

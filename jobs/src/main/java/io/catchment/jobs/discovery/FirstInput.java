@@ -3,10 +3,10 @@ package io.catchment.jobs.discovery;
 import static io.catchment.jobs.discovery.YamlText.value;
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.jdbc.Product;
-import io.catchment.schemas.pipeline.JdbcAccess;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.jdbc.DatabaseProduct;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.JdbcAccess;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param variable the environment variable from which the file takes the password
  */
-record FirstInput(JdbcUrl url, Product product, String user, Secret password, String variable)
+record FirstInput(
+    JdbcUrl url, DatabaseProduct product, String user, Secret password, String variable)
     implements JdbcAccess {
   private static final Pattern SERVER = Pattern.compile("jdbc:\\w+:(?://([^/]*)/?)?(.*)");
   private static final Pattern SECRET_PARAMETER =
@@ -31,7 +32,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
 
   static FirstInput of(String text, @Nullable String user, Map<String, String> environment) {
     JdbcUrl url = JdbcUrl.parse(text);
-    Product product = Product.of(text);
+    DatabaseProduct product = DatabaseProduct.of(text);
     String variable = product.passwordVariable();
     String password =
         StringUtils.defaultIfEmpty(url.password().reveal(), environment.getOrDefault(variable, ""));
@@ -76,7 +77,7 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
   List<String> options() {
     List<String> lines = new ArrayList<>();
     if (hasLog()) {
-      lines.add("type: " + (product == Product.POSTGRESQL ? "postgres" : "mysql"));
+      lines.add("type: " + (product == DatabaseProduct.POSTGRESQL ? "postgres" : "mysql"));
       lines.add("host: " + value(host()));
       lines.add("database: " + value(database()));
     } else {
@@ -104,23 +105,24 @@ record FirstInput(JdbcUrl url, Product product, String user, Secret password, St
   }
 
   private boolean hasLog() {
-    return product == Product.POSTGRESQL || product == Product.MYSQL;
+    return product == DatabaseProduct.POSTGRESQL || product == DatabaseProduct.MYSQL;
   }
 
   private void checkComplete() {
     if (database().isEmpty()) {
-      throw new Mistake("the URL names no database. Add it after the host: //localhost/shop.");
+      throw new UserException(
+          "the URL names no database. Add it after the host: //localhost/shop.");
     } else if (host().contains(",")) {
-      throw new Mistake("the URL names several hosts. Name only the primary server.");
+      throw new UserException("the URL names several hosts. Name only the primary server.");
     } else if (user.isEmpty()) {
-      throw new Mistake("the URL names no user. Give one with --user.");
+      throw new UserException("the URL names no user. Give one with --user.");
     }
   }
 
   /** MySQL's driver serves MariaDB too. A file's path must hold wherever the pipeline is. */
   private String base() {
     String path = StringUtils.substringAfter(url.base(), "jdbc:sqlite:");
-    return product == Product.SQLITE && !path.startsWith("file:") && !path.startsWith(":")
+    return product == DatabaseProduct.SQLITE && !path.startsWith("file:") && !path.startsWith(":")
         ? "jdbc:sqlite:" + new File(path).getAbsolutePath()
         : url.base().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:");
   }

@@ -8,9 +8,9 @@ import static java.util.stream.Collectors.partitioningBy;
 import io.catchment.jobs.discovery.FoundTable.Field;
 import io.catchment.jobs.jdbc.Drivers;
 import io.catchment.schemas.pipeline.Glob;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.UserException;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -55,15 +55,15 @@ public record FirstPipeline(
       String url, @Nullable String user, Map<String, String> environment, Predicate<String> plans) {
     FirstInput input = FirstInput.of(url, user, environment);
     var survey = new Survey(plans);
-    try (Metadata database = new Metadata(input)) {
+    try (DatabaseMetadataReader database = new DatabaseMetadataReader(input)) {
       survey.take(database);
     } catch (SQLException e) {
-      throw new Mistake(
+      throw new UserException(
           "cannot read the database: %s. Check the URL, the user, and the password in %s."
               .formatted(Drivers.reason(e, input.secrets()), input.variable()));
     }
     if (survey.entries.isEmpty()) {
-      throw new Mistake(
+      throw new UserException(
           ("the database has no table that can be followed. " + String.join(" ", survey.omissions))
               .strip());
     }
@@ -119,21 +119,22 @@ public record FirstPipeline(
       this.plans = plans;
     }
 
-    void take(Metadata database) throws SQLException {
+    void take(DatabaseMetadataReader database) throws SQLException {
       String current = database.current();
       List<PhysicalTable> tables =
           database.tables().stream()
               .filter(t -> current == null || current.equals(t.database()))
               .toList();
       for (PhysicalTable table : tables) {
-        Facts facts = database.facts(table);
+        LogFacts facts = database.facts(table);
         if (!facts.partition()) {
           add(table, database.describe(table, /* fromLog= */ true), facts, tables);
         }
       }
     }
 
-    private void add(PhysicalTable table, FoundTable found, Facts facts, List<PhysicalTable> all) {
+    private void add(
+        PhysicalTable table, FoundTable found, LogFacts facts, List<PhysicalTable> all) {
       Map<Boolean, List<Field>> columns =
           found.columns().stream()
               .map(

@@ -2,9 +2,9 @@ package io.catchment.jobs.discovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.UserException;
 import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -36,7 +36,8 @@ public record JdbcUrl(
 
   public static JdbcUrl parse(String text) {
     if (!text.matches("(?s)jdbc:[\\w-]+:.+")) {
-      throw new Mistake("give a JDBC URL, such as \"jdbc:postgresql://localhost/shop?user=me\".");
+      throw new UserException(
+          "give a JDBC URL, such as \"jdbc:postgresql://localhost/shop?user=me\".");
     }
     Map<String, String> parameters = new LinkedHashMap<>();
     String url = text;
@@ -63,7 +64,7 @@ public record JdbcUrl(
       }
     }
     if (HIDDEN_SECRET.matcher(base).find()) {
-      throw new Mistake("take the password out of the URL, and put it in the environment.");
+      throw new UserException("take the password out of the URL, and put it in the environment.");
     }
     return new JdbcUrl(base, parameters, query, user, new Secret(password));
   }

@@ -1,6 +1,6 @@
 package io.catchment.jobs.discovery;
 
-import io.catchment.jobs.jdbc.Cascade;
+import io.catchment.jobs.jdbc.CascadingForeignKey;
 import io.catchment.jobs.jdbc.MySqlLabels;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.types.SqlType;
@@ -45,9 +45,9 @@ record MySqlTables(Connection connection) {
   }
 
   /** Only of a table in the connection's database. */
-  Facts facts(PhysicalTable table) throws SQLException {
+  LogFacts facts(PhysicalTable table) throws SQLException {
     List<String> engine = about(table, "SELECT engine FROM information_schema.tables" + OF_TABLE);
-    List<Cascade> cascades = Cascade.of(connection, table);
+    List<CascadingForeignKey> cascades = CascadingForeignKey.of(connection, table);
     String obstacle = null;
     if (!engine.contains("InnoDB")) {
       obstacle = "its engine is not InnoDB";
@@ -60,7 +60,7 @@ record MySqlTables(Connection connection) {
         "SELECT column_name FROM information_schema.columns"
             + OF_TABLE
             + " AND extra LIKE '%VIRTUAL%'";
-    return new Facts(false, obstacle, about(table, virtual));
+    return new LogFacts(false, obstacle, about(table, virtual));
   }
 
   private List<String> about(PhysicalTable table, String query) throws SQLException {

@@ -15,7 +15,7 @@ record PostgresTables(Connection connection) {
        WHERE nspname = ? AND relname = ?)
       """;
 
-  Facts facts(PhysicalTable table) throws SQLException {
+  LogFacts facts(PhysicalTable table) throws SQLException {
     String sql =
         """
         SELECT EXISTS (SELECT FROM pg_inherits JOIN pg_index ON indrelid = inhparent
@@ -32,7 +32,7 @@ record PostgresTables(Connection connection) {
         """;
     try (PreparedStatement statement = about(table, sql + OID);
         ResultSet row = first(statement)) {
-      return new Facts(row.getBoolean(1), row.getString(2), List.of());
+      return new LogFacts(row.getBoolean(1), row.getString(2), List.of());
     }
   }
 

@@ -1,6 +1,6 @@
 package io.catchment.jobs.files;
 
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +22,11 @@ record CsvLayout(char delimiter, boolean spaced, Header header, int cells) {
   private static final Pattern HINT =
       Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?[,;\\t]*[\\r\\n]");
 
-  static CsvLayout of(TextFile file, FileOptions options, boolean tabs, Wanted wanted)
+  static CsvLayout of(TextFile file, FileOptions options, boolean tabs, WantedColumns wanted)
       throws IOException {
     char[] head = new char[256];
     Matcher hint;
-    try (Rationed text = file.open()) {
+    try (BoundedReader text = file.open()) {
       hint = HINT.matcher(new String(head, 0, IOUtils.read(text, head)));
     }
     boolean hinted = hint.lookingAt();
@@ -43,16 +43,16 @@ record CsvLayout(char delimiter, boolean spaced, Header header, int cells) {
         : byPosition(file, delimiters, hinted ? 1 : 0, wanted);
   }
 
-  private static CsvLayout byHeader(TextFile file, List<Character> delimiters, Wanted wanted)
+  private static CsvLayout byHeader(TextFile file, List<Character> delimiters, WantedColumns wanted)
       throws IOException {
     Header best = Header.NOT_FOUND;
     char chosen = delimiters.get(0);
-    List<BadFile> faults = new ArrayList<>();
+    List<BadFileException> faults = new ArrayList<>();
     for (char delimiter : delimiters) {
       Header.Search search = new Header.Search(wanted);
       try (CsvLines lines = new CsvLines(file, delimiter, true)) {
         search.through(lines);
-      } catch (BadFile e) {
+      } catch (BadFileException e) {
         // Quotes that end at another delimiter cannot be parsed with this one.
         faults.add(e);
       }
@@ -86,7 +86,8 @@ record CsvLayout(char delimiter, boolean spaced, Header header, int cells) {
 
   /** The delimiter is the one that gives the first row as many cells as the table has columns. */
   private static CsvLayout byPosition(
-      TextFile file, List<Character> delimiters, long start, Wanted wanted) throws IOException {
+      TextFile file, List<Character> delimiters, long start, WantedColumns wanted)
+      throws IOException {
     List<CsvLayout> fitting = new ArrayList<>();
     for (char delimiter : delimiters) {
       try (CsvLines lines = new CsvLines(file, delimiter, false)) {
@@ -98,14 +99,14 @@ record CsvLayout(char delimiter, boolean spaced, Header header, int cells) {
           fitting.add(
               new CsvLayout(delimiter, false, Header.byPosition(start, wanted), wanted.width()));
         }
-      } catch (BadFile e) {
+      } catch (BadFileException e) {
         if (delimiters.size() == 1) {
           throw e;
         }
       }
     }
     if (fitting.isEmpty() || (fitting.size() > 1 && wanted.width() > 1)) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           "with \"header: false\", each row must have the table's %d columns, in order. Check its first row, or name the \"delimiter\"."
               .formatted(wanted.width()));

@@ -17,7 +17,7 @@ final class CsvLines implements LineReader {
   /** How exports keep a spreadsheet from dropping leading zeros. */
   private static final Pattern TEXT_FORMULA = Pattern.compile("=\"([^\"]*)\"");
 
-  private final Rationed text;
+  private final BoundedReader text;
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
   private long lastNumber;
@@ -46,15 +46,15 @@ final class CsvLines implements LineReader {
         }
       } catch (UncheckedIOException e) {
         throw e.getCause() instanceof CSVException
-            ? new BadFile(
+            ? new BadFileException(
                 number,
                 "a quote is not closed, or text follows a closing quote. Write a quote inside a cell as \"\".")
             : e.getCause();
       }
       lastNumber = number;
-      List<Cell> cells = new ArrayList<>();
+      List<FileCell> cells = new ArrayList<>();
       for (String cell : records.next().values()) {
-        cells.add(Cell.of(unwrap(cell)));
+        cells.add(FileCell.of(unwrap(cell)));
       }
       Line line = new Line(number, cells);
       if (line.width() > 0) {

@@ -1,6 +1,6 @@
 package io.catchment.jobs.files;
 
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -11,46 +11,47 @@ import org.jspecify.annotations.Nullable;
  * The rows of a CSV or TSV file. A row whose cells may not line up with the header is ragged. A few
  * such rows cost only themselves; many mean that the file is not what it seems, and spoil it.
  */
-final class CsvRecords implements Records {
+final class CsvRecords implements FileRecords {
   /** More than one row, and more than one in so many, are many. */
   private static final int MANY = 10;
 
   private final TextFile file;
-  private final Wanted wanted;
+  private final WantedColumns wanted;
   private final CsvLayout layout;
   private final Header header;
-  private final Body body;
+  private final DataRows body;
 
   /** The fewest cells that hold all the wanted ones. */
   private final int least;
 
   private @Nullable Sizes sizes;
 
-  CsvRecords(TextFile file, FileOptions options, boolean tabs, Wanted wanted) throws IOException {
+  CsvRecords(TextFile file, FileOptions options, boolean tabs, WantedColumns wanted)
+      throws IOException {
     this.file = file;
     this.wanted = wanted;
     this.layout = CsvLayout.of(file, options, tabs, wanted);
     this.header = layout.header();
-    this.body = new Body(header, options);
+    this.body = new DataRows(header, options);
     this.least = header.positions().stream().reduce(0, Math::max) + 1;
   }
 
   @Override
   public ReadResult read(Sink sink) throws IOException {
-    List<Wanted.Field> missing = header.missing(wanted);
+    List<WantedColumns.Field> missing = header.missing(wanted);
     try (CsvLines lines = open()) {
       Pass pass = new Pass(sink);
       boolean closed = body.read(lines, pass);
       if (pass.firstRagged != null && isMany(pass.ragged, pass.rows)) {
-        throw new BadFile(
+        throw new BadFileException(
             pass.firstRagged.number(),
             "%s. %,d of its %,d rows are like that."
                 .formatted(whyRagged(pass.firstRagged), pass.ragged, pass.rows));
       }
-      Ending ending =
-          closed || file.content().isPacked() ? Ending.MARKED : ending(lines, pass.last);
-      if (ending == Ending.NO_LINE_END && pass.last == null && !missing.isEmpty()) {
-        throw new BadFile(
+      FileEnding ending =
+          closed || file.content().isPacked() ? FileEnding.MARKED : ending(lines, pass.last);
+      if (ending == FileEnding.NO_LINE_END && pass.last == null && !missing.isEmpty()) {
+        throw new BadFileException(
             header.line(), "it stops within its header, so it seems to be cut short.");
       }
       return new ReadResult(missing, ending);
@@ -58,23 +59,25 @@ final class CsvRecords implements Records {
   }
 
   @Override
-  public List<String> names() throws BadFile {
+  public List<String> names() throws BadFileException {
     return header.namesIfWhole(wanted);
   }
 
-  private Ending ending(CsvLines lines, @Nullable Line last) throws IOException {
+  private FileEnding ending(CsvLines lines, @Nullable Line last) throws IOException {
     if (lines.endsWithLineEnd()) {
-      return Ending.LINE_END;
+      return FileEnding.LINE_END;
     } else if (last == null || !lines.isLast(last)) {
-      return Ending.NO_LINE_END;
+      return FileEnding.NO_LINE_END;
     } else if (last.cells().size() < header.width() && isRagged(last)) {
-      throw new BadFile(
+      throw new BadFileException(
           last.number(),
           "it stops within this row, after %d of %d cells, so it seems to be cut short. If the row is a note, say \"footer: 1\"."
               .formatted(last.cells().size(), header.width()));
     }
     boolean inUse = header.positions().contains(last.cells().size() - 1);
-    return inUse && !lines.endsWithClosingQuote(last) ? Ending.OPEN_CELL : Ending.NO_LINE_END;
+    return inUse && !lines.endsWithClosingQuote(last)
+        ? FileEnding.OPEN_CELL
+        : FileEnding.NO_LINE_END;
   }
 
   /**
@@ -127,7 +130,7 @@ final class CsvRecords implements Records {
   }
 
   /** Hands the rows on, and keeps count of the ragged ones. */
-  private final class Pass implements Body.Rows {
+  private final class Pass implements DataRows.Rows {
     private final Sink sink;
     private long rows;
     private long ragged;
@@ -151,7 +154,7 @@ final class CsvRecords implements Records {
   }
 
   /** How many cells the rows have. */
-  private final class Sizes implements Body.Rows {
+  private final class Sizes implements DataRows.Rows {
     private final Map<Integer, Long> rowsBySize = new HashMap<>();
     private long rows;
     private long shortRows;

@@ -31,7 +31,7 @@ record FileContent(String name, boolean isPacked, Opener opener) {
 
   static FileContent of(Path path, long mostBytes) throws IOException {
     String name = String.valueOf(path.getFileName());
-    long limit = Unpacked.limit(Files.size(path), mostBytes);
+    long limit = BoundedUnpacking.limit(Files.size(path), mostBytes);
     return switch (extension(name)) {
       case "gz" ->
           new FileContent(FilenameUtils.removeExtension(name), true, () -> gunzip(path, limit));
@@ -48,25 +48,25 @@ record FileContent(String name, boolean isPacked, Opener opener) {
   private static InputStream gunzip(Path path, long limit) throws IOException {
     InputStream packed = new BufferedInputStream(Files.newInputStream(path));
     try {
-      return new Unpacked(new GzipCompressorInputStream(packed, true), packed, limit);
+      return new BoundedUnpacking(new GzipCompressorInputStream(packed, true), packed, limit);
     } catch (IOException e) {
       packed.close();
-      throw Unpacked.damaged(e);
+      throw BoundedUnpacking.damaged(e);
     }
   }
 
   private static FileContent unzip(Path path, long limit) throws IOException {
     String name;
-    try (ZipFile zip = Unpacked.openZip(path)) {
+    try (ZipFile zip = BoundedUnpacking.openZip(path)) {
       name = soleTable(Collections.list(zip.getEntries()));
     }
     return new FileContent(
         name,
         true,
         () -> {
-          ZipFile zip = Unpacked.openZip(path);
+          ZipFile zip = BoundedUnpacking.openZip(path);
           try {
-            return Unpacked.entry(zip, zip.getEntry(name), zip, limit);
+            return BoundedUnpacking.entry(zip, zip.getEntry(name), zip, limit);
           } catch (IOException e) {
             zip.close();
             throw e;
@@ -75,7 +75,7 @@ record FileContent(String name, boolean isPacked, Opener opener) {
   }
 
   /** Passes over what archivers add, and over notes beside a file that is plainly a table. */
-  private static String soleTable(List<ZipArchiveEntry> entries) throws BadFile {
+  private static String soleTable(List<ZipArchiveEntry> entries) throws BadFileException {
     List<String> files =
         entries.stream()
             .filter(entry -> !entry.isDirectory())
@@ -85,12 +85,13 @@ record FileContent(String name, boolean isPacked, Opener opener) {
     List<String> tables = files.stream().filter(name -> TABLES.contains(extension(name))).toList();
     List<String> found = tables.isEmpty() ? files : tables;
     if (found.size() != 1) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           found.isEmpty()
               ? "it is an archive with no file in it."
               : "it holds both %s and %s. Put one table in each archive."
-                  .formatted(BadFile.quote(found.get(0)), BadFile.quote(found.get(1))));
+                  .formatted(
+                      BadFileException.quote(found.get(0)), BadFileException.quote(found.get(1))));
     }
     return found.get(0);
   }

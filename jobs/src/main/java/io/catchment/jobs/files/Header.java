@@ -17,17 +17,17 @@ record Header(long line, List<String> names, int width, List<Integer> positions)
   private static final int MOST_COLUMNS = 20_000;
 
   /** For rows that have all the table's columns in order, and start below the line. */
-  static Header byPosition(long line, Wanted wanted) {
-    List<Integer> positions = wanted.fields().stream().map(Wanted.Field::position).toList();
+  static Header byPosition(long line, WantedColumns wanted) {
+    List<Integer> positions = wanted.fields().stream().map(WantedColumns.Field::position).toList();
     return new Header(line, List.of(), wanted.width(), positions);
   }
 
   /** Looks for the first line that names the most of the wanted columns. */
   static final class Search {
-    private final Wanted wanted;
+    private final WantedColumns wanted;
     private Header best = NOT_FOUND;
 
-    Search(Wanted wanted) {
+    Search(WantedColumns wanted) {
       this.wanted = wanted;
     }
 
@@ -39,7 +39,7 @@ record Header(long line, List<String> names, int width, List<Integer> positions)
         if (line == null) {
           return;
         } else if (line.width() > MOST_COLUMNS) {
-          throw new BadFile(
+          throw new BadFileException(
               line.number(), "a row has more than the limit of " + MOST_COLUMNS + " cells.");
         }
         List<String> names = line.names();
@@ -65,28 +65,28 @@ record Header(long line, List<String> names, int width, List<Integer> positions)
    *
    * @param option what else the user could name to have it found
    */
-  Header checked(Wanted wanted, String option) throws BadFile {
+  Header checked(WantedColumns wanted, String option) throws BadFileException {
     if (found() == 0) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           "it has no header: no column headed \"%s\" is in its first %d lines. Add one, or say \"header: false\" or name the \"%s\"."
               .formatted(wanted.fields().get(0).name(), MOST_TITLE_LINES, option));
     }
     for (String name : wanted.names()) {
       if (names.indexOf(name) != names.lastIndexOf(name)) {
-        throw new BadFile(line, "it has two columns headed \"" + name + "\". Rename one.");
+        throw new BadFileException(line, "it has two columns headed \"" + name + "\". Rename one.");
       }
     }
     return this;
   }
 
   /** The wanted fields that it lacks, none of which may be required. */
-  List<Wanted.Field> missing(Wanted wanted) throws BadFile {
+  List<WantedColumns.Field> missing(WantedColumns wanted) throws BadFileException {
     return names.isEmpty() ? List.of() : wanted.missingFrom(names, "column headed");
   }
 
   /** Its names, provided that those which are required are among them. */
-  List<String> namesIfWhole(Wanted wanted) throws BadFile {
+  List<String> namesIfWhole(WantedColumns wanted) throws BadFileException {
     missing(wanted);
     return names;
   }
@@ -96,15 +96,15 @@ record Header(long line, List<String> names, int width, List<Integer> positions)
    *
    * @throws BadFile if it has the same columns in another order
    */
-  boolean isRepeatedBy(Line other) throws BadFile {
+  boolean isRepeatedBy(Line other) throws BadFileException {
     if (names.size() < 2
         || other.width() != names.size()
-        || !names.contains(Wanted.fold(other.cells().get(0).text()))) {
+        || !names.contains(WantedColumns.fold(other.cells().get(0).text()))) {
       return false;
     }
     List<String> again = other.names();
     if (!again.equals(names) && again.containsAll(names)) {
-      throw new BadFile(
+      throw new BadFileException(
           other.number(),
           "a second header has the columns in another order. Split the file there.");
     }

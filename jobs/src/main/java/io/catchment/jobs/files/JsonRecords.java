@@ -22,7 +22,7 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON file: in an array, one after another, or in an array inside an object. */
-final class JsonRecords implements Records {
+final class JsonRecords implements FileRecords {
   private static final int MOST_ARRAYS = 1000;
   private static final int DEEPEST_ARRAY = 8;
   private static final int LONGEST_NAME = 2000;
@@ -42,10 +42,10 @@ final class JsonRecords implements Records {
           .build();
 
   private final TextFile file;
-  private final Wanted wanted;
+  private final WantedColumns wanted;
   private final @Nullable String record;
 
-  JsonRecords(TextFile file, @Nullable String record, Wanted wanted) {
+  JsonRecords(TextFile file, @Nullable String record, WantedColumns wanted) {
     this.file = file;
     this.wanted = wanted;
     this.record = record;
@@ -64,11 +64,11 @@ final class JsonRecords implements Records {
   }
 
   private ReadResult read(NamedCells cells, Sink sink) throws IOException {
-    try (Rationed text = file.open();
+    try (BoundedReader text = file.open();
         JsonParser parser = JSON.createParser(text)) {
       String array = innerArray();
       if (parser.nextToken() == null) {
-        throw new BadFile(0, "it is empty.");
+        throw new BadFileException(0, "it is empty.");
       }
       for (JsonToken token = parser.currentToken(); token != null; token = next(parser, text)) {
         if (token == JsonToken.START_ARRAY
@@ -82,7 +82,7 @@ final class JsonRecords implements Records {
       }
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
-      throw new BadFile(
+      throw new BadFileException(
           at == null ? 0 : Math.max(0, at.getLineNr()),
           (e instanceof StreamConstraintsException
                   ? "the JSON is past a limit: "
@@ -107,7 +107,7 @@ final class JsonRecords implements Records {
     List<String> names = wanted.names();
     Set<String> own = new HashSet<>();
     Map<String, Set<String>> arrays = new LinkedHashMap<>();
-    try (Rationed text = file.open();
+    try (BoundedReader text = file.open();
         JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return null;
@@ -116,11 +116,13 @@ final class JsonRecords implements Records {
         JsonStreamContext at = parser.getParsingContext();
         if (parser.currentToken() == JsonToken.START_ARRAY && record != null) {
           String name = at.getParent().getCurrentName();
-          if (name != null && Wanted.fold(name).equals(Wanted.fold(record)) && path(at) != null) {
+          if (name != null
+              && WantedColumns.fold(name).equals(WantedColumns.fold(record))
+              && path(at) != null) {
             return path(at);
           }
         } else if (parser.currentToken() == JsonToken.FIELD_NAME) {
-          String name = Wanted.fold(parser.currentName());
+          String name = WantedColumns.fold(parser.currentName());
           String array = names.contains(name) ? path(at.getParent()) : null;
           if (at.getParent().inRoot() && names.contains(name)) {
             own.add(name);
@@ -130,7 +132,7 @@ final class JsonRecords implements Records {
         }
       }
     }
-    return Candidates.best(arrays, own.size());
+    return RecordCandidates.best(arrays, own.size());
   }
 
   /** Null unless this is an array near the top, and not within another. */
@@ -150,7 +152,8 @@ final class JsonRecords implements Records {
     return path.toString();
   }
 
-  private static @Nullable JsonToken next(JsonParser parser, Rationed text) throws IOException {
+  private static @Nullable JsonToken next(JsonParser parser, BoundedReader text)
+      throws IOException {
     text.renew(parser.currentLocation().getLineNr());
     return parser.nextToken();
   }
@@ -158,7 +161,7 @@ final class JsonRecords implements Records {
   private static void object(JsonParser parser, NamedCells cells, Sink sink) throws IOException {
     long line = parser.currentTokenLocation().getLineNr();
     if (parser.currentToken() != JsonToken.START_OBJECT) {
-      throw new BadFile(
+      throw new BadFileException(
           line, "a record is not a JSON object. Write each row as {\"column\": value}.");
     }
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
@@ -170,12 +173,15 @@ final class JsonRecords implements Records {
       } else {
         String value = token.isStructStart() ? nested(parser) : parser.getText();
         if (value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-          throw new BadFile(
+          throw new BadFileException(
               line,
-              BadFile.quote(name) + " is not valid Unicode: it has half of a surrogate pair.");
+              BadFileException.quote(name)
+                  + " is not valid Unicode: it has half of a surrogate pair.");
         }
         cells.put(
-            name, new Cell(value, token.isNumeric() ? Cell.Kind.NUMBER : Cell.Kind.TEXT), line);
+            name,
+            new FileCell(value, token.isNumeric() ? FileCell.Kind.NUMBER : FileCell.Kind.TEXT),
+            line);
       }
     }
     cells.emit(line, sink);

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param number that of the line on which it starts
  */
-record Line(long number, List<Cell> cells) {
+record Line(long number, List<FileCell> cells) {
   /** Not counting empty cells at the end. */
   int width() {
     int width = cells.size();
@@ -19,6 +19,6 @@ record Line(long number, List<Cell> cells) {
 
   /** Its cells as the folded names of columns. */
   List<String> names() {
-    return cells.subList(0, width()).stream().map(cell -> Wanted.fold(cell.text())).toList();
+    return cells.subList(0, width()).stream().map(cell -> WantedColumns.fold(cell.text())).toList();
   }
 }

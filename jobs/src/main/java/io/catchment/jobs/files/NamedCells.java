@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class NamedCells {
   private static final int MOST_REMEMBERED = 1000;
 
-  private final Wanted wanted;
+  private final WantedColumns wanted;
   private final List<String> names;
   private final Map<String, String> folded = new HashMap<>();
   private final Set<String> found = new LinkedHashSet<>();
-  private final Map<String, @Nullable Cell> cells = new HashMap<>();
+  private final Map<String, @Nullable FileCell> cells = new HashMap<>();
   private boolean any;
 
-  NamedCells(Wanted wanted) {
+  NamedCells(WantedColumns wanted) {
     this.wanted = wanted;
     this.names = wanted.names();
   }
@@ -36,17 +36,17 @@ final class NamedCells {
     return needed;
   }
 
-  void put(String name, @Nullable Cell cell, long line) throws BadFile {
+  void put(String name, @Nullable FileCell cell, long line) throws BadFileException {
     if (cells.containsKey(fold(name))) {
-      throw new BadFile(
-          line, "a record has " + BadFile.quote(name) + " twice. Remove or rename one.");
+      throw new BadFileException(
+          line, "a record has " + BadFileException.quote(name) + " twice. Remove or rename one.");
     }
     cells.put(fold(name), cell);
   }
 
   /** Ends a record. */
-  void emit(long line, Records.Sink sink) throws IOException {
-    List<@Nullable Cell> row = new ArrayList<>();
+  void emit(long line, FileRecords.Sink sink) throws IOException {
+    List<@Nullable FileCell> row = new ArrayList<>();
     names.forEach(name -> row.add(cells.get(name)));
     cells.clear();
     any = true;
@@ -63,13 +63,13 @@ final class NamedCells {
   }
 
   /** For the end of the file. {@code what} is the format's word for a named value. */
-  ReadResult result(String what) throws BadFile {
-    return new ReadResult(any ? wanted.missingFrom(found, what) : List.of(), Ending.MARKED);
+  ReadResult result(String what) throws BadFileException {
+    return new ReadResult(any ? wanted.missingFrom(found, what) : List.of(), FileEnding.MARKED);
   }
 
   private String fold(String name) {
     return folded.size() < MOST_REMEMBERED
-        ? folded.computeIfAbsent(name, Wanted::fold)
-        : Wanted.fold(name);
+        ? folded.computeIfAbsent(name, WantedColumns::fold)
+        : WantedColumns.fold(name);
   }
 }

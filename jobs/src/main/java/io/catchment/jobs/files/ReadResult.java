@@ -7,4 +7,4 @@ import java.util.List;
  *
  * @param missing the fields that are not required, and that the file does not have at all
  */
-public record ReadResult(List<Wanted.Field> missing, Ending ending) {}
+public record ReadResult(List<WantedColumns.Field> missing, FileEnding ending) {}

@@ -46,37 +46,37 @@ final class SheetCells {
    *
    * @throws RuntimeException if they do not fit each other
    */
-  Cell of(String type, int style, @Nullable String value, boolean formula) {
+  FileCell of(String type, int style, @Nullable String value, boolean formula) {
     if (value == null || (value.isEmpty() && !type.equals("str"))) {
       return formula
-          ? new Cell("a formula that was never calculated", Cell.Kind.ERROR)
-          : Cell.EMPTY;
+          ? new FileCell("a formula that was never calculated", FileCell.Kind.ERROR)
+          : FileCell.EMPTY;
     }
     return switch (type) {
-      case "s" -> Cell.of(texts.getItemAt(Integer.parseInt(value)).getString());
-      case "str", "inlineStr" -> Cell.of(new XSSFRichTextString(value).getString());
-      case "b" -> Cell.of(value.equals("0") || value.equals("false") ? "false" : "true");
-      case "e" -> new Cell(value, Cell.Kind.ERROR);
-      case "d" -> Cell.of(value);
+      case "s" -> FileCell.of(texts.getItemAt(Integer.parseInt(value)).getString());
+      case "str", "inlineStr" -> FileCell.of(new XSSFRichTextString(value).getString());
+      case "b" -> FileCell.of(value.equals("0") || value.equals("false") ? "false" : "true");
+      case "e" -> new FileCell(value, FileCell.Kind.ERROR);
+      case "d" -> FileCell.of(value);
       default -> number(value, formats.computeIfAbsent(style, this::format));
     };
   }
 
-  private Cell number(String stored, NumberFormat format) {
+  private FileCell number(String stored, NumberFormat format) {
     double value = Double.parseDouble(stored);
     if (format.code() && (format.date() || (value == Math.rint(value) && Math.abs(value) < 1e15))) {
-      return Cell.of(formatter.formatRawCellContents(value, format.index(), format.pattern()));
+      return FileCell.of(formatter.formatRawCellContents(value, format.index(), format.pattern()));
     } else if (!format.date()) {
-      return new Cell(BigDecimal.valueOf(value).toString(), Cell.Kind.FLOAT);
+      return new FileCell(BigDecimal.valueOf(value).toString(), FileCell.Kind.FLOAT);
     }
     LocalDateTime time = DateUtil.getLocalDateTime(value, from1904);
     if (time == null) {
-      return new Cell("a date before the workbook's calendar begins", Cell.Kind.ERROR);
+      return new FileCell("a date before the workbook's calendar begins", FileCell.Kind.ERROR);
     } else if (value < 1 && !format.pattern().matches("(?is).*[dy].*")) {
-      return Cell.of(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+      return FileCell.of(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
     }
     boolean day = time.toLocalTime().equals(LocalTime.MIDNIGHT);
-    return Cell.of(
+    return FileCell.of(
         (day ? DateTimeFormatter.ISO_LOCAL_DATE : DateTimeFormatter.ISO_LOCAL_DATE_TIME)
             .format(time));
   }

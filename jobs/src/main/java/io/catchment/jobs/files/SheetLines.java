@@ -51,7 +51,7 @@ final class SheetLines implements LineReader {
       }
       return null;
     } catch (XMLStreamException | RuntimeException e) {
-      throw Unpacked.damaged(e);
+      throw BoundedUnpacking.damaged(e);
     }
   }
 
@@ -60,29 +60,31 @@ final class SheetLines implements LineReader {
     return merges;
   }
 
-  private void merge(CellRangeAddress range) throws BadFile {
+  private void merge(CellRangeAddress range) throws BadFileException {
     if (range.getLastRow() > range.getFirstRow()
         && merges.add(range)
         && merges.size() > MOST_MERGES) {
-      throw new BadFile(0, "it has more merged cells than the limit of 1 Mi. Save it as CSV.");
+      throw new BadFileException(
+          0, "it has more merged cells than the limit of 1 Mi. Save it as CSV.");
     }
   }
 
-  private Line row(XMLStreamReader row) throws XMLStreamException, BadFile {
+  private Line row(XMLStreamReader row) throws XMLStreamException, BadFileException {
     number = Long.parseLong(attribute(row, "r", Long.toString(number + 1)));
     characters = 0;
-    List<Cell> cells = new ArrayList<>();
+    List<FileCell> cells = new ArrayList<>();
     int column = -1;
     while (!isEnd(row, "row")) {
       if (row.isStartElement() && row.getLocalName().equals("c")) {
         String address = attribute(row, "r", "").replaceFirst("\\d+$", "");
         column = address.isEmpty() ? column + 1 : CellReference.convertColStringToIndex(address);
         if (column < cells.size() || column >= MOST_COLUMNS) {
-          throw new BadFile(number, "its cells are out of order, so the workbook is damaged.");
+          throw new BadFileException(
+              number, "its cells are out of order, so the workbook is damaged.");
         }
-        Cell cell = cell(row);
+        FileCell cell = cell(row);
         if (!cell.text().isEmpty()) {
-          cells.addAll(Collections.nCopies(column - cells.size(), Cell.EMPTY));
+          cells.addAll(Collections.nCopies(column - cells.size(), FileCell.EMPTY));
           cells.add(cell);
         }
       }
@@ -90,7 +92,7 @@ final class SheetLines implements LineReader {
     return new Line(number, cells);
   }
 
-  private Cell cell(XMLStreamReader cell) throws XMLStreamException, BadFile {
+  private FileCell cell(XMLStreamReader cell) throws XMLStreamException, BadFileException {
     String type = attribute(cell, "t", "n");
     int style = Integer.parseInt(attribute(cell, "s", "0"));
     StringBuilder value = null;
@@ -112,13 +114,13 @@ final class SheetLines implements LineReader {
     return values.of(type, style, value == null ? null : value.toString(), formula);
   }
 
-  private void count(String text) throws BadFile {
+  private void count(String text) throws BadFileException {
     characters += text.length();
-    if (characters > Rationed.MAX_RECORD_CHARS) {
-      throw new BadFile(
+    if (characters > BoundedReader.MAX_RECORD_CHARS) {
+      throw new BadFileException(
           number,
           "a row is longer than the limit of %d Mi characters."
-              .formatted(Rationed.MAX_RECORD_CHARS >> 20));
+              .formatted(BoundedReader.MAX_RECORD_CHARS >> 20));
     }
   }
 

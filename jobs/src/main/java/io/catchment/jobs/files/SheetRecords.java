@@ -1,7 +1,7 @@
 package io.catchment.jobs.files;
 
-import io.catchment.schemas.pipeline.FileOptions;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,24 +16,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a workbook: those of the sheet that is named, or that has the most wanted columns.
  */
-final class SheetRecords implements Records {
+final class SheetRecords implements FileRecords {
   private record Candidate(Workbook.Sheet sheet, Header header) {}
 
   /** The value of a merged cell, and the last line that it covers. */
-  private record Span(@Nullable Cell value, long lastLine) {}
+  private record Span(@Nullable FileCell value, long lastLine) {}
 
   private final Workbook workbook;
-  private final Wanted wanted;
+  private final WantedColumns wanted;
   private final Workbook.Sheet sheet;
-  private final Body body;
+  private final DataRows body;
   private final List<CellRangeAddress> merges;
 
-  SheetRecords(Workbook workbook, FileOptions options, Wanted wanted) throws IOException {
+  SheetRecords(Workbook workbook, FileOptions options, WantedColumns wanted) throws IOException {
     this.workbook = workbook;
     this.wanted = wanted;
     Candidate chosen = choose(options);
     this.sheet = chosen.sheet();
-    this.body = new Body(chosen.header().checked(wanted, "sheet"), options);
+    this.body = new DataRows(chosen.header().checked(wanted, "sheet"), options);
     try (SheetLines lines = new SheetLines(workbook, sheet)) {
       while (lines.next() != null) {}
       this.merges =
@@ -62,7 +62,7 @@ final class SheetRecords implements Records {
     }
     List<String> names = workbook.sheets().stream().map(Workbook.Sheet::name).toList();
     if (candidates.isEmpty()) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           named == null || names.stream().anyMatch(named::equalsIgnoreCase)
               ? "it is empty."
@@ -72,37 +72,37 @@ final class SheetRecords implements Records {
     Candidate best = candidates.get(0);
     long most = best.header().found();
     if (most > 0 && candidates.size() > 1 && candidates.get(1).header().found() == most) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           "its rows could be those of %s or %s. Say which with \"sheet\"."
               .formatted(
-                  BadFile.quote(best.sheet().name()),
-                  BadFile.quote(candidates.get(1).sheet().name())));
+                  BadFileException.quote(best.sheet().name()),
+                  BadFileException.quote(candidates.get(1).sheet().name())));
     }
     return best;
   }
 
   @Override
   public ReadResult read(Sink sink) throws IOException {
-    List<Wanted.Field> missing = body.header().missing(wanted);
+    List<WantedColumns.Field> missing = body.header().missing(wanted);
     Deque<CellRangeAddress> coming = new ArrayDeque<>(merges);
     Map<Integer, Span> spans = new HashMap<>();
     try (SheetLines lines = new SheetLines(workbook, sheet)) {
       body.read(
           lines, (line, flaw) -> sink.accept(line.number(), cells(line, coming, spans), flaw));
     }
-    return new ReadResult(missing, Ending.MARKED);
+    return new ReadResult(missing, FileEnding.MARKED);
   }
 
   @Override
-  public List<String> names() throws BadFile {
+  public List<String> names() throws BadFileException {
     return body.header().namesIfWhole(wanted);
   }
 
   /** A cell that is merged over several rows is stored in the first, and is the value of each. */
-  private List<@Nullable Cell> cells(
+  private List<@Nullable FileCell> cells(
       Line line, Deque<CellRangeAddress> coming, Map<Integer, Span> spans) {
-    List<@Nullable Cell> cells = body.cells(line);
+    List<@Nullable FileCell> cells = body.cells(line);
     List<Integer> positions = body.header().positions();
     while (!coming.isEmpty() && coming.element().getFirstRow() < line.number()) {
       CellRangeAddress range = coming.remove();

@@ -1,7 +1,7 @@
 package io.catchment.jobs.files;
 
-import io.catchment.schemas.pipeline.FileOptions;
-import io.catchment.schemas.pipeline.FileOptions.Format;
+import io.catchment.schemas.pipeline.connector.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,29 +34,35 @@ public final class TableFile {
    * @throws BadFile if the file is not, or not for certain, a version of the table
    */
   public static ReadResult read(
-      Path path, long mostBytes, FileOptions options, Wanted wanted, Rows rows) throws IOException {
+      Path path, long mostBytes, FileOptions options, WantedColumns wanted, Rows rows)
+      throws IOException {
     return open(path, mostBytes, options, wanted, records -> read(records, options, wanted, rows));
   }
 
   /**
-   * The {@link Wanted#fold folded} names of a file's columns. The wanted ones locate its header.
+   * The {@link WantedColumns#fold folded} names of a file's columns. The wanted ones locate its
+   * header.
    */
-  public static List<String> columns(Path path, FileOptions options, Wanted wanted)
+  public static List<String> columns(Path path, FileOptions options, WantedColumns wanted)
       throws IOException {
-    return open(path, MAX_BYTES, options, wanted, Records::names).stream()
+    return open(path, MAX_BYTES, options, wanted, FileRecords::names).stream()
         .filter(name -> !name.isEmpty())
         .distinct()
         .toList();
   }
 
   private static <T> T open(
-      Path path, long mostBytes, FileOptions options, Wanted wanted, IOFunction<Records, T> reader)
+      Path path,
+      long mostBytes,
+      FileOptions options,
+      WantedColumns wanted,
+      IOFunction<FileRecords, T> reader)
       throws IOException {
     long size = Files.size(path);
     if (size == 0) {
-      throw new BadFile(0, "it is empty.");
+      throw new BadFileException(0, "it is empty.");
     } else if (size > mostBytes) {
-      throw new BadFile(
+      throw new BadFileException(
           0, "it is larger than the limit of %,d MiB. Split it.".formatted(mostBytes >> 20));
     } else if (isWorkbook(path, options)) {
       try (Workbook workbook = Workbook.open(path, mostBytes)) {
@@ -66,11 +72,11 @@ public final class TableFile {
     TextFile file = TextFile.of(FileContent.of(path, mostBytes), options.encoding());
     int first = file.firstCharacter();
     if (first < 0) {
-      throw new BadFile(0, "it is empty.");
+      throw new BadFileException(0, "it is empty.");
     }
     Format format =
         options.format() != null ? options.format() : format(file.content().name(), first);
-    Records records =
+    FileRecords records =
         switch (format) {
           case JSON -> new JsonRecords(file, options.record(), wanted);
           case XML -> new XmlRecords(file, options.record(), wanted);
@@ -79,15 +85,16 @@ public final class TableFile {
     return reader.apply(records);
   }
 
-  private static ReadResult read(Records records, FileOptions options, Wanted wanted, Rows rows)
+  private static ReadResult read(
+      FileRecords records, FileOptions options, WantedColumns wanted, Rows rows)
       throws IOException {
-    Notation notation = new Notation(records, options, wanted);
+    ValueNotation notation = new ValueNotation(records, options, wanted);
     return records.read(
         (line, cells, misfit) -> {
           String flaw = misfit != null ? misfit : notation.flaw(cells);
           List<@Nullable String> texts = new ArrayList<>();
           for (int i = 0; i < cells.size(); i++) {
-            Cell cell = cells.get(i);
+            FileCell cell = cells.get(i);
             texts.add(misfit != null && cell != null ? cell.text() : notation.text(line, i, cell));
           }
           rows.accept(line, texts, flaw);

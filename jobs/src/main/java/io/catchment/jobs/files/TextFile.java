@@ -27,7 +27,7 @@ record TextFile(FileContent content, Charset charset) {
       String named =
           requireNonNullElse(in.getBOMCharsetName(), requireNonNullElse(encoding, "UTF-8"));
       if (NOT_TEXT.matcher(new String(in.readNBytes(HEAD_BYTES), ISO_8859_1)).lookingAt()) {
-        throw new BadFile(
+        throw new BadFileException(
             0,
             "it is not text. A workbook must be an .xlsx file, and an archive a .gz or .zip with text in it.");
       }
@@ -35,8 +35,9 @@ record TextFile(FileContent content, Charset charset) {
     }
   }
 
-  Rationed open() throws IOException {
-    return new Rationed(new InputStreamReader(withoutMark(content), charset.newDecoder()), charset);
+  BoundedReader open() throws IOException {
+    return new BoundedReader(
+        new InputStreamReader(withoutMark(content), charset.newDecoder()), charset);
   }
 
   /** The first character that is not white space; -1 if there is none. */

@@ -50,7 +50,8 @@ final class Workbook implements Closeable {
     List<PackagePart> books =
         parts.getPartsByRelationshipType(PackageRelationshipTypes.CORE_DOCUMENT);
     if (books.isEmpty()) {
-      throw new BadFile(0, "it is not an ordinary workbook. Save it as \"Excel Workbook\".");
+      throw new BadFileException(
+          0, "it is not an ordinary workbook. Save it as \"Excel Workbook\".");
     }
     PackagePart main = within(books.get(0), MOST_TREE_BYTES);
     CTWorkbook book;
@@ -76,17 +77,17 @@ final class Workbook implements Closeable {
   }
 
   static Workbook open(Path path, long mostBytes) throws IOException {
-    verify(path, Unpacked.limit(Files.size(path), mostBytes));
+    verify(path, BoundedUnpacking.limit(Files.size(path), mostBytes));
     OPCPackage parts = null;
     try {
       parts = OPCPackage.open(path.toFile(), PackageAccess.READ);
       Workbook workbook = new Workbook(parts);
       parts = null;
       return workbook;
-    } catch (BadFile e) {
+    } catch (BadFileException e) {
       throw e;
     } catch (IOException | OpenXML4JException | XmlException | SAXException | RuntimeException e) {
-      throw Unpacked.damaged(e); // POI tells of most damage by unchecked exceptions
+      throw BoundedUnpacking.damaged(e); // POI tells of most damage by unchecked exceptions
     } finally {
       if (parts != null) {
         parts.revert();
@@ -96,17 +97,17 @@ final class Workbook implements Closeable {
 
   /** POI takes the archive's word for sizes and checksums, so they are checked first. */
   private static void verify(Path path, long limit) throws IOException {
-    try (ZipFile zip = Unpacked.openZip(path)) {
+    try (ZipFile zip = BoundedUnpacking.openZip(path)) {
       long total = 0;
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         total += entry.getSize();
         if (total > limit) {
-          throw Unpacked.tooLarge(limit);
+          throw BoundedUnpacking.tooLarge(limit);
         }
         boolean readOnOpening =
             entry.getName().matches("(?is).*\\.rels|\\[Content_Types].xml|docProps/.*");
         try (InputStream bytes =
-            Unpacked.entry(zip, entry, () -> {}, readOnOpening ? MOST_TREE_BYTES : limit)) {
+            BoundedUnpacking.entry(zip, entry, () -> {}, readOnOpening ? MOST_TREE_BYTES : limit)) {
           IOUtils.consume(bytes);
         }
       }
@@ -117,12 +118,12 @@ final class Workbook implements Closeable {
     return parts.getPartsByContentType(type.getContentType());
   }
 
-  private static PackagePart within(PackagePart part, long limit) throws BadFile {
+  private static PackagePart within(PackagePart part, long limit) throws BadFileException {
     if (part.getSize() > limit) {
-      throw new BadFile(
+      throw new BadFileException(
           0,
           "its part %s is larger than the limit of %d MiB. Save the sheet as CSV."
-              .formatted(BadFile.quote(part.getPartName().getName()), limit >> 20));
+              .formatted(BadFileException.quote(part.getPartName().getName()), limit >> 20));
     }
     return part;
   }

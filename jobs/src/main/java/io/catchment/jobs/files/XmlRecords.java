@@ -25,19 +25,19 @@ import org.jspecify.annotations.Nullable;
  * The repeated elements of an XML file, whose attributes and children are the columns. A DTD is
  * passed over, so no entity is ever declared, let alone loaded or expanded.
  */
-final class XmlRecords implements Records {
+final class XmlRecords implements FileRecords {
   private static final int MOST_CANDIDATES = 1000;
 
   /** The parser keeps every name that it has met, so their number must be bounded. */
   private static final int MOST_NAME_CHARS = 1 << 20;
 
   private final TextFile file;
-  private final Wanted wanted;
+  private final WantedColumns wanted;
   private final @Nullable String record;
   private final Set<String> met = new HashSet<>();
   private long nameChars;
 
-  XmlRecords(TextFile file, @Nullable String record, Wanted wanted) {
+  XmlRecords(TextFile file, @Nullable String record, WantedColumns wanted) {
     this.file = file;
     this.wanted = wanted;
     this.record = record;
@@ -56,14 +56,15 @@ final class XmlRecords implements Records {
   }
 
   private ReadResult read(NamedCells cells, Sink sink) throws IOException {
-    try (Rationed text = file.open()) {
-      String element = record != null ? Wanted.fold(record.replaceFirst(".*[:/]", "")) : detect();
+    try (BoundedReader text = file.open()) {
+      String element =
+          record != null ? WantedColumns.fold(record.replaceFirst(".*[:/]", "")) : detect();
       XMLStreamReader xml = parser(text);
       int others = 0;
       boolean otherText = false;
       while (xml.hasNext()) {
         text.renew(line(xml));
-        if (next(xml) == START_ELEMENT && Wanted.fold(xml.getLocalName()).equals(element)) {
+        if (next(xml) == START_ELEMENT && WantedColumns.fold(xml.getLocalName()).equals(element)) {
           record(xml, cells, sink);
         } else if (xml.isStartElement()) {
           others = Math.min(2, others + 1);
@@ -73,7 +74,7 @@ final class XmlRecords implements Records {
       }
       // Only a bare root is a table without rows. Anything else may be another document altogether.
       if (cells.isEmpty() && (others > 1 || otherText)) {
-        throw new BadFile(
+        throw new BadFileException(
             0,
             (element == null
                     ? "no element in it has the table's columns"
@@ -85,7 +86,7 @@ final class XmlRecords implements Records {
         throw cause;
       }
       String problem = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new BadFile(
+      throw new BadFileException(
           e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getLineNumber()),
           "it is not valid XML, or is past a limit: "
               + StringUtils.abbreviate(StringUtils.stripEnd(problem, "."), 300)
@@ -106,16 +107,16 @@ final class XmlRecords implements Records {
             fields.computeIfAbsent(element, unused -> new HashSet<>()).add(name);
           }
         };
-    try (Rationed text = file.open()) {
+    try (BoundedReader text = file.open()) {
       Deque<String> open = new ArrayDeque<>();
       for (XMLStreamReader xml = parser(text); xml.hasNext(); text.renew(line(xml))) {
         if (next(xml) == START_ELEMENT) {
-          String element = Wanted.fold(xml.getLocalName());
+          String element = WantedColumns.fold(xml.getLocalName());
           if (!open.isEmpty()) {
             note.accept(open.getFirst(), element);
           }
           for (int i = 0; i < xml.getAttributeCount(); i++) {
-            note.accept(element, Wanted.fold(xml.getAttributeLocalName(i)));
+            note.accept(element, WantedColumns.fold(xml.getAttributeLocalName(i)));
           }
           open.push(element);
         } else if (xml.isEndElement()) {
@@ -123,7 +124,7 @@ final class XmlRecords implements Records {
         }
       }
     }
-    return Candidates.best(fields, 0);
+    return RecordCandidates.best(fields, 0);
   }
 
   private void record(XMLStreamReader xml, NamedCells cells, Sink sink)
@@ -132,7 +133,7 @@ final class XmlRecords implements Records {
     String element = xml.getLocalName();
     for (int i = 0; i < xml.getAttributeCount(); i++) {
       if (cells.wants(xml.getAttributeLocalName(i))) {
-        cells.put(xml.getAttributeLocalName(i), Cell.of(xml.getAttributeValue(i)), line);
+        cells.put(xml.getAttributeLocalName(i), FileCell.of(xml.getAttributeValue(i)), line);
       }
     }
     StringBuilder own = new StringBuilder();
@@ -142,24 +143,25 @@ final class XmlRecords implements Records {
       } else if (xml.isStartElement()) {
         String name = xml.getLocalName();
         if (cells.wants(name)) {
-          cells.put(name, Cell.of(content(xml)), line(xml));
+          cells.put(name, FileCell.of(content(xml)), line(xml));
         } else {
           skip(xml, element);
         }
       }
     }
     if (!StringUtils.isBlank(own) && cells.wants(element)) {
-      cells.put(element, Cell.of(withoutIndent(own.toString())), line);
+      cells.put(element, FileCell.of(withoutIndent(own.toString())), line);
     }
     cells.emit(line, sink);
   }
 
-  private String content(XMLStreamReader xml) throws XMLStreamException, BadFile {
+  private String content(XMLStreamReader xml) throws XMLStreamException, BadFileException {
     String name = xml.getLocalName();
     StringBuilder text = new StringBuilder();
     while (next(xml) != END_ELEMENT) {
       if (xml.isStartElement()) {
-        throw new BadFile(line(xml), "<" + name + "> holds elements, and a column must hold text.");
+        throw new BadFileException(
+            line(xml), "<" + name + "> holds elements, and a column must hold text.");
       } else if (xml.isCharacters()) {
         text.append(xml.getText());
       }
@@ -167,10 +169,11 @@ final class XmlRecords implements Records {
     return withoutIndent(text.toString());
   }
 
-  private void skip(XMLStreamReader xml, String element) throws XMLStreamException, BadFile {
+  private void skip(XMLStreamReader xml, String element)
+      throws XMLStreamException, BadFileException {
     for (int depth = 0; xml.isStartElement() || !xml.isEndElement() || depth > 1; next(xml)) {
       if (xml.isStartElement() && xml.getLocalName().equals(element)) {
-        throw new BadFile(
+        throw new BadFileException(
             line(xml), "one <" + element + "> is inside another. Rows must not be nested.");
       }
       depth += xml.isStartElement() ? 1 : xml.isEndElement() ? -1 : 0;
@@ -184,7 +187,7 @@ final class XmlRecords implements Records {
         : text;
   }
 
-  private int next(XMLStreamReader xml) throws XMLStreamException, BadFile {
+  private int next(XMLStreamReader xml) throws XMLStreamException, BadFileException {
     int event = xml.next();
     if (event == START_ELEMENT) {
       meet(xml.getPrefix(), xml.getLocalName());
@@ -200,12 +203,12 @@ final class XmlRecords implements Records {
     return event;
   }
 
-  private void meet(@Nullable String... names) throws BadFile {
+  private void meet(@Nullable String... names) throws BadFileException {
     for (String name : names) {
       nameChars += name != null && met.add(name) ? name.length() : 0;
     }
     if (nameChars > MOST_NAME_CHARS) {
-      throw new BadFile(
+      throw new BadFileException(
           0, "its different tag names are longer than the limit of 1 Mi characters in all.");
     }
   }
@@ -214,7 +217,7 @@ final class XmlRecords implements Records {
     return xml.getLocation().getLineNumber();
   }
 
-  private static XMLStreamReader parser(Rationed text) throws XMLStreamException {
+  private static XMLStreamReader parser(BoundedReader text) throws XMLStreamException {
     return factory().createXMLStreamReader(text);
   }
 
@@ -226,8 +229,8 @@ final class XmlRecords implements Records {
     factory.setProperty(XMLInputFactory.IS_COALESCING, true);
     factory.setProperty("com.ctc.wstx.lazyParsing", false);
     factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, MAX_NESTING);
-    factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Rationed.MAX_RECORD_CHARS);
-    factory.setProperty(WstxInputProperties.P_MAX_TEXT_LENGTH, Rationed.MAX_RECORD_CHARS);
+    factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, BoundedReader.MAX_RECORD_CHARS);
+    factory.setProperty(WstxInputProperties.P_MAX_TEXT_LENGTH, BoundedReader.MAX_RECORD_CHARS);
     return factory;
   }
 }

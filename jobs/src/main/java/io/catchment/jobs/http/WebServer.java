@@ -2,7 +2,7 @@ package io.catchment.jobs.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.net.URI;
 import org.eclipse.jetty.server.Handler;
@@ -30,7 +30,7 @@ public final class WebServer implements AutoCloseable {
   /** Port 0 takes any that is free. */
   public static WebServer start(String host, int port, Handler handler) {
     if (port < 0 || port > LAST_PORT) {
-      throw new Mistake("--port is from 0 to " + LAST_PORT + ", not " + port + ".");
+      throw new UserException("--port is from 0 to " + LAST_PORT + ", not " + port + ".");
     }
     Server server = new Server(new QueuedThreadPool(THREADS));
     HttpConfiguration http = new HttpConfiguration();
@@ -42,7 +42,7 @@ public final class WebServer implements AutoCloseable {
       connector.open();
     } catch (IOException e) {
       String reason = requireNonNullElse(e.getCause(), e).getMessage();
-      throw new Mistake(
+      throw new UserException(
           "cannot listen on %s:%d: %s. Choose another --port or address."
               .formatted(host, port, requireNonNullElse(reason, "there is no such address")));
     }

@@ -1,7 +1,11 @@
 package io.catchment.jobs.intake;
 
-import io.catchment.jobs.input.Arrival.Event;
-import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.jobs.input.InputRecord.Event;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.FieldNames;
+import io.catchment.jobs.intake.envelope.RowImage;
+import io.catchment.jobs.intake.value.ColumnReader;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -121,7 +125,7 @@ final class BagIntake extends TableIntake {
     outflow.send(new RowEvent.Add(origin.shardOf(key), key, row));
   }
 
-  private void remove(Image old, Origin origin, @Nullable Row complaint) {
+  private void remove(RowImage old, Origin origin, @Nullable Row complaint) {
     Row key = identity(old);
     outflow.send(new RowEvent.Remove(origin.shardOf(key), key, complaint));
   }
@@ -143,7 +147,7 @@ final class BagIntake extends TableIntake {
   }
 
   /** A stored format. Columns that are not in use are not validated, so a bad value counts too. */
-  private Row identity(Image image) {
+  private Row identity(RowImage image) {
     bad.clear();
     writer.truncate(0);
     for (int position = 0; position < columns.size(); position++) {

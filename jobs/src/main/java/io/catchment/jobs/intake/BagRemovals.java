@@ -1,6 +1,6 @@
 package io.catchment.jobs.intake;
 
-import io.catchment.jobs.intake.Routes.Route;
+import io.catchment.jobs.intake.EventRoutes.Route;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.jobs.intake.registry.TableScope;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package io.catchment.jobs.intake;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.catchment.jobs.intake.envelope.Envelope;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;

@@ -39,7 +39,7 @@ final class InheritedOrigins {
   /** Takes a finding of {@link ServerCensus}. */
   void addCounted(Row physical) {
     tables.add(Row.NULL.concat(physical));
-    if (Routes.serverOf(physical) != null) {
+    if (EventRoutes.serverOf(physical) != null) {
       claims(physical);
     }
   }
@@ -53,8 +53,8 @@ final class InheritedOrigins {
   }
 
   private boolean claims(Row physical) {
-    String server = requireNonNull(Routes.serverOf(physical));
-    Row table = Routes.encode(requireNonNull(Routes.decode(physical)), null);
+    String server = requireNonNull(EventRoutes.serverOf(physical));
+    Row table = EventRoutes.encode(requireNonNull(EventRoutes.decode(physical)), null);
     return servers.computeIfAbsent(table, unclaimed -> server).equals(server);
   }
 

@@ -2,11 +2,14 @@ package io.catchment.jobs.intake;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.intake.Envelope.Op;
-import io.catchment.jobs.intake.Routes.Route;
+import io.catchment.jobs.intake.EventRoutes.Route;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.FieldNames;
+import io.catchment.jobs.intake.envelope.SnapshotMark;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PhysicalTable;
@@ -61,7 +64,7 @@ public final class Intake {
   private final Envelope envelope;
   private final List<TableIntake> tables = new ArrayList<>();
   private final InheritedOrigins inherited = new InheritedOrigins();
-  private final Routes routes;
+  private final EventRoutes routes;
   private final IntakeClock clock = new IntakeClock();
   private final OriginActivity activity = new OriginActivity();
   private final BagSnapshots bags = new BagSnapshots();
@@ -90,7 +93,7 @@ public final class Intake {
     this.input = input;
     this.listener = listener;
     this.envelope = Envelope.of(input.events().format(), names);
-    this.routes = new Routes(input, tables, inherited);
+    this.routes = new EventRoutes(input, tables, inherited);
     this.producer =
         input.hasProducer() ? new ProducerNotes(input, routes, clock, this::note) : null;
     if (input.source().contains("{host}")) {
@@ -98,7 +101,7 @@ public final class Intake {
     }
   }
 
-  public void accept(Arrival.Event event) {
+  public void accept(InputRecord.Event event) {
     byte[] value = event.value();
     if (value == null) {
       // With a new key, it follows a delete that has handed the row over.
@@ -157,7 +160,7 @@ public final class Intake {
   }
 
   /** Stamps a producer's event, and notes what it says beyond its row. */
-  private void observe(ProducerNotes producer, Op op, Arrival.Event event, List<Route> found) {
+  private void observe(ProducerNotes producer, Op op, InputRecord.Event event, List<Route> found) {
     SnapshotMark mark = op == Op.READ ? envelope.snapshotMark() : SnapshotMark.NONE;
     long time = mark == SnapshotMark.NONE ? clock.of(event.time()) : clock.afterAllBefore(event);
     if (mark.begins() || mark.ends()) {
@@ -197,8 +200,8 @@ public final class Intake {
     }
   }
 
-  public void accept(Arrival.Flawed flawed) {
-    Arrival.Event event = flawed.event();
+  public void accept(InputRecord.Flawed flawed) {
+    InputRecord.Event event = flawed.event();
     Op op = envelope.parse(requireNonNull(event.value()));
     for (Route route : routes.of(event.channel(), envelope.physicalTable())) {
       stamp(route);
@@ -206,12 +209,12 @@ public final class Intake {
     }
   }
 
-  public void accept(Arrival.Unreadable event) {
+  public void accept(InputRecord.Unreadable event) {
     reject(event.channel().position(event.offset()), event.reason(), null);
     removeByKey(event.channel(), event.key(), Role.CHANGE, event.time());
   }
 
-  public void accept(Arrival.Resync resync) {
+  public void accept(InputRecord.Resync resync) {
     for (Route route : routes.of(resync.channel(), resync.table())) {
       String key = route.origin().known().key();
       if (resync.ends()) {

@@ -1,6 +1,6 @@
 package io.catchment.jobs.intake;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 
 /**
  * The time by which rows are stamped. An event from Kafka brings its own. Any other input is one
@@ -14,7 +14,7 @@ final class IntakeClock {
     return sent == 0 ? now : sent;
   }
 
-  long afterAllBefore(Arrival.Event event) {
+  long afterAllBefore(InputRecord.Event event) {
     return event.time() == 0 ? tick() : event.time();
   }
 

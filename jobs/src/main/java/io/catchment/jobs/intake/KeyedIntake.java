@@ -1,7 +1,11 @@
 package io.catchment.jobs.intake;
 
-import io.catchment.jobs.input.Arrival.Event;
-import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.jobs.input.InputRecord.Event;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.FieldNames;
+import io.catchment.jobs.intake.envelope.RecordKey;
+import io.catchment.jobs.intake.envelope.RowImage;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -147,14 +151,14 @@ final class KeyedIntake extends TableIntake {
   }
 
   /** Takes back the marker of a row that was rejected for its key. */
-  private void unmark(Image old, Origin origin) {
+  private void unmark(RowImage old, Origin origin) {
     Row key = standInKey(old);
     if (key != null) {
       outflow.send(new RowEvent.Delete(origin.shardOf(key), key));
     }
   }
 
-  private @Nullable Row standInKey(Image image) {
+  private @Nullable Row standInKey(RowImage image) {
     return comparesVersions ? null : decoder.standInKey(image);
   }
 
@@ -177,12 +181,12 @@ final class KeyedIntake extends TableIntake {
     return tallies.of(row.source()).isNeeded();
   }
 
-  private @Nullable Identity identify(Image image, Event event, Origin origin) {
+  private @Nullable Identity identify(RowImage image, Event event, Origin origin) {
     Identity row = identify(image, origin);
     return row != null ? row : identify(event.key(), origin);
   }
 
-  private @Nullable Identity identify(Image image, Origin origin) {
+  private @Nullable Identity identify(RowImage image, Origin origin) {
     Row key = decoder.keyIfReadable(image);
     return key == null
         ? null

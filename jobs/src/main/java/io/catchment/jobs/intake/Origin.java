@@ -5,12 +5,12 @@ import io.catchment.jobs.input.FilePlaceholders;
 import io.catchment.jobs.intake.registry.KnownOrigin;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.jobs.intake.registry.TableScope;
-import io.catchment.schemas.pipeline.FileConnector;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.MySqlConnector;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Origin {
   private final KnownOrigin known;
   private final @Nullable String topic;
-  private final Shards shards;
+  private final OriginShards shards;
   private final Row source;
   private final Supplier<ProblemReport> report;
   private boolean introduced;
@@ -58,7 +58,8 @@ final class Origin {
                 : folded + at + (byChannel ? "@" + sourceName : within(input, channel, physical)));
     boolean wholeRows = input.wholeRows() || !input.events().format().isDebezium() || table.isBag();
     String label = label(input, physical, channel) + at;
-    this.shards = new Shards(name, wholeRows || !hasLargeValues(table) ? Shards.SPREAD : 1);
+    this.shards =
+        new OriginShards(name, wholeRows || !hasLargeValues(table) ? OriginShards.SPREAD : 1);
     this.source = Row.of(sourceName);
     this.report = () -> ProblemReport.ofRejectedRows(input, table, physical, channel).at(label);
     this.topic = channel.topic();

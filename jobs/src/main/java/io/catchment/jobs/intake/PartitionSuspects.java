@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
 import io.catchment.jobs.intake.registry.HistoryGap;
 import io.catchment.jobs.intake.registry.HistoryGap.Cause;
 import io.catchment.schemas.pipeline.Input;
@@ -35,10 +36,10 @@ final class PartitionSuspects {
   private record Parent(Table table, PhysicalTable physical) {}
 
   private final Input input;
-  private final Routes routes;
+  private final EventRoutes routes;
   private final Map<Row, List<Parent>> parents = new HashMap<>();
 
-  PartitionSuspects(Input input, Routes routes) {
+  PartitionSuspects(Input input, EventRoutes routes) {
     this.input = input;
     this.routes = routes;
   }
@@ -58,7 +59,7 @@ final class PartitionSuspects {
   /** The gaps that a suspect event would leave. */
   Stream<HistoryGap> gaps(Op op, Envelope envelope, Channel channel, long time) {
     Row name = envelope.physicalTable();
-    String server = Routes.serverOf(name);
+    String server = EventRoutes.serverOf(name);
     return requireNonNull(parents.get(name)).stream()
         .map(
             parent ->
@@ -75,7 +76,7 @@ final class PartitionSuspects {
   }
 
   private List<Parent> findParents(Envelope envelope, Row name) {
-    PhysicalTable child = Routes.decode(name);
+    PhysicalTable child = EventRoutes.decode(name);
     if (child == null || !List.of("postgresql", "").contains(envelope.connector())) {
       return List.of();
     }

@@ -2,10 +2,13 @@ package io.catchment.jobs.intake;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.intake.Envelope.Op;
-import io.catchment.jobs.intake.Routes.Route;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.intake.EventRoutes.Route;
+import io.catchment.jobs.intake.envelope.DebeziumEnvelope;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.SnapshotMark;
 import io.catchment.jobs.intake.registry.HistoryGap;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.jobs.intake.registry.TableScope;
@@ -39,7 +42,7 @@ final class ProducerNotes {
 
   private boolean inherits;
 
-  ProducerNotes(Input input, Routes routes, IntakeClock clock, Consumer<OriginNote> notes) {
+  ProducerNotes(Input input, EventRoutes routes, IntakeClock clock, Consumer<OriginNote> notes) {
     this.input = input;
     this.notes = notes;
     this.clock = clock;
@@ -49,12 +52,12 @@ final class ProducerNotes {
     this.numbers = input.events().isOrdered() ? new EventNumbers(input.events().orderBy()) : null;
   }
 
-  void schemaEvent(Envelope envelope, Arrival.Event event) {
+  void schemaEvent(Envelope envelope, InputRecord.Event event) {
     schemaEvents.accept(envelope, event, clock.afterAllBefore(event));
   }
 
   /** Takes an event that feeds no table. */
-  void passedOver(Op op, Envelope envelope, Arrival.Event event) {
+  void passedOver(Op op, Envelope envelope, InputRecord.Event event) {
     if (partitions.isSuspect(envelope)) {
       partitions
           .gaps(op, envelope, event.channel(), clock.afterAllBefore(event))
@@ -63,7 +66,7 @@ final class ProducerNotes {
   }
 
   /** Takes an update or delete. */
-  void oldRow(Op op, Envelope change, Arrival.Event event, Route route, long time) {
+  void oldRow(Op op, Envelope change, InputRecord.Event event, Route route, long time) {
     if (change instanceof DebeziumEnvelope) {
       identities.check(op, change, event, route, time + 1).ifPresent(this::add);
     }
@@ -118,8 +121,8 @@ final class ProducerNotes {
   private TableScope scope(Envelope row, Channel channel) {
     Row name = row.physicalTable();
     return Origin.scope(
-        requireNonNullElse(Routes.decode(name), new PhysicalTable(null, null, "")),
-        Routes.serverOf(name),
+        requireNonNullElse(EventRoutes.decode(name), new PhysicalTable(null, null, "")),
+        EventRoutes.serverOf(name),
         Origin.isNamedByChannel(input) ? channel : null);
   }
 

@@ -28,7 +28,7 @@ public record Rejection(
     payload = payload == null ? null : cut(payload, LONGEST_PAYLOAD);
   }
 
-  static String payloadOf(byte[] event, int from, int to) {
+  public static String payloadOf(byte[] event, int from, int to) {
     return new String(event, from, Math.min(to - from, 4 * LONGEST_PAYLOAD), UTF_8);
   }
 

@@ -1,9 +1,11 @@
 package io.catchment.jobs.intake;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.intake.Envelope.Op;
-import io.catchment.jobs.intake.Routes.Route;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.intake.EventRoutes.Route;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.EventJson;
 import io.catchment.jobs.intake.registry.HistoryGap;
 import io.catchment.jobs.intake.registry.HistoryGap.Cause;
 import io.catchment.schemas.pipeline.Input;
@@ -42,7 +44,8 @@ final class ReplicaIdentities {
   }
 
   /** The gap that an update or delete leaves, if its old key cannot be trusted. */
-  Optional<HistoryGap> check(Op op, Envelope change, Arrival.Event event, Route route, long time) {
+  Optional<HistoryGap> check(
+      Op op, Envelope change, InputRecord.Event event, Route route, long time) {
     boolean postgres = change.connector().equals("postgresql");
     if (route.table().table().isBag() || (!postgres && event.key() == null)) {
       return Optional.empty();

@@ -2,6 +2,9 @@ package io.catchment.jobs.intake;
 
 import static java.util.Objects.requireNonNull;
 
+import io.catchment.jobs.intake.envelope.FieldNames;
+import io.catchment.jobs.intake.envelope.RowImage;
+import io.catchment.jobs.intake.value.ColumnReader;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.Table;
 import io.catchment.schemas.plan.TablePlan;
@@ -59,8 +62,8 @@ final class RowDecoder {
     return key.size() == 1 ? feed.fieldOf(key.get(0).name()) : "";
   }
 
-  /** The row's source as a row of one field, or {@link Tallies#UNKNOWN}. */
-  Row source(Image image, Origin origin) {
+  /** The row's source as a row of one field, or {@link SourceCounts#UNKNOWN}. */
+  Row source(RowImage image, Origin origin) {
     if (source == null) {
       return origin.source();
     }
@@ -72,7 +75,7 @@ final class RowDecoder {
     }
   }
 
-  Row key(Image image) {
+  Row key(RowImage image) {
     writer.truncate(0);
     for (ColumnReader column : key) {
       if (column.isUnchanged(image) || !column.readKey(image, writer)) {
@@ -89,11 +92,11 @@ final class RowDecoder {
   }
 
   /** The key's values as they are written; empty for one that is NULL or missing. */
-  Stream<String> keyTexts(Image image) {
+  Stream<String> keyTexts(RowImage image) {
     return key.stream().map(column -> column.isNull(image) ? "" : column.written(image));
   }
 
-  @Nullable Row keyIfReadable(Image image) {
+  @Nullable Row keyIfReadable(RowImage image) {
     try {
       return image.isPresent() ? key(image) : null;
     } catch (BadValue e) {
@@ -104,9 +107,9 @@ final class RowDecoder {
   /**
    * What stands for a key that cannot be read, so that its row can be counted as missing; null if
    * the image lacks a part of it. No real key starts with NULL, and one as long as this leaves the
-   * mirror's ceilings alone. A stored format.
+   * mirror's high-water marks alone. A stored format.
    */
-  @Nullable Row standInKey(Image image) {
+  @Nullable Row standInKey(RowImage image) {
     if (!image.isPresent()
         || key.stream().anyMatch(column -> column.isMissing(image) || column.isUnchanged(image))) {
       return null;
@@ -124,7 +127,7 @@ final class RowDecoder {
   }
 
   /** The columns in use. Those left out as unchanged are NULL, and their positions are set. */
-  Row row(Image image, Origin origin, BitSet unchanged) {
+  Row row(RowImage image, Origin origin, BitSet unchanged) {
     if (source != null && source.isNull(image)) {
       throw new BadValue(
           "the source column \""
@@ -156,16 +159,16 @@ final class RowDecoder {
   }
 
   /** As {@link #row}, with NULL for each column that cannot be read. Empty if there is no row. */
-  Row readable(Image image, Origin origin) {
+  Row readable(RowImage image, Origin origin) {
     return readable(image, origin, column -> true);
   }
 
   /** As {@link #readable}, with NULL for each column outside the key too. */
-  Row onlyKey(Image image, Origin origin) {
+  Row onlyKey(RowImage image, Origin origin) {
     return readable(image, origin, key::contains);
   }
 
-  private Row readable(Image image, Origin origin, Predicate<ColumnReader> believed) {
+  private Row readable(RowImage image, Origin origin, Predicate<ColumnReader> believed) {
     writer.truncate(0);
     for (int position = 0; position < fields.length && image.isPresent(); position++) {
       ColumnReader column = fields[position];

@@ -3,7 +3,9 @@ package io.catchment.jobs.intake;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.SnapshotMark;
 import io.catchment.jobs.intake.registry.HistoryGap;
 import io.catchment.jobs.intake.registry.HistoryGap.Cause;
 import io.catchment.jobs.intake.registry.OriginNote;
@@ -49,17 +51,17 @@ final class SchemaEvents {
       pattern("\\b(?:WITH\\s++TABLE|RENAME(?:\\s++(?:TO|AS))?)\\b");
 
   private final Input input;
-  private final Routes routes;
+  private final EventRoutes routes;
   private final Consumer<OriginNote> notes;
 
-  SchemaEvents(Input input, Routes routes, Consumer<OriginNote> notes) {
+  SchemaEvents(Input input, EventRoutes routes, Consumer<OriginNote> notes) {
     this.input = input;
     this.routes = routes;
     this.notes = notes;
   }
 
   /** Takes the envelope's current event. */
-  void accept(Envelope envelope, Arrival.Event event, long time) {
+  void accept(Envelope envelope, InputRecord.Event event, long time) {
     if (envelope.snapshotMark() != SnapshotMark.NONE) {
       return; // a snapshot begins by dropping each table, but only in the producer's own catalog
     }
@@ -75,7 +77,7 @@ final class SchemaEvents {
       text = "DROP TABLE \"" + table + '"';
     }
     text = NO_CODE.matcher(StringUtils.left(text, LONGEST_STATEMENT)).replaceAll(" ").strip();
-    new Definition(text, home, Routes.serverOf(named), event, time).note();
+    new Definition(text, home, EventRoutes.serverOf(named), event, time).note();
   }
 
   /** One statement, and where its names are if they do not say. */
@@ -84,11 +86,15 @@ final class SchemaEvents {
     private final String quote;
     private final PhysicalTable home;
     private final @Nullable String server;
-    private final Arrival.Event event;
+    private final InputRecord.Event event;
     private final long time;
 
     Definition(
-        String text, PhysicalTable home, @Nullable String server, Arrival.Event event, long time) {
+        String text,
+        PhysicalTable home,
+        @Nullable String server,
+        InputRecord.Event event,
+        long time) {
       this.text = text;
       this.quote = Rejection.cut(StringUtils.normalizeSpace(text), LONGEST_QUOTE);
       this.home = home;

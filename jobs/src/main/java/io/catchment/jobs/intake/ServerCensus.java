@@ -2,8 +2,10 @@ package io.catchment.jobs.intake;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.intake.Envelope.Op;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.FieldNames;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.rows.Row;
@@ -21,7 +23,7 @@ import java.util.function.Consumer;
  * Finds which servers wrote which physical tables in the part of a changelog that format 3 has
  * read. That format did not tell servers apart, so its rows are right only if each table had one.
  */
-public final class ServerCensus implements Consumer<Arrival> {
+public final class ServerCensus implements Consumer<InputRecord> {
   private final Input input;
   private final Envelope envelope;
   private final Set<Row> written = new LinkedHashSet<>();
@@ -32,8 +34,8 @@ public final class ServerCensus implements Consumer<Arrival> {
   }
 
   @Override
-  public void accept(Arrival arrival) {
-    if (arrival instanceof Arrival.Event event && event.value() != null) {
+  public void accept(InputRecord inputRecord) {
+    if (inputRecord instanceof InputRecord.Event event && event.value() != null) {
       try {
         Op op = envelope.parse(event.value());
         if (op != Op.NONE && op != Op.SCHEMA) {
@@ -49,10 +51,10 @@ public final class ServerCensus implements Consumer<Arrival> {
   public List<Row> tables() {
     List<Row> fed = new ArrayList<>();
     for (Row name : written) {
-      PhysicalTable table = Routes.decode(name);
+      PhysicalTable table = EventRoutes.decode(name);
       if (table != null
           && input.feeds().stream().anyMatch(feed -> feed.physical().matches(table))) {
-        fed.add(Routes.encode(table, Routes.serverOf(name)));
+        fed.add(EventRoutes.encode(table, EventRoutes.serverOf(name)));
       }
     }
     return fed.stream().distinct().toList();
@@ -62,8 +64,8 @@ public final class ServerCensus implements Consumer<Arrival> {
   public Optional<String> mixed() {
     Map<PhysicalTable, String> servers = new HashMap<>();
     for (Row name : tables()) {
-      PhysicalTable table = requireNonNull(Routes.decode(name));
-      String server = Routes.serverOf(name);
+      PhysicalTable table = requireNonNull(EventRoutes.decode(name));
+      String server = EventRoutes.serverOf(name);
       String other = server == null ? null : servers.putIfAbsent(table, server);
       if (other != null) {
         return Optional.of(

@@ -1,11 +1,13 @@
 package io.catchment.jobs.intake;
 
-import io.catchment.jobs.input.Arrival.Event;
-import io.catchment.jobs.intake.Envelope.Op;
-import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.jobs.input.InputRecord.Event;
+import io.catchment.jobs.intake.envelope.Envelope;
+import io.catchment.jobs.intake.envelope.Envelope.Op;
+import io.catchment.jobs.intake.envelope.FieldNames;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.JdbcConnector;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.BadValue;
@@ -22,8 +24,8 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
   final TablePlan plan;
   final Table table;
   final RowDecoder decoder;
-  final Tallies tallies;
-  final Outflow outflow;
+  final SourceCounts tallies;
+  final MirrorOutput outflow;
 
   /** The positions that the last {@link #row} left out as unchanged. */
   final BitSet unchanged = new BitSet();
@@ -33,7 +35,7 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
 
   private final Input input;
   private final Intake.Listener listener;
-  private final Rules rules;
+  private final RowRules rules;
 
   TableIntake(Input input, TablePlan plan, FieldNames names, Intake.Listener listener) {
     Consumer<String> warnings = text -> listener.warn(input.place().say(text));
@@ -46,9 +48,9 @@ abstract sealed class TableIntake permits KeyedIntake, BagIntake {
     this.table = plan.table();
     this.listener = listener;
     this.decoder = new RowDecoder(input, plan, names, warnings);
-    this.rules = new Rules(plan);
-    this.tallies = new Tallies(plan, listener);
-    this.outflow = new Outflow(table, input.events().orderBy(), listener, warnings);
+    this.rules = new RowRules(plan);
+    this.tallies = new SourceCounts(plan, listener);
+    this.outflow = new MirrorOutput(table, input.events().orderBy(), listener, warnings);
   }
 
   final Table table() {

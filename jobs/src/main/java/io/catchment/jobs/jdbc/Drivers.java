@@ -1,7 +1,7 @@
 package io.catchment.jobs.jdbc;
 
-import io.catchment.schemas.pipeline.JdbcAccess;
 import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.pipeline.connector.JdbcAccess;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -29,7 +29,7 @@ public final class Drivers {
     String url = database.jdbcUrl();
     var properties = new Properties();
     properties.putAll(database.properties().reveal());
-    properties.putAll(Product.of(url).properties());
+    properties.putAll(DatabaseProduct.of(url).properties());
     properties.putAll(instead);
     if (!database.user().isEmpty()) {
       properties.put("user", database.user());

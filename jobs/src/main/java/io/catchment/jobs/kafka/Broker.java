@@ -1,8 +1,8 @@
 package io.catchment.jobs.kafka;
 
 import io.catchment.schemas.pipeline.ClientProperties;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
+import io.catchment.schemas.pipeline.UserException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -26,9 +26,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * A Kafka cluster as a pipeline file names it. Turns what its clients throw into a {@link Mistake}.
+ * A Kafka cluster as a pipeline file names it. Turns what its clients throw into a {@link
+ * UserException}.
  */
-public record Broker(String servers, ClientProperties properties, Place place) {
+public record Broker(String servers, ClientProperties properties, FilePlace place) {
   public static final Duration POLL = Duration.ofMillis(100);
 
   private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -191,7 +192,7 @@ public record Broker(String servers, ClientProperties properties, Place place) {
   }
 
   /** What to tell the user about the failure of a client. */
-  public Mistake mistake(Exception failure) {
-    return new Diagnosis(this, failure).mistake();
+  public UserException mistake(Exception failure) {
+    return new KafkaDiagnosis(this, failure).mistake();
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.json.Json;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.Registry;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.Registry;
 import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -32,8 +32,8 @@ import org.apache.avro.Schema;
 /**
  * A client of a schema registry with Confluent's API. Not thread-safe.
  *
- * <p>Trouble that may pass is an {@link IOException}, and a refusal is a {@link Mistake}. Neither
- * says anything about the record whose schema was asked for.
+ * <p>Trouble that may pass is an {@link IOException}, and a refusal is a {@link UserException}.
+ * Neither says anything about the record whose schema was asked for.
  */
 public final class SchemaRegistry {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -55,7 +55,7 @@ public final class SchemaRegistry {
     this.registry = registry;
   }
 
-  /** Throws a {@link Mistake} unless the registry answers and accepts the credentials. */
+  /** Throws a {@link UserException} unless the registry answers and accepts the credentials. */
   public void check() {
     try {
       get("/schemas/ids/1");
@@ -215,12 +215,12 @@ public final class SchemaRegistry {
   }
 
   /** A fault of this registry that the user must put right. */
-  public Mistake mistake(String problem) {
+  public UserException mistake(String problem) {
     return registry.place().mistake(about(problem));
   }
 
-  private Mistake outage(IOException e) {
-    return NoAnswer.behind(
+  private UserException outage(IOException e) {
+    return NoAnswerException.behind(
         registry.place().mistake(e.getMessage() + ". Check \"schema_registry\"."));
   }
 

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.json.Json;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ record DeliveryPosition(
     try {
       JsonNode saved = Json.MAPPER.readTree(Files.readAllBytes(file));
       if (saved.path("format").asInt() > FORMAT) {
-        throw new Mistake(file + " has a format that needs a newer Catchment.");
+        throw new UserException(file + " has a format that needs a newer Catchment.");
       } else if (saved.path("format").asInt() == FORMAT && saved.hasNonNull("time")) {
         return Json.MAPPER
             .reader()
@@ -50,8 +50,8 @@ record DeliveryPosition(
     throw damaged(file);
   }
 
-  private static Mistake damaged(Path file) {
-    return new Mistake(file + " is damaged. Remove it, and all that is open is sent again.");
+  private static UserException damaged(Path file) {
+    return new UserException(file + " is damaged. Remove it, and all that is open is sent again.");
   }
 
   DeliveryPosition begin(long epoch, String closed) {

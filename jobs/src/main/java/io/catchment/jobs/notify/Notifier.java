@@ -1,10 +1,10 @@
 package io.catchment.jobs.notify;
 
-import io.catchment.jobs.kafka.NoAnswer;
+import io.catchment.jobs.kafka.NoAnswerException;
 import io.catchment.jobs.output.LockFile;
-import io.catchment.jobs.output.Lockstep;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.LockstepReader;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import java.io.Closeable;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class Notifier {
   public record Delivery(long batches, long epoch, Optional<String> failure) {}
 
   private final String pipeline;
-  private final Outlet outlet;
+  private final OutputStore outputStore;
   private final Webhook webhook;
   private final SigningKey key;
   private final Path folder;
@@ -59,7 +59,7 @@ public final class Notifier {
   public Notifier(
       Plan plan, Webhook webhook, SigningKey key, Path folder, boolean once, Consumer<String> say) {
     this.pipeline = plan.pipeline().name();
-    this.outlet = Outlet.of(plan);
+    this.outputStore = OutputStore.of(plan);
     this.webhook = webhook;
     this.key = key;
     this.folder = folder;
@@ -72,15 +72,15 @@ public final class Notifier {
   public Delivery run() throws IOException, InterruptedException {
     try (Closeable lock =
         LockFile.take(folder, webhook.fingerprint() + ".lock")
-            .orElseThrow(() -> new Mistake("another notify is posting to this webhook."))) {
+            .orElseThrow(() -> new UserException("another notify is posting to this webhook."))) {
       position = DeliveryPosition.load(file);
       boolean again = true;
       while (again) {
-        try (Lockstep epochs = new Lockstep(outlet, UnsentRecords.STREAMS)) {
+        try (LockstepReader epochs = new LockstepReader(outputStore, UnsentRecords.STREAMS)) {
           follow(epochs);
           again = false;
-        } catch (Mistake mistake) {
-          if (!NoAnswer.caused(mistake)) {
+        } catch (UserException mistake) {
+          if (!NoAnswerException.caused(mistake)) {
             throw mistake;
           }
           again = awaitRetry(String.valueOf(mistake.getMessage()), Duration.ZERO);
@@ -95,19 +95,19 @@ public final class Notifier {
     stop.countDown();
   }
 
-  private void follow(Lockstep epochs) throws IOException, InterruptedException {
-    long published = outlet.lastEpoch();
+  private void follow(LockstepReader epochs) throws IOException, InterruptedException {
+    long published = outputStore.lastEpoch();
     if (published == 0 && once) {
-      throw new Mistake(
+      throw new UserException(
           "nothing has been published to "
-              + outlet.location()
+              + outputStore.location()
               + ". Run the pipeline first, or name its output with --out.");
     } else if (published < position.sending()) {
       throw fromAnotherOutput();
     }
     while (stop.getCount() > 0) {
       UnsentRecords unsent = new UnsentRecords(position.delivered() == 0);
-      Optional<Lockstep.Epoch> last = fill(unsent, epochs);
+      Optional<LockstepReader.Epoch> last = fill(unsent, epochs);
       recovered();
       if (last.isPresent() && !deliver(unsent, last.get())) {
         return;
@@ -120,11 +120,11 @@ public final class Notifier {
   }
 
   /** Adds epochs that have not arrived, and gives the last of them. */
-  private Optional<Lockstep.Epoch> fill(UnsentRecords unsent, Lockstep epochs)
+  private Optional<LockstepReader.Epoch> fill(UnsentRecords unsent, LockstepReader epochs)
       throws InterruptedException {
-    Optional<Lockstep.Epoch> last = Optional.empty();
+    Optional<LockstepReader.Epoch> last = Optional.empty();
     for (var next = epochs.next(); next.isPresent(); next = epochs.next()) {
-      Lockstep.Epoch epoch = next.get();
+      LockstepReader.Epoch epoch = next.get();
       boolean isMarked = epoch.number() == position.sending();
       if (isMarked && !epoch.time().toString().equals(position.time())) {
         throw fromAnotherOutput();
@@ -143,7 +143,7 @@ public final class Notifier {
   }
 
   /** Says whether all of it has arrived. */
-  private boolean deliver(UnsentRecords unsent, Lockstep.Epoch last)
+  private boolean deliver(UnsentRecords unsent, LockstepReader.Epoch last)
       throws IOException, InterruptedException {
     List<WebhookBatch> batches = unsent.batches(pipeline, last.number(), last.time());
     int arrived =
@@ -208,9 +208,9 @@ public final class Notifier {
     boolean unused = stop.await(length.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private Mistake fromAnotherOutput() {
-    return new Mistake(
+  private UserException fromAnotherOutput() {
+    return new UserException(
         "the webhook was told up to epoch %d of another output than %s. If the pipeline was started over, remove %s, and all that is open is sent."
-            .formatted(position.sending(), outlet.location(), file));
+            .formatted(position.sending(), outputStore.location(), file));
   }
 }

@@ -2,7 +2,7 @@ package io.catchment.jobs.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,11 +35,11 @@ public final class SigningKey {
               ? Base64.getDecoder().decode(secret.substring(BASE64_PREFIX.length()))
               : secret.getBytes(UTF_8);
       if (key.length == 0) {
-        throw new Mistake(place + " is empty. Give it the secret that signs the requests.");
+        throw new UserException(place + " is empty. Give it the secret that signs the requests.");
       }
       return new SigningKey(key);
     } catch (IllegalArgumentException e) {
-      throw new Mistake(place + " starts with " + BASE64_PREFIX + ", so base64 must follow.");
+      throw new UserException(place + " starts with " + BASE64_PREFIX + ", so base64 must follow.");
     }
   }
 

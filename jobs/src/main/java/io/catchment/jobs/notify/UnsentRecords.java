@@ -8,9 +8,9 @@ import static java.util.Comparator.nullsLast;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.Content;
-import io.catchment.jobs.output.HiddenCharacters;
-import io.catchment.jobs.output.Lockstep;
+import io.catchment.jobs.output.read.HiddenCharacters;
+import io.catchment.jobs.output.read.LockstepReader;
+import io.catchment.jobs.output.read.StreamContent;
 import io.catchment.schemas.plan.Streams;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,8 +52,8 @@ final class UnsentRecords {
   }
 
   private final boolean onlyOpen;
-  private final Content openMessages = new Content(Streams.INCOHERENCE);
-  private final Content openProblems = new Content(Streams.PROBLEMS);
+  private final StreamContent openMessages = new StreamContent(Streams.INCOHERENCE);
+  private final StreamContent openProblems = new StreamContent(Streams.PROBLEMS);
   private final List<JsonNode> messages = new ArrayList<>();
   private final List<JsonNode> problems = new ArrayList<>();
 
@@ -64,7 +64,7 @@ final class UnsentRecords {
     this.onlyOpen = onlyOpen;
   }
 
-  void add(Lockstep.Epoch epoch) {
+  void add(LockstepReader.Epoch epoch) {
     epoch.records(Streams.INCOHERENCE).forEach(onlyOpen ? openMessages::add : messages::add);
     epoch.records(Streams.PROBLEMS).forEach(onlyOpen ? openProblems::add : problems::add);
   }

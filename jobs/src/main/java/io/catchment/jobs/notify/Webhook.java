@@ -1,6 +1,6 @@
 package io.catchment.jobs.notify;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -40,13 +40,13 @@ public final class Webhook {
     try {
       this.url = HttpRequest.newBuilder(URI.create(url)).build().uri();
     } catch (IllegalArgumentException e) {
-      throw new Mistake("--webhook is a URL such as https://example.org/hooks/catchment.");
+      throw new UserException("--webhook is a URL such as https://example.org/hooks/catchment.");
     }
     if (this.url.getUserInfo() != null) {
-      throw new Mistake(
+      throw new UserException(
           "--webhook cannot have a user or password. Have the receiver check the signature.");
     } else if (this.url.getPort() > LAST_PORT) {
-      throw new Mistake("the port of --webhook is at most " + LAST_PORT + ".");
+      throw new UserException("the port of --webhook is at most " + LAST_PORT + ".");
     }
   }
 

@@ -11,11 +11,11 @@ import org.apache.avro.Schema;
  * Every Avro schema that a stream other than a view has been released with. A topic keeps records
  * of them all, and the single-object encoding needs the very schema that wrote each.
  */
-final class SchemaHistory {
+public final class SchemaHistory {
   private SchemaHistory() {}
 
   /** Oldest first, from the resources {@code history/<stream>/<1, 2, ...>.avsc}. */
-  static List<Schema> of(String stream) {
+  public static List<Schema> of(String stream) {
     List<Schema> versions = new ArrayList<>();
     while (true) {
       String name = "history/" + stream + "/" + (versions.size() + 1) + ".avsc";

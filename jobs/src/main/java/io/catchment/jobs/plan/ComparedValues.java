@@ -6,8 +6,8 @@ import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Feature.ColumnChoice;
 import io.catchment.schemas.pipeline.Feature.Holder;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Names;
-import io.catchment.schemas.pipeline.Place;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.Column;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what a feature compares, and where each holder has it. */
 final class ComparedValues {
   /** A holder's expression, and where to point if it is wrong. */
-  record Held(Expr expr, Place place) {}
+  record Held(Expr expr, FilePlace place) {}
 
   /**
    * @param column null for a feature's one value
@@ -165,7 +165,7 @@ final class ComparedValues {
   }
 
   /** Through SQL, so that a generated column is computed. */
-  static Sql named(Column column, Place place) {
+  static Sql named(Column column, FilePlace place) {
     return new Sql('"' + column.name().replace("\"", "\"\"") + '"', place);
   }
 }

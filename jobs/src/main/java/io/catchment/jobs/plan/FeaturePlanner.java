@@ -6,15 +6,17 @@ import io.catchment.jobs.expr.Casts;
 import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.plan.ComparedValues.Compared;
 import io.catchment.jobs.plan.ComparedValues.Held;
+import io.catchment.jobs.plan.levels.DeclaredConstraints;
+import io.catchment.jobs.plan.levels.QueryConstraints;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Feature.Decisions;
 import io.catchment.schemas.pipeline.Feature.Holder;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Pipeline;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
@@ -49,15 +51,19 @@ final class FeaturePlanner {
   private final Pipeline pipeline;
   private final List<ViewPlan> views;
   private final SqlReader sql;
-  private final Promises promises;
-  private final Scans scans;
+  private final DeclaredConstraints declaredConstraints;
+  private final ScanCollector scans;
 
   FeaturePlanner(
-      Pipeline pipeline, List<ViewPlan> views, SqlReader sql, Promises promises, Scans scans) {
+      Pipeline pipeline,
+      List<ViewPlan> views,
+      SqlReader sql,
+      DeclaredConstraints declaredConstraints,
+      ScanCollector scans) {
     this.pipeline = pipeline;
     this.views = views;
     this.sql = sql;
-    this.promises = promises;
+    this.declaredConstraints = declaredConstraints;
     this.scans = scans;
   }
 
@@ -112,13 +118,13 @@ final class FeaturePlanner {
   /** {@code compare} applies to each value whose type it can take, and must take some. */
   private static List<TypedValue> typed(Feature feature, List<Compared> values) {
     List<TypedValue> typed = new ArrayList<>();
-    List<Mistake> misfits = new ArrayList<>();
+    List<UserException> misfits = new ArrayList<>();
     for (Compared value : values) {
       ColumnType common = commonType(feature, value);
       Expr compare = null;
       try {
         compare = feature.compare() == null ? null : compare(feature.compare(), common);
-      } catch (Mistake misfit) {
+      } catch (UserException misfit) {
         misfits.add(misfit);
       }
       typed.add(new TypedValue(value, common, compare));
@@ -240,6 +246,7 @@ final class FeaturePlanner {
   private Expr needs(Holder holder, Table table, List<Expr> where) {
     Query.Mention mention = new Query.Mention(holder.name(), table, 0);
     Query query = new Query(List.of(mention), where, List.of(), List.of());
-    return new Constraints(promises.bind(query), scans, holder.place()).hasLevel(mention);
+    return new QueryConstraints(declaredConstraints.bind(query), scans, holder.place())
+        .hasLevel(mention);
   }
 }

@@ -1,5 +1,11 @@
 package io.catchment.jobs.plan;
 
+import io.catchment.jobs.plan.levels.ContributingRows;
+import io.catchment.jobs.plan.levels.DeclaredConstraints;
+import io.catchment.jobs.plan.levels.LevelPlanner;
+import io.catchment.jobs.plan.maintenance.MaintenancePlanner;
+import io.catchment.jobs.plan.maintenance.SourceTrace;
+import io.catchment.jobs.plan.maintenance.TracedRelation;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.schemas.pipeline.Table;
@@ -21,26 +27,28 @@ import java.util.Map;
 final class NarrowedPlanner {
   private final Plan whole;
   private final View view;
-  private final Promises promises;
-  private final Scans scans;
-  private final Stages stages;
-  private final Map<Relation.OfView, Traced> inner = new HashMap<>();
+  private final DeclaredConstraints declaredConstraints;
+  private final ScanCollector scans;
+  private final StepNumbers stages;
+  private final Map<Relation.OfView, TracedRelation> inner = new HashMap<>();
 
-  NarrowedPlanner(Plan whole, View view, Promises promises, Scans scans) {
+  NarrowedPlanner(
+      Plan whole, View view, DeclaredConstraints declaredConstraints, ScanCollector scans) {
     this.whole = whole;
     this.view = view;
-    this.promises = promises;
+    this.declaredConstraints = declaredConstraints;
     this.scans = scans;
-    this.stages = new Stages(view.name());
+    this.stages = new StepNumbers(view.name());
   }
 
   /** The narrowed view, and then a view of the input rows at each mention that can have any. */
   List<ViewPlan> plan(Query query) {
     View narrowed = named(view.name(), View.ALL_LEVELS);
     LevelPlanner levels =
-        new LevelPlanner(narrowed, query, !Narrowing.hidesGroups(query), promises, scans);
-    Traced rows = upkeep(query, levels);
-    Contributors contributors = Contributors.of(rows, false, stages);
+        new LevelPlanner(
+            narrowed, query, !NarrowedView.hidesGroups(query), declaredConstraints, scans);
+    TracedRelation rows = upkeep(query, levels);
+    ContributingRows contributors = ContributingRows.of(rows, false, stages);
 
     List<ViewPlan> views = new ArrayList<>();
     views.add(
@@ -53,34 +61,35 @@ final class NarrowedPlanner {
             contributors.derivations(levels),
             levels.mentions(),
             levels.network()));
-    for (Traced relation : contributors.relations()) {
+    for (TracedRelation relation : contributors.relations()) {
       relation.sources().forEach(trace -> views.add(behind(relation, trace, levels)));
     }
     return views;
   }
 
-  private Traced upkeep(Query query, LevelPlanner levels) {
+  private TracedRelation upkeep(Query query, LevelPlanner levels) {
     return stages.share(
-        new Upkeep(stages, scans, this::rowsOf, levels, false, this::columnsOf)
+        new MaintenancePlanner(stages, scans, this::rowsOf, levels, false, this::columnsOf)
             .plan(query, column -> true));
   }
 
   /** A view that is read is planned here again, since it is narrowed too. */
-  private Traced rowsOf(Relation.OfView other) {
-    Traced rows = inner.get(other);
+  private TracedRelation rowsOf(Relation.OfView other) {
+    TracedRelation rows = inner.get(other);
     if (rows == null) {
       rows =
           upkeep(
               other.query(),
-              new LevelPlanner(named(other.name(), 0), other.query(), true, promises, scans));
+              new LevelPlanner(
+                  named(other.name(), 0), other.query(), true, declaredConstraints, scans));
       inner.put(other, rows);
     }
     return rows;
   }
 
-  private ViewPlan behind(Traced relation, Trace.Source trace, LevelPlanner levels) {
+  private ViewPlan behind(TracedRelation relation, SourceTrace.Source trace, LevelPlanner levels) {
     return new ViewPlan(
-        named(Narrowing.nameBehind(view.name(), levels.number(trace.alias())), 0),
+        named(NarrowedView.nameBehind(view.name(), levels.number(trace.alias())), 0),
         columnsOf(whole.pipeline().table(levels.mention(trace.alias()).table())),
         List.of(),
         List.of(),

@@ -1,6 +1,8 @@
 package io.catchment.jobs.plan;
 
 import io.catchment.jobs.expr.Evaluator;
+import io.catchment.jobs.plan.levels.DeclaredConstraints;
+import io.catchment.jobs.plan.levels.ImpliedConditions;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.schemas.pipeline.Input;
@@ -22,16 +24,16 @@ import java.util.stream.Stream;
 public final class Planner {
   private final Pipeline pipeline;
   private final SqlReader sql;
-  private final Scans scans;
-  private final Promises promises;
-  private final Certainties certainties = new Certainties();
+  private final ScanCollector scans;
+  private final DeclaredConstraints declaredConstraints;
+  private final ImpliedConditions implied = new ImpliedConditions();
   private final List<String> warnings = new ArrayList<>();
 
   private Planner(Pipeline pipeline) {
     this.pipeline = pipeline;
     this.sql = new SqlReader(pipeline);
-    this.scans = new Scans(pipeline);
-    this.promises = new Promises(pipeline, sql);
+    this.scans = new ScanCollector(pipeline);
+    this.declaredConstraints = new DeclaredConstraints(pipeline, sql);
   }
 
   public static Plan plan(Pipeline pipeline) {
@@ -49,20 +51,22 @@ public final class Planner {
   /**
    * A plan for those rows of one view that meet a condition on its columns. Its first view has
    * those rows, and all their levels. The others have the input rows behind them; see {@link
-   * Narrowing#behind}.
+   * NarrowedView#behind}.
    */
   public static Plan narrow(Plan whole, View view, Expr condition) {
     Planner planner = new Planner(whole.pipeline());
-    Query query = Narrowing.of(planner.sql.query(view).published(), condition);
+    Query query = NarrowedView.of(planner.sql.query(view).published(), condition);
     return planner.assemble(
-        new NarrowedPlanner(whole, view, planner.promises, planner.scans).plan(query), List.of());
+        new NarrowedPlanner(whole, view, planner.declaredConstraints, planner.scans).plan(query),
+        List.of());
   }
 
   private Plan plan() {
     ViewPlanner viewPlanner =
-        new ViewPlanner(pipeline.views(), sql, promises, scans, warnings::add);
+        new ViewPlanner(pipeline.views(), sql, declaredConstraints, scans, warnings::add);
     List<ViewPlan> views = viewPlanner.planAll();
-    FeaturePlanner featurePlanner = new FeaturePlanner(pipeline, views, sql, promises, scans);
+    FeaturePlanner featurePlanner =
+        new FeaturePlanner(pipeline, views, sql, declaredConstraints, scans);
     return assemble(views, pipeline.features().stream().map(featurePlanner::plan).toList());
   }
 
@@ -85,7 +89,7 @@ public final class Planner {
    * wrapper tests its conditions on rows that no intake has seen.
    */
   private Step.Compute finish(Step.Compute step) {
-    return scans.narrow(certainties.prune(step));
+    return scans.narrow(implied.prune(step));
   }
 
   private TablePlan table(Table table) {
@@ -93,9 +97,10 @@ public final class Planner {
     if (!needed.isEmpty() && pipeline.inputsOf(table.name()).isEmpty()) {
       throw table.place().mistake("no input feeds it. Add it to the \"tables\" of an input.");
     }
-    List<TablePlan.Rule> rules = needed.isEmpty() ? List.of() : promises.rules(table, scans);
+    List<TablePlan.Rule> rules =
+        needed.isEmpty() ? List.of() : declaredConstraints.rules(table, scans);
     rules.forEach(rule -> scans.note(rule.test()));
-    certainties.add(table.name(), rules);
+    implied.add(table.name(), rules);
     return new TablePlan(
         table,
         scans.columns(table),

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
  * @param tables the table itself, or those that the view reads
  */
 record RowScope(Table table, Step.Compute rows, boolean fromInputs, List<String> tables) {
-  static RowScope of(Table table, Scans scans) {
-    Step scan = Scans.whole(table);
+  static RowScope of(Table table, ScanCollector scans) {
+    Step scan = ScanCollector.whole(table);
     List<Expr> columns =
         Expr.Ref.to(scan.columns(), 0).stream().map(ref -> scans.read(table, ref)).toList();
     return new RowScope(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.catchment.jobs.expr.Conditions;
 import io.catchment.jobs.expr.ExprText;
+import io.catchment.jobs.plan.maintenance.TracedRelation;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.Step;
@@ -30,7 +31,7 @@ final class StepText {
   private void add(Step.Compute step, String indent) {
     Step input = step.input();
     if (input instanceof Step.Shared rows && rows.view().equals(view.name())) {
-      Traced inlined = Traced.of(view.shared().get(rows.index()));
+      TracedRelation inlined = TracedRelation.of(view.shared().get(rows.index()));
       add(inlined.where(Conditions.all(step.conditions())).give(step.outputs()), indent);
       return;
     }

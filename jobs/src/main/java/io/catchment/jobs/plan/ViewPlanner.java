@@ -1,11 +1,17 @@
 package io.catchment.jobs.plan;
 
 import io.catchment.jobs.expr.Casts;
+import io.catchment.jobs.plan.levels.ContributingRows;
+import io.catchment.jobs.plan.levels.DeclaredConstraints;
+import io.catchment.jobs.plan.levels.LevelPlanner;
+import io.catchment.jobs.plan.maintenance.MaintenancePlanner;
+import io.catchment.jobs.plan.maintenance.SharedColumns;
+import io.catchment.jobs.plan.maintenance.TracedRelation;
 import io.catchment.jobs.sql.Query;
 import io.catchment.jobs.sql.Relation;
 import io.catchment.jobs.sql.SqlReader;
 import io.catchment.jobs.sql.TypedQuery;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.pipeline.View;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.ViewPlan;
@@ -21,33 +27,37 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Plans views: their upkeep, the sources that can matter to them, and their levels. A view that
- * others read is planned once, and first.
+ * Plans views: their maintenance, the sources that can matter to them, and their levels. A view
+ * that others read is planned once, and first.
  */
 final class ViewPlanner {
-  private record Planned(ViewPlan plan, Traced rows) {}
+  private record Planned(ViewPlan plan, TracedRelation rows) {}
 
   private final List<View> views;
   private final SqlReader sql;
-  private final Promises promises;
-  private final Scans scans;
+  private final DeclaredConstraints declaredConstraints;
+  private final ScanCollector scans;
   private final Consumer<String> warnings;
   private final Map<String, Planned> planned = new HashMap<>();
-  private final Map<String, Mistake> refused = new HashMap<>();
+  private final Map<String, UserException> refused = new HashMap<>();
   private final Set<String> readByOthers = new HashSet<>();
 
   ViewPlanner(
-      List<View> views, SqlReader sql, Promises promises, Scans scans, Consumer<String> warnings) {
+      List<View> views,
+      SqlReader sql,
+      DeclaredConstraints declaredConstraints,
+      ScanCollector scans,
+      Consumer<String> warnings) {
     this.views = views;
     this.sql = sql;
-    this.promises = promises;
+    this.declaredConstraints = declaredConstraints;
     this.scans = scans;
     this.warnings = warnings;
   }
 
   /** Throws a mistake that has a line for each view that is refused. */
   List<ViewPlan> planAll() {
-    Set<Mistake> mistakes = new LinkedHashSet<>();
+    Set<UserException> mistakes = new LinkedHashSet<>();
     for (View view : views) {
       try {
         sql.query(view)
@@ -55,7 +65,7 @@ final class ViewPlanner {
             .relations()
             .filter(Relation.OfView.class::isInstance)
             .forEach(other -> readByOthers.add(((Relation.OfView) other).name()));
-      } catch (Mistake mistake) {
+      } catch (UserException mistake) {
         refused.put(view.name(), mistake);
       }
     }
@@ -63,12 +73,12 @@ final class ViewPlanner {
     for (View view : views) {
       try {
         plans.add(planned(view.name()).plan());
-      } catch (Mistake mistake) {
+      } catch (UserException mistake) {
         mistakes.add(mistake);
       }
     }
     if (!mistakes.isEmpty()) {
-      throw Mistake.all(mistakes);
+      throw UserException.all(mistakes);
     }
     return plans;
   }
@@ -82,11 +92,11 @@ final class ViewPlanner {
       View view = views.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
       try {
         known = plan(view, sql.query(view));
-      } catch (Mistake mistake) {
+      } catch (UserException mistake) {
         refused.put(name, mistake);
         throw mistake;
       } catch (StackOverflowError e) {
-        Mistake mistake =
+        UserException mistake =
             view.place().mistake("its queries are nested too deeply. Split the view.");
         refused.put(name, mistake);
         throw mistake;
@@ -112,7 +122,7 @@ final class ViewPlanner {
           .mistake(
               "\"defer\" cannot hold back the rows of another view, which that view needs. Remove it, or set it there.");
     }
-    LevelPlanner levels = new LevelPlanner(view, query, true, promises, scans);
+    LevelPlanner levels = new LevelPlanner(view, query, true, declaredConstraints, scans);
     if (!levels.impossible().isEmpty()) {
       String effect =
           isPlain
@@ -125,11 +135,11 @@ final class ViewPlanner {
                       + effect
                       + "."));
     }
-    Stages stages = new Stages(view.name());
+    StepNumbers stages = new StepNumbers(view.name());
     var columns = new SharedColumns(exact, readByOthers.contains(view.name()));
-    Traced both =
+    TracedRelation both =
         stages.share(
-            new Upkeep(
+            new MaintenancePlanner(
                     stages,
                     scans,
                     other -> planned(other.name()).rows(),
@@ -139,10 +149,10 @@ final class ViewPlanner {
                 .planWith(
                     new Query(query.mentions(), query.conditions(), columns.own(), query.names()),
                     columns.handed()));
-    var rows = new Traced(both.step(), columns.forConsumers(both.columns()), both.traces());
+    var rows = new TracedRelation(both.step(), columns.forConsumers(both.columns()), both.traces());
     Expr isPublished = columns.isPublished(both.columns());
     List<ViewPlan.Derivations> derivations =
-        Contributors.of(
+        ContributingRows.of(
                 isPublished.equals(Expr.Literal.TRUE) ? rows : rows.where(isPublished),
                 true,
                 stages)
@@ -165,6 +175,6 @@ final class ViewPlanner {
             derivations,
             levels.mentions(),
             levels.network()),
-        new Traced(both.step(), columns.forReaders(both.columns()), both.traces()));
+        new TracedRelation(both.step(), columns.forReaders(both.columns()), both.traces()));
   }
 }

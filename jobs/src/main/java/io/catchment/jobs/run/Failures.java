@@ -2,9 +2,9 @@ package io.catchment.jobs.run;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.input.Halt;
-import io.catchment.jobs.input.Outage;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,10 @@ public final class Failures {
     return causes(failure).stream()
         .map(cause -> isCorruption(cause) ? damaged("RocksDB says: " + cause.getMessage()) : cause)
         .filter(
-            cause -> cause instanceof Mistake || cause instanceof Halt || cause instanceof Outage)
+            cause ->
+                cause instanceof UserException
+                    || cause instanceof FatalInputException
+                    || cause instanceof ServerDownException)
         .findFirst()
         .map(Throwable::getMessage);
   }
@@ -53,8 +56,8 @@ public final class Failures {
             });
   }
 
-  static Mistake damaged(@Nullable String evidence) {
-    return new Mistake(
+  static UserException damaged(@Nullable String evidence) {
+    return new UserException(
         "the state is damaged: %s. Restore it from a copy, or run with --rebuild to read the inputs again and publish only the difference."
             .formatted(evidence));
   }

@@ -1,32 +1,32 @@
 package io.catchment.jobs.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.flow.Dataflow;
-import io.catchment.jobs.flow.Launch;
-import io.catchment.jobs.flow.Savepoint;
-import io.catchment.jobs.input.Inlet;
-import io.catchment.jobs.input.Outage;
-import io.catchment.jobs.input.changelog.ChangelogInlet;
-import io.catchment.jobs.input.file.FileInlet;
-import io.catchment.jobs.input.jdbc.JdbcInlet;
-import io.catchment.jobs.input.kafka.KafkaInlet;
-import io.catchment.jobs.input.mysql.MySqlInlet;
-import io.catchment.jobs.input.postgres.PostgresInlet;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.changelog.ChangelogSourceFactory;
+import io.catchment.jobs.input.file.FileSourceFactory;
+import io.catchment.jobs.input.jdbc.JdbcSourceFactory;
+import io.catchment.jobs.input.kafka.KafkaSourceFactory;
+import io.catchment.jobs.input.mysql.MySqlSourceFactory;
+import io.catchment.jobs.input.postgres.PostgresSourceFactory;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.intake.ServerCensus;
-import io.catchment.jobs.output.Content;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
-import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.StreamContent;
+import io.catchment.jobs.output.read.WholeEpochReader;
+import io.catchment.jobs.runtime.graph.Dataflow;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.savepoint.Savepoint;
 import io.catchment.schemas.pipeline.Feature;
-import io.catchment.schemas.pipeline.FileConnector;
-import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.JdbcConnector;
-import io.catchment.schemas.pipeline.KafkaConnector;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.MySqlConnector;
-import io.catchment.schemas.pipeline.PostgresConnector;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.pipeline.connector.Host;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
@@ -47,9 +47,9 @@ import java.util.function.Consumer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A plan together with its inputs and its output. */
-public record Job(Plan plan, Outlet outlet) {
+public record Job(Plan plan, OutputStore outputStore) {
   public Job(Plan plan) {
-    this(plan, Outlet.of(plan));
+    this(plan, OutputStore.of(plan));
   }
 
   /**
@@ -63,16 +63,16 @@ public record Job(Plan plan, Outlet outlet) {
 
   /** For a state that has never run: refuses an input that holds something of another state. */
   public void checkUnclaimed() {
-    plan.inputs().forEach(input -> inlet(input).checkUnclaimed());
+    plan.inputs().forEach(input -> sourceFactory(input).checkUnclaimed());
   }
 
   /** Both checks, for a run. It starts though a server is down, so that is only a warning. */
   public List<String> checkForRun(boolean resuming, boolean neverRan) {
     Set<String> outages = new LinkedHashSet<>();
-    Consumer<Outage> note = outage -> outages.add(String.valueOf(outage.getMessage()));
+    Consumer<ServerDownException> note = outage -> outages.add(String.valueOf(outage.getMessage()));
     List<String> warnings = check(resuming, resuming, note);
     if (neverRan) {
-      plan.inputs().forEach(input -> attempt(inlet(input)::checkUnclaimed, note));
+      plan.inputs().forEach(input -> attempt(sourceFactory(input)::checkUnclaimed, note));
     }
     warnings.addAll(outages);
     return warnings;
@@ -80,48 +80,50 @@ public record Job(Plan plan, Outlet outlet) {
 
   /** As for a first run, but an earlier one may have left slots behind. */
   public List<String> checkForRebuild(boolean hasNoState) {
-    if (hasNoState && outlet.lastEpoch() == 0) { // nothing shows that there was an earlier one
+    if (hasNoState && outputStore.lastEpoch() == 0) { // nothing shows that there was an earlier one
       checkUnclaimed();
     }
     return check(false, true, Job::refuse);
   }
 
-  private List<String> check(boolean resuming, boolean ranBefore, Consumer<Outage> outages) {
+  private List<String> check(
+      boolean resuming, boolean ranBefore, Consumer<ServerDownException> outages) {
     List<String> warnings = new ArrayList<>(plan.warnings());
-    outlet.check();
+    outputStore.check();
     for (Input input : plan.inputs()) {
-      attempt(() -> warnings.addAll(inlet(input).check(resuming)), outages);
+      attempt(() -> warnings.addAll(sourceFactory(input).check(resuming)), outages);
     }
     for (Input input : plan.pipeline().inputs()) {
       if (ranBefore
           && !plan.inputs().contains(input)
-          && inlet(input) instanceof PostgresInlet unopened) {
+          && sourceFactory(input) instanceof PostgresSourceFactory unopened) {
         warnings.addAll(unopened.abandonedSlots());
       }
     }
     return warnings;
   }
 
-  private static void attempt(Runnable check, Consumer<Outage> outages) {
+  private static void attempt(Runnable check, Consumer<ServerDownException> outages) {
     try {
       check.run();
-    } catch (Outage outage) {
+    } catch (ServerDownException outage) {
       outages.accept(outage);
     }
   }
 
-  private static void refuse(Outage outage) {
+  private static void refuse(ServerDownException outage) {
     throw outage;
   }
 
   /**
    * Does what must be done once before the job goes on from saved state, and gives how it starts.
    */
-  Launch takeOver(Savepoint saved, Launch launch, Consumer<String> warnings) throws IOException {
+  LaunchOptions takeOver(Savepoint saved, LaunchOptions launch, Consumer<String> warnings)
+      throws IOException {
     Map<String, List<Row>> servers = new HashMap<>();
     for (Input input : plan.inputs()) {
       for (Host host : saved.manifest().retiredHosts(input)) {
-        inlet(input).release(host).forEach(warnings);
+        sourceFactory(input).release(host).forEach(warnings);
       }
       if (!saved.manifest().isCurrent()) {
         servers.put(input.name(), census(input, saved).tables());
@@ -133,36 +135,36 @@ public record Job(Plan plan, Outlet outlet) {
   ServerCensus census(Input input, Savepoint saved) throws IOException {
     ServerCensus census = new ServerCensus(input);
     if (input.hasProducer() && input.events().format().isDebezium()) {
-      inlet(input).replay(saved.positions(input), census);
+      sourceFactory(input).replay(saved.positions(input), census);
     }
     return census;
   }
 
   /** Keeps other runs away from the output until the result is closed, or this process ends. */
   public Closeable claimOutput() {
-    outlet.check();
-    return outlet.custody().claim();
+    outputStore.check();
+    return outputStore.lock().claim();
   }
 
   /**
    * Refuses to start without state on an output that has records, all of which would be repeated.
    */
   void checkOutputIsNew(String advice) {
-    LongAccumulator published = new LongAccumulator(Math::max, outlet.lastEpoch());
+    LongAccumulator published = new LongAccumulator(Math::max, outputStore.lastEpoch());
     if (published.get() == 0) {
-      outlet.custody().scan(plan.streams(), 0, (stream, epoch) -> published.accumulate(epoch));
+      outputStore.lock().scan(plan.streams(), 0, (stream, epoch) -> published.accumulate(epoch));
     }
     if (published.get() > 0) {
-      throw new Mistake(
+      throw new UserException(
           "the output (%s) has epochs up to %d, but there is no state to go on from. %s If it is lost, run with --rebuild to read the inputs again and publish only the difference."
-              .formatted(outlet.location(), published.get(), advice));
+              .formatted(outputStore.location(), published.get(), advice));
     }
   }
 
   /** What stands in a stream of the output, as of the last whole epoch. */
   public List<JsonNode> read(String stream) throws InterruptedException {
-    try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
-      Content content = new Content(stream);
+    try (WholeEpochReader epochs = new WholeEpochReader(outputStore, stream)) {
+      StreamContent content = new StreamContent(stream);
       content.catchUp(epochs);
       return content.rows();
     }
@@ -178,11 +180,11 @@ public record Job(Plan plan, Outlet outlet) {
   }
 
   public void build(StreamExecutionEnvironment flink, boolean once) {
-    build(flink, Launch.local(once));
+    build(flink, LaunchOptions.local(once));
   }
 
-  void build(StreamExecutionEnvironment flink, Launch launch) {
-    Dataflow.build(flink, plan, this::inlet, outlet.open(), launch);
+  void build(StreamExecutionEnvironment flink, LaunchOptions launch) {
+    Dataflow.build(flink, plan, this::sourceFactory, outputStore.open(), launch);
   }
 
   /** The tables on which a feature's expected values rest. */
@@ -197,18 +199,18 @@ public record Job(Plan plan, Outlet outlet) {
     return tables;
   }
 
-  public Inlet inlet(Input input) {
+  public SourceFactory sourceFactory(Input input) {
     if (input.connector() instanceof PostgresConnector server) {
-      return new PostgresInlet(input, server, plan.tablesOf(input));
+      return new PostgresSourceFactory(input, server, plan.tablesOf(input));
     } else if (input.connector() instanceof MySqlConnector mysql) {
-      return new MySqlInlet(input, mysql, plan.tablesOf(input));
+      return new MySqlSourceFactory(input, mysql, plan.tablesOf(input));
     } else if (input.connector() instanceof KafkaConnector kafka) {
-      return new KafkaInlet(input, kafka, plan.pipeline().name());
+      return new KafkaSourceFactory(input, kafka, plan.pipeline().name());
     } else if (input.connector() instanceof FileConnector files) {
-      return new FileInlet(input, files, plan.tablesOf(input), suppliers());
+      return new FileSourceFactory(input, files, plan.tablesOf(input), suppliers());
     } else if (input.connector() instanceof JdbcConnector server) {
-      return new JdbcInlet(input, server, plan.tablesOf(input), plan.pipeline().name());
+      return new JdbcSourceFactory(input, server, plan.tablesOf(input), plan.pipeline().name());
     }
-    return new ChangelogInlet(input, (ChangelogConnector) input.connector());
+    return new ChangelogSourceFactory(input, (ChangelogConnector) input.connector());
   }
 }

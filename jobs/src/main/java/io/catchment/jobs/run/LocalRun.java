@@ -1,11 +1,11 @@
 package io.catchment.jobs.run;
 
-import io.catchment.jobs.flow.FlinkSettings;
-import io.catchment.jobs.flow.Launch;
-import io.catchment.jobs.flow.Manifest;
-import io.catchment.jobs.flow.Savepoint;
-import io.catchment.jobs.flow.Watches;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.runtime.graph.FlinkSettings;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.publish.JobObservers;
+import io.catchment.jobs.runtime.savepoint.Manifest;
+import io.catchment.jobs.runtime.savepoint.Savepoint;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,16 +44,16 @@ public final class LocalRun implements AutoCloseable {
 
   private final Job job;
   private final StateFolder state;
-  private final Reporter reporter;
+  private final ProgressReporter reporter;
   private final JobID id;
   private final MiniCluster flink;
   private final CompletableFuture<JobResult> result;
-  private final Answers answers;
+  private final JobMasterCalls answers;
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
   private @Nullable Path savepoint;
   private long lastFailureSeen;
   private long recordedEpoch;
-  private @Nullable Snapshot sealed;
+  private @Nullable SavedSnapshot sealed;
   private final boolean rebuilds;
   private boolean refused;
 
@@ -76,7 +76,7 @@ public final class LocalRun implements AutoCloseable {
     this.rebuilds = rebuild.isPresent();
     this.job = job;
     this.state = state;
-    this.reporter = new Reporter(job.plan(), messages, once ? this::stop : () -> {});
+    this.reporter = new ProgressReporter(job.plan(), messages, once ? this::stop : () -> {});
     state.clearScratch();
     Files.createDirectories(state.scratch());
 
@@ -85,7 +85,7 @@ public final class LocalRun implements AutoCloseable {
     settings.set(
         CheckpointingOptions.CHECKPOINTS_DIRECTORY, EmbeddedFlink.uri(state.checkpoints()));
     settings.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
-    Launch launch = Launch.local(once);
+    LaunchOptions launch = LaunchOptions.local(once);
     if (rebuild.isPresent()) {
       launch =
           rebuild.get().seed(EmbeddedFlink.uri(state.scratch().resolve("seed")), settings, launch);
@@ -97,19 +97,19 @@ public final class LocalRun implements AutoCloseable {
     job.build(environment, launch);
     JobGraph graph = environment.getStreamGraph().getJobGraph();
     id = graph.getJobID();
-    Watches.add(id, reporter);
+    JobObservers.add(id, reporter);
     flink = EmbeddedFlink.start(settings, graph);
     result = flink.submitJob(graph).thenCompose(submitted -> flink.requestJobResult(id));
-    answers = new Answers(result);
+    answers = new JobMasterCalls(result);
   }
 
-  private Launch resume(Configuration settings, Launch launch, Consumer<String> warnings)
-      throws IOException {
+  private LaunchOptions resume(
+      Configuration settings, LaunchOptions launch, Consumer<String> warnings) throws IOException {
     if (!state.goesOnWithRebuild(job.plan())) {
       state.dropRebuild();
     }
-    Generation saved = state.current();
-    Optional<Path> latest = saved.latest().map(Snapshot::folder);
+    StateGeneration saved = state.current();
+    Optional<Path> latest = saved.latest().map(SavedSnapshot::folder);
     if (latest.isEmpty()) {
       state.record(job.plan(), 0);
       return launch;
@@ -137,7 +137,7 @@ public final class LocalRun implements AutoCloseable {
     stop.complete(null);
   }
 
-  public Reporter reporter() {
+  public ProgressReporter reporter() {
     return reporter;
   }
 
@@ -203,7 +203,7 @@ public final class LocalRun implements AutoCloseable {
       }
       return false;
     }
-    new Seal(state).put(savepoint);
+    new StateChecksum(state).put(savepoint);
     state.record(job.plan(), reporter.progress().epoch());
     return true;
   }
@@ -222,11 +222,11 @@ public final class LocalRun implements AutoCloseable {
   /** Flink may delete the checkpoint meanwhile, and the job itself tells of a full disk. */
   private void sealCheckpoint() {
     try {
-      Snapshot latest = state.current().latest().orElse(null);
+      SavedSnapshot latest = state.current().latest().orElse(null);
       if (latest != null
           && latest.folder().startsWith(ownCheckpoints())
           && !latest.equals(sealed)) {
-        new Seal(state).put(latest.folder());
+        new StateChecksum(state).put(latest.folder());
         sealed = latest;
       }
     } catch (IOException e) {
@@ -246,7 +246,7 @@ public final class LocalRun implements AutoCloseable {
           lastFailureSeen = failure.getTimestamp();
           Throwable cause = failure.getException().deserializeError(getClass().getClassLoader());
           if (Failures.isDamage(cause)) {
-            throw new Mistake(Failures.describe(cause));
+            throw new UserException(Failures.describe(cause));
           }
           reporter.restarting(Failures.describe(cause));
         }
@@ -271,7 +271,7 @@ public final class LocalRun implements AutoCloseable {
         sealCheckpoint();
       }
     } finally {
-      Watches.remove(id);
+      JobObservers.remove(id);
       state.clearScratch();
     }
   }

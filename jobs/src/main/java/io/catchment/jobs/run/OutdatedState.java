@@ -1,11 +1,11 @@
 package io.catchment.jobs.run;
 
-import io.catchment.jobs.flow.Manifest;
-import io.catchment.jobs.flow.Savepoint;
-import io.catchment.jobs.input.Halt;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.runtime.savepoint.Manifest;
+import io.catchment.jobs.runtime.savepoint.Savepoint;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Streams;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,8 +57,8 @@ public record OutdatedState(List<String> reasons) {
   public <T> T attempt(Callable<T> step) throws Exception {
     try {
       return step.call();
-    } catch (Mistake | Halt refusal) {
-      throw new Mistake(
+    } catch (UserException | FatalInputException refusal) {
+      throw new UserException(
           "%s. So it must be rebuilt, but cannot be: %s See CHANGELOG.md for what to do."
               .formatted(explanation(), refusal.getMessage()));
     }
@@ -66,7 +66,7 @@ public record OutdatedState(List<String> reasons) {
 
   private static Optional<String> firstNoLongerRejected(Job job) {
     List<String> found = new ArrayList<>();
-    try (Outlet.Cursor rejected = job.outlet().read(Streams.REJECTED)) {
+    try (OutputStore.Cursor rejected = job.outputStore().read(Streams.REJECTED)) {
       rejected.forEach(
           record -> {
             String reason = record.path("reason").asText();

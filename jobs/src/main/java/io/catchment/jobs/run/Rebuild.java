@@ -1,13 +1,13 @@
 package io.catchment.jobs.run;
 
-import io.catchment.jobs.flow.Launch;
-import io.catchment.jobs.flow.Savepoint;
-import io.catchment.jobs.input.Positions;
-import io.catchment.jobs.output.Audit;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.ViewRows;
-import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.jobs.input.SavedPositions;
+import io.catchment.jobs.output.OutputAudit;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.ViewRowDecoder;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.savepoint.Savepoint;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.plan.ViewPlan;
@@ -24,7 +24,7 @@ import org.apache.flink.core.execution.RecoveryClaimMode;
  * savepoint above every epoch so far, and holds its output back until its inputs are loaded.
  *
  * @param after the highest epoch that the output or the old state has used
- * @param recounted see {@link Launch#recounted}
+ * @param recounted see {@link LaunchOptions#recounted}
  */
 public record Rebuild(long after, List<String> recounted) {
   /**
@@ -34,9 +34,9 @@ public record Rebuild(long after, List<String> recounted) {
    * @param old the state that is replaced, unless it is lost or damaged
    */
   static Rebuild prepare(Job job, Optional<Savepoint> old) throws Exception {
-    Audit audit = check(job, old);
-    if (job.outlet().custody().abortOpen()) {
-      audit = Audit.of(job.plan(), job.outlet());
+    OutputAudit audit = check(job, old);
+    if (job.outputStore().lock().abortOpen()) {
+      audit = OutputAudit.of(job.plan(), job.outputStore());
     }
     return new Rebuild(
         Math.max(audit.highestEpoch(), old.map(Savepoint::epoch).orElse(0L)),
@@ -44,26 +44,27 @@ public record Rebuild(long after, List<String> recounted) {
   }
 
   /** The part of {@link #prepare} that only reads. */
-  static Audit check(Job job, Optional<Savepoint> old) throws Exception {
+  static OutputAudit check(Job job, Optional<Savepoint> old) throws Exception {
     Plan plan = job.plan();
-    Outlet outlet = job.outlet();
-    boolean published = outlet.lastEpoch() > 0;
+    OutputStore outputStore = job.outputStore();
+    boolean published = outputStore.lastEpoch() > 0;
     if (published) {
-      plan.views().forEach(view -> checkForm(view, outlet, old));
+      plan.views().forEach(view -> checkForm(view, outputStore, old));
     }
-    Audit audit = Audit.of(plan, outlet);
+    OutputAudit audit = OutputAudit.of(plan, outputStore);
     // Into an empty output, a rebuild is a first run, and that takes the inputs as they are.
     if (audit.highestEpoch() > 0) {
       for (Input input : plan.inputs()) {
-        job.inlet(input)
-            .checkHistory(old.isPresent() ? old.get().positions(input) : Positions.UNKNOWN);
+        job.sourceFactory(input)
+            .checkHistory(old.isPresent() ? old.get().positions(input) : SavedPositions.UNKNOWN);
       }
     }
     return audit;
   }
 
   /** Sets the job to start from an empty savepoint in the folder, and gives how it must start. */
-  Launch seed(String folder, Configuration settings, Launch launch) throws IOException {
+  LaunchOptions seed(String folder, Configuration settings, LaunchOptions launch)
+      throws IOException {
     Savepoint.writeEmpty(folder, after);
     settings.set(StateRecoveryOptions.SAVEPOINT_PATH, folder);
     settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.NO_CLAIM);
@@ -71,16 +72,16 @@ public record Rebuild(long after, List<String> recounted) {
   }
 
   /** The job checks every record that it reads back; the first tell before any input is touched. */
-  private static void checkForm(ViewPlan view, Outlet outlet, Optional<Savepoint> old) {
+  private static void checkForm(ViewPlan view, OutputStore outputStore, Optional<Savepoint> old) {
     if (old.isPresent() && old.get().manifest().hasOtherColumns(view)) {
-      throw ViewRows.changed(view, "its columns have");
+      throw ViewRowDecoder.changed(view, "its columns have");
     }
-    try (Outlet.Cursor cursor = outlet.read(view.stream())) {
-      ViewRows rows = new ViewRows(view);
+    try (OutputStore.Cursor cursor = outputStore.read(view.stream())) {
+      ViewRowDecoder rows = new ViewRowDecoder(view);
       cursor.next().forEach(record -> rows.read(record, (row, diff) -> {}));
     }
-    if (!outlet.custody().keepsKey(view)) {
-      throw ViewRows.changed(view, "the key of its records has");
+    if (!outputStore.lock().keepsKey(view)) {
+      throw ViewRowDecoder.changed(view, "the key of its records has");
     }
   }
 

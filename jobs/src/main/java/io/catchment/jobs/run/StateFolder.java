@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.catchment.jobs.flow.Manifest;
-import io.catchment.jobs.flow.Savepoint;
 import io.catchment.jobs.output.LockFile;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.runtime.savepoint.Manifest;
+import io.catchment.jobs.runtime.savepoint.Savepoint;
 import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -25,7 +25,7 @@ import org.apache.commons.io.file.PathUtils;
 /**
  * Where a local run keeps its state: Flink's checkpoints and savepoints, and {@code manifest.json}.
  *
- * <p>A rebuild adds a second {@link Generation} beside the first. Its manifest, {@code
+ * <p>A rebuild adds a second {@link StateGeneration} beside the first. Its manifest, {@code
  * rebuild.json}, lists the folders that it replaces, and all others are its own. Once its output is
  * committed those are deleted, and it becomes {@code manifest.json}.
  */
@@ -91,12 +91,14 @@ public final class StateFolder {
     try {
       return LockFile.take(root, "lock")
           .orElseThrow(
-              () -> new Mistake("another run is using the state in " + root + ". Stop it first."));
+              () ->
+                  new UserException(
+                      "another run is using the state in " + root + ". Stop it first."));
     } catch (IOException e) {
       if (Failures.isFullDisk(e)) {
         throw e;
       }
-      throw new Mistake(
+      throw new UserException(
           "the state cannot be kept in "
               + root
               + ", which is not a writable folder. Choose another with --state.");
@@ -104,15 +106,15 @@ public final class StateFolder {
   }
 
   /**
-   * Throws a {@link Mistake} unless the state is whole, and it, the pipeline and the output belong
-   * together.
+   * Throws a {@link UserException} unless the state is whole, and it, the pipeline and the output
+   * belong together.
    *
    * @return the epoch from which a run would go on, or 0 for a first run
    */
   public long checkFits(Job job) throws IOException {
     checkVersion();
-    Generation state = goesOnWithRebuild(job.plan()) ? rebuilt() : established();
-    Optional<Snapshot> latest = state.latest();
+    StateGeneration state = goesOnWithRebuild(job.plan()) ? rebuilt() : established();
+    Optional<SavedSnapshot> latest = state.latest();
     if (latest.isEmpty()) {
       job.checkOutputIsNew("Name the state that wrote them with --state.");
       return 0;
@@ -125,7 +127,8 @@ public final class StateFolder {
             e instanceof EOFException ? latest.get().folder() + " is cut short" : e.getMessage());
       }
     }
-    Fit.check(description(), state.manifest(), latest.get().epoch(), state.committed(), job);
+    StateCompatibility.check(
+        description(), state.manifest(), latest.get().epoch(), state.committed(), job);
     return latest.get().epoch();
   }
 
@@ -136,7 +139,7 @@ public final class StateFolder {
 
   /** Whether a run of the job must rebuild the state, though the pipeline was not edited. */
   public Optional<OutdatedState> outdated(Job job) throws IOException {
-    Generation state = established();
+    StateGeneration state = established();
     return state.hasSnapshot() && !state.manifest().isCurrent() && !goesOnWithRebuild(job.plan())
         ? OutdatedState.of(state.manifest(), readable(), job)
         : Optional.empty();
@@ -151,7 +154,7 @@ public final class StateFolder {
    * Whether a rebuild was stopped before it was committed, and a run of the plan would finish it.
    */
   public boolean goesOnWithRebuild(Plan plan) throws IOException {
-    Generation rebuilt = rebuilt();
+    StateGeneration rebuilt = rebuilt();
     return rebuilt.hasSnapshot() && rebuilt.manifest().misfit(plan).isEmpty();
   }
 
@@ -166,7 +169,7 @@ public final class StateFolder {
     ObjectNode saved = Manifest.of(job.plan()).toJson();
     ArrayNode replaced = saved.putArray(REPLACES);
     folders().map(this::name).forEach(replaced::add);
-    Generation.write(rebuildFile(), saved);
+    StateGeneration.write(rebuildFile(), saved);
     return rebuild;
   }
 
@@ -178,7 +181,7 @@ public final class StateFolder {
   }
 
   /** The generation that a run writes to. */
-  Generation current() throws IOException {
+  StateGeneration current() throws IOException {
     return replaced().isPresent() ? rebuilt() : established();
   }
 
@@ -187,11 +190,11 @@ public final class StateFolder {
    * first epoch of a rebuild finishes it.
    */
   void record(Plan plan, long committedEpoch) throws IOException {
-    Generation state = current();
+    StateGeneration state = current();
     boolean rebuilding = state.file().equals(rebuildFile());
     ObjectNode saved = Manifest.of(plan).toJson().put("committed", committedEpoch);
     if (rebuilding && committedEpoch == 0) {
-      Generation.write(rebuildFile(), saved.set(REPLACES, state.saved().get(REPLACES)));
+      StateGeneration.write(rebuildFile(), saved.set(REPLACES, state.saved().get(REPLACES)));
       return;
     }
     if (rebuilding) {
@@ -201,7 +204,7 @@ public final class StateFolder {
         Files.copy(columns(true), columns(false));
       }
     }
-    Generation.write(manifestFile(), saved);
+    StateGeneration.write(manifestFile(), saved);
     Files.deleteIfExists(rebuildFile());
     Files.deleteIfExists(columns(true));
   }
@@ -214,50 +217,51 @@ public final class StateFolder {
 
   private void checkVersion() throws IOException {
     for (Path file : List.of(manifestFile(), rebuildFile())) {
-      Generation.read(file)
-          .ifPresent(saved -> Fit.checkVersion(description(), Manifest.parse(saved)));
+      StateGeneration.read(file)
+          .ifPresent(
+              saved -> StateCompatibility.checkVersion(description(), Manifest.parse(saved)));
     }
   }
 
   /** The newest snapshot of the state that a rebuild replaces, unless it is lost or damaged. */
   private Optional<Savepoint> readable() {
     try {
-      Optional<Snapshot> latest = established().latest();
+      Optional<SavedSnapshot> latest = established().latest();
       return latest.isPresent() ? Optional.of(open(latest.get())) : Optional.empty();
-    } catch (IOException | Mistake damaged) {
+    } catch (IOException | UserException damaged) {
       return Optional.empty();
     }
   }
 
-  private Savepoint open(Snapshot snapshot) throws IOException {
-    if (new Seal(this).isBroken(snapshot.folder())) {
+  private Savepoint open(SavedSnapshot snapshot) throws IOException {
+    if (new StateChecksum(this).isBroken(snapshot.folder())) {
       throw new IOException(snapshot.folder() + " is not as it was written");
     }
     return new Savepoint(EmbeddedFlink.uri(snapshot.folder()));
   }
 
-  private Generation established() throws IOException {
+  private StateGeneration established() throws IOException {
     Optional<Set<String>> replaced = replaced();
-    return new Generation(
+    return new StateGeneration(
         manifestFile(),
         folders().filter(f -> replaced.isEmpty() || replaced.get().contains(name(f))).toList());
   }
 
   /** It has no folders unless a rebuild is under way. */
-  private Generation rebuilt() throws IOException {
+  private StateGeneration rebuilt() throws IOException {
     Optional<Set<String>> replaced = replaced();
-    return new Generation(
+    return new StateGeneration(
         rebuildFile(),
         folders().filter(f -> replaced.isPresent() && !replaced.get().contains(name(f))).toList());
   }
 
   private Optional<Set<String>> replaced() throws IOException {
-    return Generation.read(rebuildFile())
+    return StateGeneration.read(rebuildFile())
         .map(saved -> saved.path(REPLACES).valueStream().map(JsonNode::asText).collect(toSet()));
   }
 
   private Stream<Path> folders() {
-    return Stream.of(checkpoints(), savepoints()).flatMap(Snapshot::foldersIn);
+    return Stream.of(checkpoints(), savepoints()).flatMap(SavedSnapshot::foldersIn);
   }
 
   private String name(Path folder) {

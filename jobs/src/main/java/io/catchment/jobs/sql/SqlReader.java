@@ -8,13 +8,13 @@ import io.catchment.jobs.sql.syntax.SqlSyntax;
 import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.schemas.pipeline.Glob;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
 import io.catchment.schemas.pipeline.Pipeline;
-import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.ColumnType;
@@ -41,7 +41,7 @@ public final class SqlReader {
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<String, View> views = new LinkedHashMap<>();
   private final Map<String, TypedQuery> read = new HashMap<>();
-  private final Map<String, Mistake> refused = new HashMap<>();
+  private final Map<String, UserException> refused = new HashMap<>();
   private final List<String> reading = new ArrayList<>();
 
   /** The queries whose rows may lack trailing zeros or spaces when another view reads them. */
@@ -74,7 +74,7 @@ public final class SqlReader {
       reading.add(name);
       try {
         read.put(name, query(view.sql(), Analysis.Observer.NONE));
-      } catch (Mistake mistake) {
+      } catch (UserException mistake) {
         refused.put(name, mistake);
       } finally {
         reading.remove(name);
@@ -184,7 +184,7 @@ public final class SqlReader {
     }
     try {
       return query(requireNonNull(views.get(declaredName)));
-    } catch (Mistake its) {
+    } catch (UserException its) {
       throw new InvalidSql(
           "it reads \"%s\", which is refused. Mend that first.".formatted(declaredName));
     }

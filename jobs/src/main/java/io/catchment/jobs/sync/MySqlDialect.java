@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a digest of each row in a column that {@code SELECT *} does not show, since MySQL can index
  * only the start of a text, and may take different texts as equal.
  */
-final class MySqlDialect implements Dialect {
+final class MySqlDialect implements SyncDialect {
   private static final int MOST_DIGITS = 65;
   private static final int MOST_DECIMALS = 30;
 
@@ -48,12 +48,12 @@ final class MySqlDialect implements Dialect {
   /** A CREATE commits, so the lock cannot be the transaction's. */
   @Override
   public List<String> beforeSetUp() {
-    return List.of("DO GET_LOCK('" + Ledger.NAME + "', 3600)");
+    return List.of("DO GET_LOCK('" + SyncPosition.NAME + "', 3600)");
   }
 
   @Override
   public List<String> afterSetUp() {
-    return List.of("DO RELEASE_LOCK('" + Ledger.NAME + "')");
+    return List.of("DO RELEASE_LOCK('" + SyncPosition.NAME + "')");
   }
 
   @Override
@@ -73,27 +73,27 @@ final class MySqlDialect implements Dialect {
 
   /** Many servers insist on a primary key. */
   @Override
-  public List<String> create(TableName table, List<Column> columns, String index) {
+  public List<String> create(SyncTableName table, List<Column> columns, String index) {
     return List.of(
         "CREATE TABLE %s (%s, catchment_id BIGINT AUTO_INCREMENT INVISIBLE PRIMARY KEY, catchment_row BINARY(32) INVISIBLE, INDEX %s (catchment_row))%s"
             .formatted(
                 quote(table),
-                Dialect.each(columns, ", ", c -> quote(c.name()) + " " + type(c.type())),
+                SyncDialect.each(columns, ", ", c -> quote(c.name()) + " " + type(c.type())),
                 quote(index),
                 tableOptions()));
   }
 
   @Override
-  public String insert(TableName table, List<Column> columns) {
+  public String insert(SyncTableName table, List<Column> columns) {
     return "INSERT INTO %s (%s, catchment_row) VALUES (%s?)"
         .formatted(
             quote(table),
-            Dialect.each(columns, ", ", c -> quote(c.name())),
+            SyncDialect.each(columns, ", ", c -> quote(c.name())),
             "?, ".repeat(columns.size()));
   }
 
   @Override
-  public String delete(TableName table, List<Column> columns) {
+  public String delete(SyncTableName table, List<Column> columns) {
     return "DELETE FROM " + quote(table) + " WHERE catchment_row = ? LIMIT ?";
   }
 
@@ -109,7 +109,7 @@ final class MySqlDialect implements Dialect {
 
   @Override
   public @Nullable Object store(Object value, ColumnType type, Consumer<String> loss) {
-    boolean asText = Dialect.isFinerThanMicros(type);
+    boolean asText = SyncDialect.isFinerThanMicros(type);
     if ((value instanceof Double number && !Double.isFinite(number))
         || (Infinity.sign(value) != 0 && !asText)) {
       loss.accept("MySQL cannot hold NaN or infinity, and gets NULL");
@@ -117,11 +117,11 @@ final class MySqlDialect implements Dialect {
     }
     return value instanceof Instant instant && !asText
         ? ValueText.of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC))
-        : Dialect.plain(value);
+        : SyncDialect.plain(value);
   }
 
   private static String type(ColumnType type) {
-    if (Dialect.isFinerThanMicros(type)
+    if (SyncDialect.isFinerThanMicros(type)
         || type.precision() > MOST_DIGITS
         || type.scale() > MOST_DECIMALS) {
       return "TEXT";

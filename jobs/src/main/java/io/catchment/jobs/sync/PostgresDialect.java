@@ -2,7 +2,7 @@ package io.catchment.jobs.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Indexes a hash of the whole row, which unlike the row always fits an index entry. */
-final class PostgresDialect implements Dialect {
+final class PostgresDialect implements SyncDialect {
   private static final int LONGEST_NAME_BYTES = 63;
 
   @Override
@@ -38,7 +38,7 @@ final class PostgresDialect implements Dialect {
   @Override
   public String quote(String name) {
     if (name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
-      throw new Mistake(
+      throw new UserException(
           "PostgreSQL would cut the name \"%s\" after %d bytes. Shorten it, with --table or with AS in the view."
               .formatted(name, LONGEST_NAME_BYTES));
     }
@@ -47,7 +47,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public List<String> beforeSetUp() {
-    return List.of("SELECT pg_advisory_xact_lock(hashtext('" + Ledger.NAME + "'))");
+    return List.of("SELECT pg_advisory_xact_lock(hashtext('" + SyncPosition.NAME + "'))");
   }
 
   @Override
@@ -70,11 +70,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public List<String> create(TableName table, List<Column> columns, String index) {
+  public List<String> create(SyncTableName table, List<Column> columns, String index) {
     return List.of(
         "CREATE TABLE %s (%s)"
             .formatted(
-                quote(table), Dialect.each(columns, ", ", c -> name(c) + " " + type(c.type()))),
+                quote(table), SyncDialect.each(columns, ", ", c -> name(c) + " " + type(c.type()))),
         "CREATE INDEX %s ON %s (%s)"
             .formatted(quote(index), quote(table), hash(columns, this::name)),
         // Or a publication FOR ALL TABLES would forbid deletes.
@@ -82,22 +82,23 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public String insert(TableName table, List<Column> columns) {
+  public String insert(SyncTableName table, List<Column> columns) {
     return "INSERT INTO %s (%s) VALUES (%s)"
         .formatted(
             quote(table),
-            Dialect.each(columns, ", ", this::name),
-            Dialect.each(columns, ", ", PostgresDialect::parameter));
+            SyncDialect.each(columns, ", ", this::name),
+            SyncDialect.each(columns, ", ", PostgresDialect::parameter));
   }
 
   @Override
-  public String delete(TableName table, List<Column> columns) {
+  public String delete(SyncTableName table, List<Column> columns) {
     return "DELETE FROM %1$s WHERE ctid = ANY(ARRAY(SELECT ctid FROM %1$s WHERE %2$s = %3$s AND %4$s LIMIT ?))"
         .formatted(
             quote(table),
             hash(columns, this::name),
             hash(columns, PostgresDialect::parameter),
-            Dialect.each(columns, " AND ", c -> name(c) + " IS NOT DISTINCT FROM " + parameter(c)));
+            SyncDialect.each(
+                columns, " AND ", c -> name(c) + " IS NOT DISTINCT FROM " + parameter(c)));
   }
 
   @Override
@@ -111,13 +112,14 @@ final class PostgresDialect implements Dialect {
       loss.accept("PostgreSQL cannot hold the character U+0000, and gets U+FFFD");
       return text.replace('\0', '\uFFFD');
     }
-    return Dialect.plain(value);
+    return SyncDialect.plain(value);
   }
 
   /** The hash of an array takes any type, and NULL. */
   private static String hash(List<Column> columns, Function<Column, String> value) {
     return "hash_array(ARRAY[%s])"
-        .formatted(Dialect.each(columns, ", ", c -> "hash_array(ARRAY[" + value.apply(c) + "])"));
+        .formatted(
+            SyncDialect.each(columns, ", ", c -> "hash_array(ARRAY[" + value.apply(c) + "])"));
   }
 
   private String name(Column column) {
@@ -129,7 +131,7 @@ final class PostgresDialect implements Dialect {
   }
 
   private static String type(ColumnType type) {
-    if (Dialect.isFinerThanMicros(type)) {
+    if (SyncDialect.isFinerThanMicros(type)) {
       return "text";
     }
     return switch (type.kind()) {

@@ -18,13 +18,14 @@ final class RowChanges {
   private static final int BATCH = 1000;
 
   private final Connection connection;
-  private final Dialect dialect;
+  private final SyncDialect dialect;
   private final List<Column> columns;
   private final Consumer<String> warnings;
   private final String delete;
   private final String insert;
 
-  RowChanges(Session session, TableName table, List<Column> columns, Consumer<String> warnings) {
+  RowChanges(
+      SyncSession session, SyncTableName table, List<Column> columns, Consumer<String> warnings) {
     this.connection = session.connection();
     this.dialect = session.dialect();
     this.columns = columns;
@@ -45,7 +46,7 @@ final class RowChanges {
         }
         List<@Nullable Object> parameters =
             dialect.deleteParameters(diff.getKey(), values(diff.getKey()));
-        Session.bind(statement, parameters);
+        SyncSession.bind(statement, parameters);
         statement.setLong(parameters.size() + 1, copies);
         statement.addBatch();
         missing += copies;
@@ -63,7 +64,8 @@ final class RowChanges {
     try (PreparedStatement statement = connection.prepareStatement(insert)) {
       for (Map.Entry<Row, Long> diff : diffs.entrySet()) {
         for (long copy = 0; copy < diff.getValue(); copy++) {
-          Session.bind(statement, dialect.insertParameters(diff.getKey(), values(diff.getKey())));
+          SyncSession.bind(
+              statement, dialect.insertParameters(diff.getKey(), values(diff.getKey())));
           statement.addBatch();
           if (++batched % BATCH == 0) {
             statement.executeBatch();

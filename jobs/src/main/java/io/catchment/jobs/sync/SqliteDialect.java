@@ -1,7 +1,7 @@
 package io.catchment.jobs.sync;
 
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
 import java.sql.Connection;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Indexes all columns, since an index entry may have any size. */
-final class SqliteDialect implements Dialect {
+final class SqliteDialect implements SyncDialect {
   private static final String SCHEMA = "main";
 
   @Override
@@ -31,9 +31,9 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public String quote(TableName table) {
+  public String quote(SyncTableName table) {
     if (!table.schema().equals(SCHEMA)) {
-      throw new Mistake("SQLite has no schemas. Give --table a name without a dot.");
+      throw new UserException("SQLite has no schemas. Give --table a name without a dot.");
     }
     return quote(table.name());
   }
@@ -55,28 +55,28 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public List<String> create(TableName table, List<Column> columns, String index) {
+  public List<String> create(SyncTableName table, List<Column> columns, String index) {
     return List.of(
         "CREATE TABLE %s (%s)"
             .formatted(
                 quote(table),
-                Dialect.each(columns, ", ", c -> quote(c.name()) + " " + type(c.type()))),
+                SyncDialect.each(columns, ", ", c -> quote(c.name()) + " " + type(c.type()))),
         "CREATE INDEX %s ON %s (%s)".formatted(quote(index), quote(table), names(columns)));
   }
 
   @Override
-  public String insert(TableName table, List<Column> columns) {
+  public String insert(SyncTableName table, List<Column> columns) {
     return "INSERT INTO %s (%s) VALUES (%s)"
-        .formatted(quote(table), names(columns), Dialect.each(columns, ", ", c -> "?"));
+        .formatted(quote(table), names(columns), SyncDialect.each(columns, ", ", c -> "?"));
   }
 
   @Override
-  public String delete(TableName table, List<Column> columns) {
+  public String delete(SyncTableName table, List<Column> columns) {
     return "DELETE FROM %1$s WHERE %2$s IN (SELECT %2$s FROM %1$s WHERE %3$s LIMIT ?)"
         .formatted(
             quote(table),
             rowId(columns),
-            Dialect.each(columns, " AND ", c -> quote(c.name()) + " IS ?"));
+            SyncDialect.each(columns, " AND ", c -> quote(c.name()) + " IS ?"));
   }
 
   @Override
@@ -85,7 +85,7 @@ final class SqliteDialect implements Dialect {
       loss.accept("SQLite cannot hold NaN, and gets NULL");
       return null;
     }
-    return Dialect.plain(value);
+    return SyncDialect.plain(value);
   }
 
   /** A column hides the built-in one of its name. */
@@ -95,11 +95,12 @@ final class SqliteDialect implements Dialect {
         .filter(name -> Names.find(name, taken).isEmpty())
         .findFirst()
         .orElseThrow(
-            () -> new Mistake("SQLite needs the name \"rowid\". Rename that column with AS."));
+            () ->
+                new UserException("SQLite needs the name \"rowid\". Rename that column with AS."));
   }
 
   private String names(List<Column> columns) {
-    return Dialect.each(columns, ", ", c -> quote(c.name()));
+    return SyncDialect.each(columns, ", ", c -> quote(c.name()));
   }
 
   /** Under any type but TEXT, SQLite would round a decimal to a double. */

@@ -1,9 +1,9 @@
 package io.catchment.jobs.sync;
 
-import io.catchment.jobs.kafka.NoAnswer;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.kafka.NoAnswerException;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.WholeEpochReader;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Row;
@@ -37,21 +37,21 @@ public final class Sync {
   private static final Pattern PASSING_STATE =
       Pattern.compile("(08|40|53|57)...|55P03|25P03|70100");
 
-  private final Outlet outlet;
+  private final OutputStore outputStore;
   private final ViewPlan view;
   private final String topic;
   private final TableRows rows;
-  private final Destination destination;
+  private final SyncDestination destination;
   private final Consumer<String> messages;
   private final Set<String> warned = new HashSet<>();
   private final CountDownLatch stop = new CountDownLatch(1);
-  private Progress reached = Progress.NONE;
+  private ViewAtEpoch reached = ViewAtEpoch.NONE;
   private boolean connected;
   private int retries;
   private String trouble = "";
 
-  public Sync(Plan plan, ViewPlan view, Destination destination, Consumer<String> messages) {
-    this.outlet = Outlet.of(plan);
+  public Sync(Plan plan, ViewPlan view, SyncDestination destination, Consumer<String> messages) {
+    this.outputStore = OutputStore.of(plan);
     this.view = view;
     this.topic = plan.topic(view.stream());
     this.rows = new TableRows(view);
@@ -63,12 +63,13 @@ public final class Sync {
    * Runs until {@link #stop}, or if {@code once} until the table has all that is published now.
    * Gives what the table then holds.
    */
-  public Progress run(boolean once) throws InterruptedException {
-    long published = outlet.lastEpoch();
+  public ViewAtEpoch run(boolean once) throws InterruptedException {
+    long published = outputStore.lastEpoch();
     if (published == 0) {
-      String nothing = "nothing has been published to " + outlet.location();
+      String nothing = "nothing has been published to " + outputStore.location();
       if (once) {
-        throw new Mistake(nothing + ". Run the pipeline first, or name its output with --out.");
+        throw new UserException(
+            nothing + ". Run the pipeline first, or name its output with --out.");
       }
       messages.accept("warning: " + nothing + " yet.");
     }
@@ -77,14 +78,14 @@ public final class Sync {
         attempt(once ? published : Long.MAX_VALUE);
         break;
       } catch (SQLException e) {
-        Mistake mistake =
+        UserException mistake =
             connected
-                ? new Mistake(
+                ? new UserException(
                     "%s cannot be written: %s.".formatted(destination, destination.reason(e)))
                 : destination.unreachable(e);
         retry(mistake, connected && mayPass(e), once);
-      } catch (Mistake mistake) {
-        retry(mistake, NoAnswer.caused(mistake), once);
+      } catch (UserException mistake) {
+        retry(mistake, NoAnswerException.caused(mistake), once);
       }
     }
     return reached;
@@ -97,7 +98,7 @@ public final class Sync {
 
   private void attempt(long goal) throws SQLException, InterruptedException {
     try (Connection connection = destination.connect();
-        WholeEpochs epochs = new WholeEpochs(outlet, view.stream())) {
+        WholeEpochReader epochs = new WholeEpochReader(outputStore, view.stream())) {
       connected = true;
       var table = new SyncedTable(destination, connection, topic, rows.columns(), this::warn);
       reached = table.progress();
@@ -106,14 +107,15 @@ public final class Sync {
     }
   }
 
-  private void follow(WholeEpochs epochs, SyncedTable table, long goal)
+  private void follow(WholeEpochReader epochs, SyncedTable table, long goal)
       throws SQLException, InterruptedException {
-    Progress read = Progress.NONE;
+    ViewAtEpoch read = ViewAtEpoch.NONE;
     while (stop.getCount() > 0) {
-      Optional<WholeEpochs.Epoch> next = read.epoch() < goal ? epochs.next() : Optional.empty();
+      Optional<WholeEpochReader.Epoch> next =
+          read.epoch() < goal ? epochs.next() : Optional.empty();
       if (next.isPresent()) {
         Map<Row, Long> diffs = rows.net(next.get().records());
-        Progress before = read;
+        ViewAtEpoch before = read;
         read = before.after(next.get(), diffs);
         // Of the epochs that leave the view alone, only the latest is worth a transaction.
         if (!diffs.isEmpty()) {
@@ -132,7 +134,7 @@ public final class Sync {
     }
   }
 
-  private void advance(SyncedTable table, Progress from, Progress to, Map<Row, Long> diffs)
+  private void advance(SyncedTable table, ViewAtEpoch from, ViewAtEpoch to, Map<Row, Long> diffs)
       throws SQLException {
     table.advance(from, to, diffs);
     if (!table.progress().equals(reached)) {
@@ -149,7 +151,8 @@ public final class Sync {
     }
   }
 
-  private void retry(Mistake mistake, boolean mayPass, boolean once) throws InterruptedException {
+  private void retry(UserException mistake, boolean mayPass, boolean once)
+      throws InterruptedException {
     if (!mayPass || (once && retries >= RETRIES_FOR_ONCE)) {
       throw mistake;
     }

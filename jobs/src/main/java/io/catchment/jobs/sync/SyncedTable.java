@@ -1,6 +1,6 @@
 package io.catchment.jobs.sync;
 
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
 import java.sql.Connection;
@@ -19,28 +19,28 @@ final class SyncedTable {
   private static final String START_OVER =
       "Drop it and sync makes it anew, or name another with --table.";
 
-  private final Destination destination;
-  private final Session session;
-  private final TableName name;
-  private final Ledger ledger;
+  private final SyncDestination destination;
+  private final SyncSession session;
+  private final SyncTableName name;
+  private final SyncPosition ledger;
   private final RowChanges changes;
-  private final Ledger.Entry entry;
-  private Progress progress;
+  private final SyncPosition.Entry entry;
+  private ViewAtEpoch progress;
 
   /** Creates the table, or takes it up where sync has left it. */
   SyncedTable(
-      Destination destination,
+      SyncDestination destination,
       Connection connection,
       String view,
       List<Column> columns,
       Consumer<String> warnings)
       throws SQLException {
     this.destination = destination;
-    this.session = new Session(connection, destination.dialect());
+    this.session = new SyncSession(connection, destination.dialect());
     this.name = destination.table(connection);
-    this.ledger = new Ledger(session, name);
+    this.ledger = new SyncPosition(session, name);
     this.changes = new RowChanges(session, name, columns, warnings);
-    String definition = Dialect.each(columns, ", ", c -> c.name() + " " + c.type());
+    String definition = SyncDialect.each(columns, ", ", c -> c.name() + " " + c.type());
     session.execute(session.dialect().beforeSetUp());
     if (session.has(name)) {
       takeUp(view, definition);
@@ -57,11 +57,11 @@ final class SyncedTable {
   }
 
   private void takeUp(String view, String columns) throws SQLException {
-    Ledger.Entry found = ledger.lock().orElse(null);
-    if (found != null && found.version() > Ledger.VERSION) {
-      throw new Mistake(destination + " was written by a newer Catchment. Use that one.");
+    SyncPosition.Entry found = ledger.lock().orElse(null);
+    if (found != null && found.version() > SyncPosition.VERSION) {
+      throw new UserException(destination + " was written by a newer Catchment. Use that one.");
     } else if (found == null || !session.hasIndex(name, found.index())) {
-      throw new Mistake(
+      throw new UserException(
           destination
               + " exists and was not made by sync, so it is left as it is. Name another with --table.");
     } else if (!found.view().equals(view)) {
@@ -81,16 +81,17 @@ final class SyncedTable {
   }
 
   /** What the table held when this sync last looked. */
-  Progress progress() {
+  ViewAtEpoch progress() {
     return progress;
   }
 
   /** Applies the diffs between two states of the view, unless the table is past them already. */
-  void advance(Progress from, Progress to, Map<Row, Long> diffs) throws SQLException {
+  void advance(ViewAtEpoch from, ViewAtEpoch to, Map<Row, Long> diffs) throws SQLException {
     while (progress.epoch() < to.epoch()) {
       checkHolds(from);
       session.execute(session.dialect().beforeEpoch());
-      Progress reached = ledger.move(entry.index(), progress, to) ? write(diffs, to) : overtaken();
+      ViewAtEpoch reached =
+          ledger.move(entry.index(), progress, to) ? write(diffs, to) : overtaken();
       session.connection().commit();
       progress = reached;
     }
@@ -99,7 +100,7 @@ final class SyncedTable {
     }
   }
 
-  private Progress write(Map<Row, Long> diffs, Progress to) throws SQLException {
+  private ViewAtEpoch write(Map<Row, Long> diffs, ViewAtEpoch to) throws SQLException {
     if (!changes.delete(diffs)) {
       throw misfit(
           "was changed by someone else: it lacks a row that epoch " + to.epoch() + " removes");
@@ -108,26 +109,26 @@ final class SyncedTable {
     return to;
   }
 
-  private Progress overtaken() throws SQLException {
+  private ViewAtEpoch overtaken() throws SQLException {
     return ledger
         .lock()
         .filter(now -> now.index().equals(entry.index()))
-        .map(Ledger.Entry::progress)
+        .map(SyncPosition.Entry::progress)
         .filter(now -> now.epoch() > progress.epoch())
         .orElseThrow(() -> new SQLTransientException("another sync has started the table over"));
   }
 
-  private void checkHolds(Progress view) {
+  private void checkHolds(ViewAtEpoch view) {
     if (!progress.hasRowsOf(view)) {
       throw fromAnotherOutput();
     }
   }
 
-  Mistake fromAnotherOutput() {
+  UserException fromAnotherOutput() {
     return misfit("is at epoch " + progress.epoch() + " of another output than this one");
   }
 
-  private Mistake misfit(String problem) {
-    return new Mistake(destination + " " + problem + ". " + START_OVER);
+  private UserException misfit(String problem) {
+    return new UserException(destination + " " + problem + ". " + START_OVER);
   }
 }

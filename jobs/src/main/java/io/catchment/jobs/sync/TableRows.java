@@ -3,8 +3,8 @@ package io.catchment.jobs.sync;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.Content;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.output.read.StreamContent;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
@@ -27,7 +27,7 @@ final class TableRows {
     this.columns =
         Stream.concat(
                 view.columns().stream(),
-                Stream.of(new Column(Content.LINEAGE, ColumnType.STRING))
+                Stream.of(new Column(StreamContent.LINEAGE, ColumnType.STRING))
                     .filter(column -> view.view().lineage()))
             .toList();
   }
@@ -75,7 +75,7 @@ final class TableRows {
     return ordered.toString();
   }
 
-  private Mistake otherColumns(JsonNode record) {
+  private UserException otherColumns(JsonNode record) {
     return view.view()
         .place()
         .mistake(

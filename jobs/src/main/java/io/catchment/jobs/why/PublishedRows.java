@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.jobs.expr.Projection;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
@@ -33,10 +33,11 @@ final class PublishedRows {
   }
 
   /** Adds every epoch that is whole now, and gives the last of them. */
-  Optional<WholeEpochs.Epoch> read(Outlet outlet, String stream) throws InterruptedException {
-    Optional<WholeEpochs.Epoch> last = Optional.empty();
-    try (WholeEpochs epochs = new WholeEpochs(outlet, stream)) {
-      for (Optional<WholeEpochs.Epoch> next = epochs.next();
+  Optional<WholeEpochReader.Epoch> read(OutputStore outputStore, String stream)
+      throws InterruptedException {
+    Optional<WholeEpochReader.Epoch> last = Optional.empty();
+    try (WholeEpochReader epochs = new WholeEpochReader(outputStore, stream)) {
+      for (Optional<WholeEpochReader.Epoch> next = epochs.next();
           next.isPresent();
           next = epochs.next()) {
         next.get().records().forEach(this::add);

@@ -20,7 +20,7 @@ final class Suspects {
 
   /** Takes the records that stand in the first two. */
   static List<Suspect> of(
-      ViewPlan view, List<JsonNode> levels, List<JsonNode> totals, Rejections rejections) {
+      ViewPlan view, List<JsonNode> levels, List<JsonNode> totals, ViewRejections rejections) {
     Map<String, String> tables =
         view.mentions().stream().collect(toMap(ViewPlan.Mention::alias, ViewPlan.Mention::table));
     Map<List<String>, JsonNode> sent = new HashMap<>();

@@ -1,6 +1,18 @@
 package io.catchment.jobs.wrapper;
 
 import io.catchment.jobs.http.WebServer;
+import io.catchment.jobs.wrapper.database.AuditLog;
+import io.catchment.jobs.wrapper.database.ConnectionPool;
+import io.catchment.jobs.wrapper.database.Repository;
+import io.catchment.jobs.wrapper.database.WrapperCatalog;
+import io.catchment.jobs.wrapper.database.WrapperSession;
+import io.catchment.jobs.wrapper.event.EventMonitor;
+import io.catchment.jobs.wrapper.http.ApiHandler;
+import io.catchment.jobs.wrapper.http.NotificationReceiver;
+import io.catchment.jobs.wrapper.http.QueryManager;
+import io.catchment.jobs.wrapper.http.TokenAuthenticator;
+import io.catchment.jobs.wrapper.message.Addressee;
+import io.catchment.jobs.wrapper.message.MessageProcessor;
 import io.catchment.schemas.pipeline.Table;
 import java.net.URI;
 import java.time.Clock;
@@ -11,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The service beside one source. All that it knows is in the repository, the input and the output,
- * so it may be killed at any moment. Throws a {@link Refusal} if it cannot start.
+ * so it may be killed at any moment. Throws a {@link RequestRefusedException} if it cannot start.
  */
 public final class Wrapper implements AutoCloseable {
   /**
@@ -22,31 +34,31 @@ public final class Wrapper implements AutoCloseable {
    */
   public record Options(@Nullable String topic, boolean newOutput) {}
 
-  private final Site site;
+  private final WrappedDatabase site;
   private final Clock clock;
   private final Consumer<String> say;
-  private final Database database;
+  private final ConnectionPool database;
   private final Repository repository;
   private final Addressee addressee;
-  private final Notifications notifications;
-  private final Mail mail;
-  private final Monitor monitor;
-  private final List<Chore> chores = new ArrayList<>();
+  private final NotificationReceiver notifications;
+  private final MessageProcessor mail;
+  private final EventMonitor monitor;
+  private final List<PeriodicTask> chores = new ArrayList<>();
   private @Nullable WebServer server;
 
   /**
    * @param say takes what the owner should hear
    */
-  public Wrapper(Site site, Options options, Clock clock, Consumer<String> say) {
+  public Wrapper(WrappedDatabase site, Options options, Clock clock, Consumer<String> say) {
     this.site = site;
     this.clock = clock;
     this.say = say;
-    this.database = new Database(site);
+    this.database = new ConnectionPool(site);
     try {
-      this.addressee = new Addressee(site, database.read(Session::database));
+      this.addressee = new Addressee(site, database.read(WrapperSession::database));
       this.repository = new Repository(site, database, clock);
       this.notifications =
-          new Notifications(site, addressee, options.topic(), repository.id(), say);
+          new NotificationReceiver(site, addressee, options.topic(), repository.id(), say);
       if (options.newOutput()) {
         repository.change(records -> records.inbox().retireAll());
       }
@@ -55,18 +67,18 @@ public final class Wrapper implements AutoCloseable {
       database.close();
       throw e;
     }
-    this.mail = new Mail(site, repository, addressee, clock, say);
-    this.monitor = new Monitor(site, repository, addressee, notifications, clock, say);
+    this.mail = new MessageProcessor(site, repository, addressee, clock, say);
+    this.monitor = new EventMonitor(site, repository, addressee, notifications, clock, say);
   }
 
   private void warnIfUnreadable(Table table) {
     try {
       database.read(
           session -> {
-            Catalog catalog = new Catalog(session, site);
+            WrapperCatalog catalog = new WrapperCatalog(session, site);
             return catalog.describe(catalog.required(table).get(0), table, site.shown(table));
           });
-    } catch (Refusal e) {
+    } catch (RequestRefusedException e) {
       say.accept("warning: table \"" + table.name() + "\" cannot be read: " + e.reason());
     }
   }
@@ -87,8 +99,8 @@ public final class Wrapper implements AutoCloseable {
 
   /** Does as {@link #workOnce} again and again, until it is closed. */
   public void keepWorking() {
-    chores.add(new Chore("handling messages", mail::work, say));
-    chores.add(new Chore("scanning tables", monitor::work, say));
+    chores.add(new PeriodicTask("handling messages", mail::work, say));
+    chores.add(new PeriodicTask("scanning tables", monitor::work, say));
   }
 
   /**
@@ -97,15 +109,15 @@ public final class Wrapper implements AutoCloseable {
    * @param rate requests a second for each token
    */
   public URI listen(String host, int port, int rate) {
-    Settings settings = new Settings(site, database, repository, Audit.WRAPPER);
+    OwnerSettings settings = new OwnerSettings(site, database, repository, AuditLog.WRAPPER);
     server =
         WebServer.start(
             host,
             port,
-            new Routes(
-                new Gate(repository, rate, clock),
+            new ApiHandler(
+                new TokenAuthenticator(repository, rate, clock),
                 notifications,
-                new Queries(site, database, addressee),
+                new QueryManager(site, database, addressee),
                 mail,
                 settings,
                 say));
@@ -122,7 +134,7 @@ public final class Wrapper implements AutoCloseable {
     if (server != null) {
       server.close();
     }
-    chores.forEach(Chore::close);
+    chores.forEach(PeriodicTask::close);
     mail.close();
     notifications.close();
     database.close();

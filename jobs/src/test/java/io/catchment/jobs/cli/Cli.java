@@ -2,6 +2,7 @@ package io.catchment.jobs.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.process.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;

@@ -3,6 +3,7 @@ package io.catchment.jobs.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.process.Terminal;
 import io.catchment.jobs.testing.Walkthrough;
 import java.io.PrintWriter;
 import java.io.StringWriter;

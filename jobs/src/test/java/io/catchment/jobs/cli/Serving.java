@@ -3,6 +3,7 @@ package io.catchment.jobs.cli;
 import static io.catchment.jobs.testing.Workspace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.cli.process.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;

@@ -46,13 +46,14 @@ class StaticTablesTest {
             .write("list.csv", "sku,price\ntea,1.00\njam,2.00\n")
             .write("old.csv", "entity,holder,known_as\ntea,north,chai\n")
             .write("sales.csv", "holder,entity,found,expected\nsouth,jam,1.5,2.00\n")
-            .append(shelf("n", "chai", 1.02), shelf("s", "tea", 1.01), shelf("s", "jam", 1.5));
+            .append(
+                stateMap("n", "chai", 1.02), stateMap("s", "tea", 1.01), stateMap("s", "jam", 1.5));
     prices.once(2).succeeds();
     assertThat(open(prices)).containsExactly("tea north 1.02 1.00");
 
     prices.edit(NORTH + SOUTH, SOUTH + NORTH);
     prices.edit("tolerance: 0.01", "tolerance: 0.010\n    settle: 2h");
-    prices.append(shelf("s", "jam", 1.6)).once(1).succeeds();
+    prices.append(stateMap("s", "jam", 1.6)).once(1).succeeds();
     assertThat(open(prices)).containsExactly("tea north 1.02 1.00", "jam south 1.6 2.00");
 
     for (String edit :
@@ -65,7 +66,7 @@ class StaticTablesTest {
     }
   }
 
-  private static String shelf(String shop, String sku, double price) {
+  private static String stateMap(String shop, String sku, double price) {
     return put("shelf", "{'shop':'%s','sku':'%s','price':%s}".formatted(shop, sku, price));
   }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Host;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.MySqlConnector;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.Host;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -39,7 +39,7 @@ class MySqlSectionTest {
     try {
       MySqlConnector server = read("shards", options);
       return server.hosts().stream().map(Host::address).toList() + " " + server.jdbcUrl();
-    } catch (Mistake e) {
+    } catch (UserException e) {
       return e.getMessage();
     }
   }

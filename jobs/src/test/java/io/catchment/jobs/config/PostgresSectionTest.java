@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Mistake;
-import io.catchment.schemas.pipeline.PostgresConnector;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,7 @@ class PostgresSectionTest {
           """)
   void aBadHostIsRefused(String host, String reason) {
     assertThatThrownBy(() -> read(host))
-        .isInstanceOf(Mistake.class)
+        .isInstanceOf(UserException.class)
         .hasMessageContainingAll("pipeline.yaml:4", reason)
         .hasMessageNotContaining("s3cret");
   }

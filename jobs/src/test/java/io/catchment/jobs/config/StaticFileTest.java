@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ class StaticFileTest {
           .map(row -> row.reader().texts(table.columns()).values())
           .toList()
           .toString();
-    } catch (Mistake e) {
+    } catch (UserException e) {
       return e.getMessage();
     }
   }

@@ -3,7 +3,7 @@ package io.catchment.jobs.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.catchment.jobs.files;
 
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ColumnType;
@@ -13,13 +13,14 @@ import java.util.Set;
 
 /** Reads a file as a table of id, name, price and day, and puts the result in words. */
 final class SampleTable {
-  private static final Wanted WANTED =
-      new Wanted(
+  private static final WantedColumns WANTED =
+      new WantedColumns(
           List.of(
-              new Wanted.Field(new Column("id", ColumnType.INT), "id", 0, true),
-              new Wanted.Field(new Column("name", ColumnType.STRING), "name", 1, false),
-              new Wanted.Field(new Column("price", ColumnType.decimal(12, 3)), "price", 2, false),
-              new Wanted.Field(new Column("day", ColumnType.DATE), "day", 3, false)),
+              new WantedColumns.Field(new Column("id", ColumnType.INT), "id", 0, true),
+              new WantedColumns.Field(new Column("name", ColumnType.STRING), "name", 1, false),
+              new WantedColumns.Field(
+                  new Column("price", ColumnType.decimal(12, 3)), "price", 2, false),
+              new WantedColumns.Field(new Column("day", ColumnType.DATE), "day", 3, false)),
           4);
 
   private SampleTable() {}
@@ -40,9 +41,9 @@ final class SampleTable {
               options,
               WANTED,
               (line, texts, flaw) -> rows.add(flaw != null ? flaw : row(texts)));
-      List<String> missing = result.missing().stream().map(Wanted.Field::name).toList();
+      List<String> missing = result.missing().stream().map(WantedColumns.Field::name).toList();
       return rows + (missing.isEmpty() ? "" : " without " + missing) + " " + result.ending();
-    } catch (BadFile e) {
+    } catch (BadFileException e) {
       return "line " + e.line() + ": " + e.problem();
     }
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -117,7 +117,7 @@ class TableFileTest {
 
   @Test
   void whatIsPastALimitIsRefused() throws IOException {
-    String huge = "x".repeat(Rationed.MAX_RECORD_CHARS + (1 << 20));
+    String huge = "x".repeat(BoundedReader.MAX_RECORD_CHARS + (1 << 20));
     for (String text :
         List.of(
             "id,name\n1,\"" + huge,
@@ -127,11 +127,11 @@ class TableFileTest {
             "<s><i id='1'>" + "<a>".repeat(10_000))) {
       assertThat(StringUtils.left(read(text), 500)).as(text.substring(0, 20)).contains("limit");
     }
-    assertThat(read("id,name\n1," + "x".repeat(Rationed.MAX_RECORD_CHARS - 10)))
+    assertThat(read("id,name\n1," + "x".repeat(BoundedReader.MAX_RECORD_CHARS - 10)))
         .startsWith("[1|xxx");
   }
 
-  /** Anything thrown but a {@link BadFile} would stop the job. */
+  /** Anything thrown but a {@link BadFileException} would stop the job. */
   @Test
   @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void aMutatedFileGivesRowsOrARefusal() {

@@ -3,7 +3,7 @@ package io.catchment.jobs.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.testing.CaseFile;
-import io.catchment.schemas.pipeline.FileOptions;
+import io.catchment.schemas.pipeline.connector.FileOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.testing.Damage;
 import io.catchment.jobs.testing.Workspace;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ class DamagedEventsTest {
         Workspace.json(
                 "{'schema':{'fields':[{'field':'id','name':'Decimal'}]},'payload':{'id':'AQ=='}}")
             .getBytes(UTF_8);
-    feed.accept(new Arrival.Event(Feed.TOPIC, 0, whole));
+    feed.accept(new InputRecord.Event(Feed.TOPIC, 0, whole));
     assertThat(feed.reasons()).isEmpty();
     assertThat(feed.rows()).isNotEmpty();
 
@@ -86,7 +86,7 @@ class DamagedEventsTest {
       byte[] value = seed % 20 == 0 ? null : Damage.to(whole, random);
       byte[] moved = seed % 5 == 0 ? Damage.to(key, random) : null;
       var event =
-          new Arrival.Event(
+          new InputRecord.Event(
               Feed.TOPIC, seed, value, Damage.to(key, random), moved, moved, 0, false);
       assertThatCode(() -> feed.accept(event)).as("seed %d", seed).doesNotThrowAnyException();
       rejected += feed.rejected.isEmpty() ? 0 : 1;
@@ -111,7 +111,7 @@ class DamagedEventsTest {
   @ParameterizedTest
   @ValueSource(strings = {"STRING", "INT", "DOUBLE", "DECIMAL(1000,2)", "TIMESTAMPTZ", "BOOLEAN"})
   void aValuePastTheLimitCostsItsRow(String type) {
-    String digits = "7".repeat(Arrival.MAX_VALUE_BYTES + 1);
+    String digits = "7".repeat(InputRecord.MAX_VALUE_BYTES + 1);
     for (String value : List.of(digits, "'" + digits + "'")) {
       Feed feed = withOneRow(type).send(update(value));
 
@@ -126,8 +126,9 @@ class DamagedEventsTest {
 
   @Test
   void aValueAtTheLimitsIsKept() {
-    String longest = "x".repeat(Arrival.MAX_VALUE_BYTES);
-    String deepest = "[".repeat(Arrival.MAX_NESTING - 2) + "]".repeat(Arrival.MAX_NESTING - 2);
+    String longest = "x".repeat(InputRecord.MAX_VALUE_BYTES);
+    String deepest =
+        "[".repeat(InputRecord.MAX_NESTING - 2) + "]".repeat(InputRecord.MAX_NESTING - 2);
 
     assertThat(withOneRow("STRING").send(update("'" + longest + "'")).rows().get(0))
         .hasSize(2 + longest.length());
@@ -162,7 +163,7 @@ class DamagedEventsTest {
     event[event.length - 5] = (byte) 0xc0;
     event[event.length - 4] = (byte) 0x80;
 
-    feed.accept(new Arrival.Event(Feed.TOPIC, 1, event));
+    feed.accept(new InputRecord.Event(Feed.TOPIC, 1, event));
 
     assertThat(feed.reasons()).singleElement().asString().contains("UTF-8");
     assertThat(feed.send(update("'\ufffd'")).rows()).containsExactly("1 \ufffd");

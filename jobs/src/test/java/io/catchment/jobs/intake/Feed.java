@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.avro.RejectedRecord;
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.jobs.intake.registry.OriginRegistry;
 import io.catchment.jobs.json.Json;
@@ -16,12 +16,12 @@ import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.Column;
-import io.catchment.state.mirror.Ceilings;
-import io.catchment.state.mirror.Layout;
+import io.catchment.state.mirror.KeyHighWaterMarks;
 import io.catchment.state.mirror.Mirror;
+import io.catchment.state.mirror.MirrorLayout;
 import io.catchment.state.mirror.RowEvent;
-import io.catchment.state.store.HeapShelf;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.HeapStateMap;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -66,7 +66,11 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
     List<String> names = plan.columns().stream().map(Column::name).toList();
     mirror =
         new Mirror(
-            new Shelves(), Ceilings.ofNothing(), new Layout(names, names), BUFFER_BYTES, this);
+            new Shelves(),
+            KeyHighWaterMarks.ofNothing(),
+            new MirrorLayout(names, names),
+            BUFFER_BYTES,
+            this);
   }
 
   private void start(Plan next, List<Row> saved, byte[] savedRegistry) {
@@ -119,7 +123,7 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
   }
 
   /** Events are JSON with single quotes. */
-  Feed send(String... events) {
+  public Feed send(String... events) {
     for (String event : events) {
       record(null, event);
     }
@@ -127,23 +131,23 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
   }
 
   Feed record(String key, String value) {
-    accept(new Arrival.Event(TOPIC, 1, bytes(value), bytes(key), null, null, 0, false));
+    accept(new InputRecord.Event(TOPIC, 1, bytes(value), bytes(key), null, null, 0, false));
     return this;
   }
 
   /** An event of a topic with several partitions, sent in this millisecond. */
   Feed sendAt(long milli, Channel partition, String event) {
     accept(
-        new Arrival.Event(
-            partition, 1, bytes(event), null, null, null, Arrival.Event.timeAt(milli), true));
+        new InputRecord.Event(
+            partition, 1, bytes(event), null, null, null, InputRecord.Event.timeAt(milli), true));
     return this;
   }
 
-  public void accept(Arrival arrival) {
-    if (arrival instanceof Arrival.Event event) {
+  public void accept(InputRecord inputRecord) {
+    if (inputRecord instanceof InputRecord.Event event) {
       intakes.get(event.channel().partition() % SUBTASKS).accept(event);
     } else {
-      intakes.get(0).accept((Arrival.Unreadable) arrival);
+      intakes.get(0).accept((InputRecord.Unreadable) inputRecord);
     }
   }
 
@@ -230,13 +234,14 @@ public final class Feed implements Intake.Listener, Mirror.Listener {
     return true;
   }
 
-  /** A mirror keeps all that it has on shelves. */
+  /** A mirror keeps all that it has in state maps. */
   private static final class Shelves implements Store {
-    private final Map<List<Row>, Shelf> shelves = new HashMap<>();
+    private final Map<List<Row>, StateMap> stateMaps = new HashMap<>();
 
     @Override
-    public Shelf shelf(Row key, Row name) {
-      return shelves.computeIfAbsent(List.of(key, name), unused -> new HeapShelf(new HashMap<>()));
+    public StateMap stateMap(Row key, Row name) {
+      return stateMaps.computeIfAbsent(
+          List.of(key, name), unused -> new HeapStateMap(new HashMap<>()));
     }
 
     @Override

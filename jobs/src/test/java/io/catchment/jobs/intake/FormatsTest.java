@@ -3,7 +3,7 @@ package io.catchment.jobs.intake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
@@ -90,7 +90,7 @@ class FormatsTest {
     Stream.of(1, 2, 3, 4).forEach(id -> feed.send("{'op':'c','after':{'id':" + id + "}}"));
 
     feed.record("{'id':1}", "not json").record("2", "{'op':'u','after':{'id':null}}");
-    feed.accept(new Arrival.Unreadable(Feed.TOPIC, 1, "too long", "3".getBytes(UTF_8), 0));
+    feed.accept(new InputRecord.Unreadable(Feed.TOPIC, 1, "too long", "3".getBytes(UTF_8), 0));
 
     assertThat(feed.rows()).containsExactly("4");
     assertThat(feed.reasons()).hasSize(3);

@@ -6,8 +6,8 @@ import static io.catchment.jobs.testing.Workspace.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Table;
@@ -59,13 +59,13 @@ class IntakeTest implements Intake.Listener {
 
   private void accept(String... events) {
     Stream.of(events)
-        .forEach(event -> intake.accept(new Arrival.Event(TOPIC, 1, event.getBytes(UTF_8))));
+        .forEach(event -> intake.accept(new InputRecord.Event(TOPIC, 1, event.getBytes(UTF_8))));
     intake.flush();
   }
 
   private void tombstone(String key) {
     intake.accept(
-        new Arrival.Event(TOPIC, 1, null, json(key).getBytes(UTF_8), null, null, 0, false));
+        new InputRecord.Event(TOPIC, 1, null, json(key).getBytes(UTF_8), null, null, 0, false));
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.catchment.jobs.intake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.intake.registry.HistoryGap;
 import io.catchment.jobs.intake.registry.OriginNote;
 import io.catchment.schemas.plan.Plan;
@@ -176,7 +176,8 @@ class ProducerGapsTest {
   void aSnapshotThatATopicMayHaveLostRowsOfClosesNoGap() {
     Feed feed = new Feed(plan(TABLE, "")).sendAt(5, Feed.TOPIC, row("c", "t", 1, ""));
     feed.note(
-        new OriginNote.Lacking(HistoryGap.ofTopic("events", Arrival.Event.timeAt(11), "lost", "")));
+        new OriginNote.Lacking(
+            HistoryGap.ofTopic("events", InputRecord.Event.timeAt(11), "lost", "")));
 
     feed.sendAt(10, Feed.TOPIC, snapshot()[0]).sendAt(12, OTHER_PARTITION, snapshot()[1]);
     assertThat(feed.rows()).hasSize(3);

@@ -3,8 +3,8 @@ package io.catchment.jobs.intake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.intake.registry.OriginNote;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -124,7 +124,7 @@ class ProducerSnapshotsTest {
             .sendAt(30, Feed.TOPIC, event("c", 4, "'snapshot':'false'"));
 
     for (long milli : List.of(5L, 15L, 25L)) {
-      feed.note(new OriginNote.ReadUpTo(0, Arrival.Event.timeAt(milli)));
+      feed.note(new OriginNote.ReadUpTo(0, InputRecord.Event.timeAt(milli)));
       assertThat(feed.rows()).hasSize(milli < 20 ? 4 : 3);
       assertThat(feed.problems()).as("at %d", milli).hasSize(milli < 20 ? 1 : 0);
     }
@@ -208,7 +208,7 @@ class ProducerSnapshotsTest {
       }
       long unread =
           partitions.stream().flatMap(Deque::stream).mapToLong(Sent::milli).min().orElse(milli + 1);
-      feed.note(new OriginNote.ReadUpTo(0, Arrival.Event.timeAt(unread) - 1));
+      feed.note(new OriginNote.ReadUpTo(0, InputRecord.Event.timeAt(unread) - 1));
       List<String> held = (random.nextInt(4) == 0 ? restarted(feed, unread) : feed).rows();
       assertThat(held).as("rows that were never deleted, seed %d", seed).containsAll(steady);
       held.stream().filter(id -> id.equals("0") || id.equals("1")).forEach(steady::add);
@@ -221,7 +221,7 @@ class ProducerSnapshotsTest {
   }
 
   private static Feed restarted(Feed feed, long unread) {
-    feed.restart().note(new OriginNote.ReadUpTo(0, Arrival.Event.timeAt(unread) - 1));
+    feed.restart().note(new OriginNote.ReadUpTo(0, InputRecord.Event.timeAt(unread) - 1));
     return feed;
   }
 }

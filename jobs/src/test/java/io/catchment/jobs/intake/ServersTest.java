@@ -3,8 +3,8 @@ package io.catchment.jobs.intake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.rows.Row;
 import java.nio.file.Path;
@@ -26,11 +26,11 @@ class ServersTest {
             Feed.plan(folder, "columns: {id: INT, city: STRING}, key: id", "", "SELECT * FROM t"));
   }
 
-  private static Arrival put(Channel channel, String server, String city) {
+  private static InputRecord put(Channel channel, String server, String city) {
     String event =
         "{'op':'u','after':{'id':1,'city':'%s'},'source':{'db':'shop','table':'t','name':%s}}"
             .formatted(city, server == null ? null : "'" + server + "'");
-    return new Arrival.Event(channel, 1, Workspace.json(event).getBytes(UTF_8));
+    return new InputRecord.Event(channel, 1, Workspace.json(event).getBytes(UTF_8));
   }
 
   private static Channel topic(String name) {

@@ -3,7 +3,7 @@ package io.catchment.jobs.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.output.Content;
+import io.catchment.jobs.output.read.StreamContent;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.plan.Streams;
@@ -77,7 +77,7 @@ class RandomViewsTest {
     }
     // There is one input, so the number of changes that an epoch has read tells its prefix.
     epochs = new TreeMap<>();
-    var sources = new Content(Streams.SOURCES);
+    var sources = new StreamContent(Streams.SOURCES);
     workspace
         .history(Streams.SOURCES)
         .forEach(
@@ -146,9 +146,9 @@ class RandomViewsTest {
 
   private void assertEachEpoch(
       String name, ModelView view, Function<List<List<Object>>, String> expected) throws Exception {
-    var content = new Content(Streams.view(name));
+    var content = new StreamContent(Streams.view(name));
     for (var epoch : workspace.history(Streams.view(name)).entrySet()) {
-      assertThat(epoch.getValue()).extracting(Content::row).doesNotHaveDuplicates();
+      assertThat(epoch.getValue()).extracting(StreamContent::row).doesNotHaveDuplicates();
       epoch.getValue().forEach(content::add);
       assertThat(content.rows().stream().map(RandomViewsTest::text).sorted().toList())
           .as("seed %d, epoch %d, %s", seed, epoch.getKey(), view.sql())
@@ -162,12 +162,12 @@ class RandomViewsTest {
     return row.get("who").asText()
         + " "
         + row.get("total")
-        + row.path(Content.LINEAGE).valueStream().map(JsonNode::asText).toList();
+        + row.path(StreamContent.LINEAGE).valueStream().map(JsonNode::asText).toList();
   }
 
   @Test
   void levelsAreThoseOfTheDefinition() throws Exception {
-    var content = new Content(Streams.RELEVANCE);
+    var content = new StreamContent(Streams.RELEVANCE);
     for (var epoch : workspace.history(Streams.RELEVANCE).entrySet()) {
       epoch.getValue().forEach(content::add);
       for (int i = 0; i < views.size(); i++) {

@@ -18,8 +18,8 @@ import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
 import io.catchment.schemas.types.ValueText;
-import io.catchment.state.batch.Change;
 import io.catchment.state.batch.KeyedAlgorithm;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.join.Join;
 import io.catchment.state.join.Match;
 import io.catchment.state.reduce.Reduce;
@@ -44,8 +44,8 @@ final class HeapEngine implements Engine {
   private final Plan plan;
   private final Random random;
   private final Map<String, Map<Integer, Map<String, String>>> tables = new HashMap<>();
-  private final Map<String, List<Change>> scanned = new HashMap<>();
-  private final Map<Step, List<Change>> shared = new HashMap<>();
+  private final Map<String, List<NetChange>> scanned = new HashMap<>();
+  private final Map<Step, List<NetChange>> shared = new HashMap<>();
   private final IdentityHashMap<Step, Store> stores = new IdentityHashMap<>();
   private final Map<String, HeapNetwork> networks = new HashMap<>();
   private final Map<String, Map<Row, Long>> contents = new HashMap<>();
@@ -149,10 +149,10 @@ final class HeapEngine implements Engine {
             ? tables.get(table.name()).put(edit.id(), row)
             : tables.get(table.name()).remove(edit.id());
     if (old != null) {
-      scanned.get(table.name()).add(new Change(0, encode(table.columns(), old), -1));
+      scanned.get(table.name()).add(new NetChange(0, encode(table.columns(), old), -1));
     }
     if (kept) {
-      scanned.get(table.name()).add(new Change(0, encode(table.columns(), row), 1));
+      scanned.get(table.name()).add(new NetChange(0, encode(table.columns(), row), 1));
     }
   }
 
@@ -166,7 +166,7 @@ final class HeapEngine implements Engine {
   }
 
   private void count(ViewPlan view, ViewPlan.Derivations counted) {
-    for (Change change : changes(counted.rows())) {
+    for (NetChange change : changes(counted.rows())) {
       RowReader sources = change.row().reader();
       for (int mention : counted.mentions()) {
         String source = sources.textOrNull();
@@ -180,9 +180,9 @@ final class HeapEngine implements Engine {
     }
   }
 
-  private List<Change> changes(Step step) {
-    List<Change> out = new ArrayList<>();
-    ObjLongConsumer<Row> emit = (row, weight) -> out.add(new Change(0, row, weight));
+  private List<NetChange> changes(Step step) {
+    List<NetChange> out = new ArrayList<>();
+    ObjLongConsumer<Row> emit = (row, weight) -> out.add(new NetChange(0, row, weight));
     if (step instanceof Step.Scan scan) {
       return scanned.get(scan.table());
     } else if (step instanceof Step.Constant constant) {
@@ -224,7 +224,7 @@ final class HeapEngine implements Engine {
   private List<Delta> deltas(Step.Compute step, int side, int keyWidth) {
     var projection = new Projection(step);
     List<Delta> deltas = new ArrayList<>();
-    for (Change change : changes(step.input())) {
+    for (NetChange change : changes(step.input())) {
       try {
         if (projection.select(change.row())) {
           deltas.add(

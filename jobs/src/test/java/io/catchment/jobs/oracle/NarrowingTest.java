@@ -3,7 +3,7 @@ package io.catchment.jobs.oracle;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.plan.Narrowing;
+import io.catchment.jobs.plan.NarrowedView;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Sql;
@@ -181,7 +181,7 @@ class NarrowingTest {
     return Planner.narrow(
         whole,
         view.view(),
-        Narrowing.condition(whole.pipeline(), view, new Sql(where, view.view().place())));
+        NarrowedView.condition(whole.pipeline(), view, new Sql(where, view.view().place())));
   }
 
   private static HeapEngine run(Plan plan, List<Edit> edits) {
@@ -195,7 +195,7 @@ class NarrowingTest {
     return narrowed.view("view.v").mentions().stream()
         .flatMap(
             mention ->
-                Narrowing.behind(narrowed, mention).stream()
+                NarrowedView.behind(narrowed, mention).stream()
                     .flatMap(rows -> engine.rows(rows.name()).stream())
                     .map(row -> List.of((mention.alias() + " " + row).split(" "))));
   }

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.catchment.avro.IncoherenceRecord;
 import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.encoding.AvroForm;
+import io.catchment.jobs.output.encoding.StreamEncoder;
+import io.catchment.jobs.output.read.StreamContent;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.plan.Plan;
 import io.catchment.schemas.plan.Streams;
@@ -20,7 +23,7 @@ class MessageIdentityTest {
 
   @Test
   void aMessageWithoutTheFieldIsEndedByOneWhoseColumnIsNull() {
-    Content content = new Content(Streams.INCOHERENCE);
+    StreamContent content = new StreamContent(Streams.INCOHERENCE);
     content.add(message("mismatch", ""));
     content.add(message("mismatch", ",'column':'city'"));
     content.add(message("resolved", ",'column':null"));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.output.encoding.StreamSchemas;
 import io.catchment.jobs.testing.EveryType;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.plan.Plan;

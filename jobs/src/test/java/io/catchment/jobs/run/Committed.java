@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputStore;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.plan.Plan;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ record Committed(Map<String, List<JsonNode>> byStream) {
     Plan plan = workspace.plan();
     Map<String, List<JsonNode>> streams = new TreeMap<>();
     for (String stream : plan.streams()) {
-      try (Outlet.Cursor cursor = Outlet.of(plan).read(stream)) {
+      try (OutputStore.Cursor cursor = OutputStore.of(plan).read(stream)) {
         cursor.forEach(streams.computeIfAbsent(stream, unused -> new ArrayList<>())::add);
       }
     }

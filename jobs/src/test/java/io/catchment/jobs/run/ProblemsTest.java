@@ -4,16 +4,16 @@ import static io.catchment.jobs.testing.Workspace.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.flow.Dataflow;
-import io.catchment.jobs.flow.FlinkSettings;
-import io.catchment.jobs.flow.Launch;
-import io.catchment.jobs.flow.Watches;
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.SourceFactory;
 import io.catchment.jobs.intake.ProblemReport;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.runtime.graph.Dataflow;
+import io.catchment.jobs.runtime.graph.FlinkSettings;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.publish.JobObservers;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.plan.Plan;
@@ -59,12 +59,12 @@ class ProblemsTest {
   private static final Channel LOG = new Channel(Channel.Kind.LOG, "shop", 0);
   private static final Problem DOWN =
       new Problem(Problem.Kind.UNREACHABLE, LOG, null, "no answer", "Start it.");
-  private static final Map<String, Queue<Arrival>> SCRIPTS = new ConcurrentHashMap<>();
+  private static final Map<String, Queue<InputRecord>> SCRIPTS = new ConcurrentHashMap<>();
 
   @TempDir Path folder;
   private final List<String> said = new CopyOnWriteArrayList<>();
   private Workspace shops;
-  private Reporter reporter;
+  private ProgressReporter reporter;
   private String savepoint;
 
   @BeforeEach
@@ -78,8 +78,8 @@ class ProblemsTest {
     Problem missing = problem(Problem.Kind.MISSING, null, "it is not there");
     run(
         () -> {
-          say("other", new Arrival.CaughtUp());
-          say("db", new Arrival.CaughtUp());
+          say("other", new InputRecord.CaughtUp());
+          say("db", new InputRecord.CaughtUp());
           report("db", missing, problem(Problem.Kind.RESYNCING, "north", "it was rewritten"));
           await(2);
           assertThat(reporter.progress().loading()).containsExactly("db");
@@ -160,12 +160,12 @@ class ProblemsTest {
           await(1);
           assertThat(reporter.outages()).isEmpty();
           byte[] note = Workspace.put("notes", "{'id':1}").getBytes(UTF_8);
-          say("other", new Arrival.Event(LOG, 1, note));
-          say("other", new Arrival.CaughtUp());
+          say("other", new InputRecord.Event(LOG, 1, note));
+          say("other", new InputRecord.CaughtUp());
           eventually().until(() -> !reporter.outages().isEmpty());
           assertThat(reporter.outages()).map(ProblemReport::input).containsExactly("db");
           report("db");
-          say("db", new Arrival.CaughtUp());
+          say("db", new InputRecord.CaughtUp());
           eventually().until(() -> reporter.outages().isEmpty());
         });
     assertThat(shops.show("noted")).containsExactly("1");
@@ -183,14 +183,14 @@ class ProblemsTest {
   }
 
   private static void report(String input, Problem... open) {
-    say(input, new Arrival.Problems("", List.of(open)));
+    say(input, new InputRecord.Problems("", List.of(open)));
   }
 
-  private static void say(String input, Arrival arrival) {
-    script(input).add(arrival);
+  private static void say(String input, InputRecord inputRecord) {
+    script(input).add(inputRecord);
   }
 
-  private static Queue<Arrival> script(String input) {
+  private static Queue<InputRecord> script(String input) {
     return SCRIPTS.computeIfAbsent(input, name -> new ConcurrentLinkedQueue<>());
   }
 
@@ -215,11 +215,11 @@ class ProblemsTest {
         flink,
         plan,
         input -> new Scripted(input.name()),
-        Outlet.of(plan).open(),
-        Launch.local(false));
+        OutputStore.of(plan).open(),
+        LaunchOptions.local(false));
     JobGraph job = flink.getStreamGraph().getJobGraph();
-    reporter = new Reporter(plan, said::add, () -> {});
-    Watches.add(job.getJobID(), reporter);
+    reporter = new ProgressReporter(plan, said::add, () -> {});
+    JobObservers.add(job.getJobID(), reporter);
     try (MiniCluster cluster = EmbeddedFlink.start(settings, job)) {
       cluster.submitJob(job).get();
       eventually().until(() -> reporter.progress().epoch() > 0);
@@ -230,22 +230,23 @@ class ProblemsTest {
               .stopWithSavepoint(job.getJobID(), target, false, SavepointFormatType.NATIVE)
               .get();
     } finally {
-      Watches.remove(job.getJobID());
+      JobObservers.remove(job.getJobID());
     }
   }
 
   /** Hands over one arrival of its input's script for each checkpoint. */
-  private record Scripted(String input) implements Inlet, GeneratorFunction<Long, Arrival> {
+  private record Scripted(String input)
+      implements SourceFactory, GeneratorFunction<Long, InputRecord> {
     @Override
-    public Arrival map(Long offset) {
-      Arrival next = script(input).poll();
-      return next == null ? new Arrival.Warning("idle") : next;
+    public InputRecord map(Long offset) {
+      InputRecord next = script(input).poll();
+      return next == null ? new InputRecord.Warning("idle") : next;
     }
 
     @Override
-    public Source<Arrival, ?, ?> source() {
+    public Source<InputRecord, ?, ?> source() {
       return new DataGeneratorSource<>(
-          this, Long.MAX_VALUE, RateLimiterStrategy.perCheckpoint(1), Arrival.TYPE);
+          this, Long.MAX_VALUE, RateLimiterStrategy.perCheckpoint(1), InputRecord.TYPE);
     }
 
     @Override

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.Audit;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputAudit;
+import io.catchment.jobs.output.OutputStore;
 import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.Workspace;
 import java.io.Closeable;
@@ -120,7 +120,7 @@ class RebuildKafkaIT {
         .contains("0 c")
         .containsSubsequence("1 c", "1 d", "1 tombstone");
     assertThat(shop.show("items")).hasSize(ROWS).contains("0,1.50").doesNotContain("1,1.50");
-    assertThat(Audit.of(shop.plan(), Outlet.of(shop.plan())).corrections()).isEmpty();
+    assertThat(OutputAudit.of(shop.plan(), OutputStore.of(shop.plan())).corrections()).isEmpty();
   }
 
   @Test
@@ -162,7 +162,7 @@ class RebuildKafkaIT {
     rebuild(shop).succeeds();
 
     assertThat(shop.show("items")).hasSize(ROWS).doesNotHaveDuplicates();
-    assertThat(Audit.of(shop.plan(), Outlet.of(shop.plan())).corrections()).isEmpty();
+    assertThat(OutputAudit.of(shop.plan(), OutputStore.of(shop.plan())).corrections()).isEmpty();
   }
 
   @Test

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.catchment.jobs.cli.Cli;
-import io.catchment.jobs.output.Audit;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputAudit;
+import io.catchment.jobs.output.OutputStore;
 import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -272,7 +272,7 @@ class RebuildTest {
 
     assertThat(shop.show("stock")).containsExactly("1,4", "2,5");
     assertThat(shop.history("view.stock")).isNotEmpty();
-    assertThat(Audit.of(shop.plan(), Outlet.of(shop.plan())).corrections()).isEmpty();
+    assertThat(OutputAudit.of(shop.plan(), OutputStore.of(shop.plan())).corrections()).isEmpty();
   }
 
   private Workspace withPrices() {

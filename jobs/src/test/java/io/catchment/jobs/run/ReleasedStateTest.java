@@ -59,11 +59,11 @@ class ReleasedStateTest {
       }
     }
 
-    String stateless = "io.catchment.jobs.flow.ComputeOperator";
+    String stateless = "io.catchment.jobs.runtime.operator.ComputeOperator";
     assertThat(
             new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("io.catchment.jobs.flow"))
+                .importPackages("io.catchment.jobs.runtime"))
         .filteredOn(type -> type.isAssignableTo(StreamOperator.class))
         .filteredOn(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
         .filteredOn(type -> !type.isAssignableTo(stateless))

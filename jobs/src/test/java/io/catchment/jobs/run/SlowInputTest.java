@@ -5,18 +5,18 @@ import static io.catchment.jobs.testing.Workspace.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.flow.Dataflow;
-import io.catchment.jobs.flow.FlinkSettings;
-import io.catchment.jobs.flow.Launch;
-import io.catchment.jobs.flow.Watch;
-import io.catchment.jobs.flow.Watches;
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Inlet;
-import io.catchment.jobs.input.changelog.ChangelogInlet;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.changelog.ChangelogSourceFactory;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.runtime.graph.Dataflow;
+import io.catchment.jobs.runtime.graph.FlinkSettings;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.publish.JobObserver;
+import io.catchment.jobs.runtime.publish.JobObservers;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,12 +83,12 @@ class SlowInputTest {
         input ->
             input.name().equals("slow")
                 ? slow
-                : new ChangelogInlet(input, (ChangelogConnector) input.connector()),
-        Outlet.of(plan).open(),
-        Launch.local(false));
+                : new ChangelogSourceFactory(input, (ChangelogConnector) input.connector()),
+        OutputStore.of(plan).open(),
+        LaunchOptions.local(false));
     JobGraph job = flink.getStreamGraph().getJobGraph();
-    var reporter = new Reporter(plan, message -> {}, () -> {});
-    Watches.add(job.getJobID(), reporter);
+    var reporter = new ProgressReporter(plan, message -> {}, () -> {});
+    JobObservers.add(job.getJobID(), reporter);
 
     try (MiniCluster cluster = EmbeddedFlink.start(settings, job)) {
       cluster.submitJob(job).get();
@@ -101,7 +101,7 @@ class SlowInputTest {
       eventually()
           .until(() -> !accounts.cli("show", "incoherence", "--format", "json").out().isEmpty());
     } finally {
-      Watches.remove(job.getJobID());
+      JobObservers.remove(job.getJobID());
     }
 
     assertThat(reporter.progress().totals().byName())
@@ -111,12 +111,13 @@ class SlowInputTest {
         .containsExactly("1 mismatch old");
   }
 
-  private static void await(Reporter reporter, Predicate<Watch.Progress> condition) {
+  private static void await(ProgressReporter reporter, Predicate<JobObserver.Progress> condition) {
     eventually().until(() -> condition.test(reporter.progress()));
   }
 
   /** An input whose snapshot, of one event, does not come until a file exists. */
-  private static final class SlowInlet implements Inlet, GeneratorFunction<Long, Arrival> {
+  private static final class SlowInlet
+      implements SourceFactory, GeneratorFunction<Long, InputRecord> {
     private static final long serialVersionUID = 1L;
 
     private final String file;
@@ -129,21 +130,21 @@ class SlowInputTest {
     }
 
     @Override
-    public Arrival map(Long offset) {
+    public InputRecord map(Long offset) {
       if (delivered) {
-        return new Arrival.CaughtUp();
+        return new InputRecord.CaughtUp();
       } else if (!Files.exists(Path.of(file))) {
-        return new Arrival.Warning("still loading");
+        return new InputRecord.Warning("still loading");
       }
       delivered = true;
-      return new Arrival.Event(
+      return new InputRecord.Event(
           new Channel(Channel.Kind.FILE, "slow", 0), offset, event.getBytes(UTF_8));
     }
 
     @Override
-    public Source<Arrival, ?, ?> source() {
+    public Source<InputRecord, ?, ?> source() {
       return new DataGeneratorSource<>(
-          this, Long.MAX_VALUE, RateLimiterStrategy.perCheckpoint(1), Arrival.TYPE);
+          this, Long.MAX_VALUE, RateLimiterStrategy.perCheckpoint(1), InputRecord.TYPE);
     }
 
     @Override

@@ -9,9 +9,9 @@ import io.catchment.jobs.expr.function.Samples;
 import io.catchment.jobs.expr.function.TypeText;
 import io.catchment.jobs.sql.typing.Typed;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Mistake;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.rows.Fields;
 import io.catchment.schemas.rows.Row;
@@ -135,7 +135,7 @@ class RandomExpressionsIT {
           theirs.isEmpty() || Reference.isStatedLimit(e)
               ? null
               : excused(expression, "fails: " + e.reason() + ", but is " + theirs.get());
-    } catch (Mistake e) {
+    } catch (UserException e) {
       fault = theirs.isEmpty() ? null : "is refused: " + e.getMessage();
     }
     if (fault != null) {

@@ -8,7 +8,7 @@ import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.expr.Projection;
 import io.catchment.jobs.testing.CaseFile;
 import io.catchment.jobs.testing.Workspace;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.RowWriter;
@@ -114,7 +114,7 @@ class SqlTest {
         "refusals.txt",
         (sql, words) ->
             assertThatThrownBy(() -> plan(sql), sql)
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll("view \"v\"", words));
   }
 

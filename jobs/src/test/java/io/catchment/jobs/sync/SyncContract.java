@@ -38,7 +38,7 @@ abstract class SyncContract {
   Workspace shop;
   Published output;
   final List<String> said = new CopyOnWriteArrayList<>();
-  private final Map<Sync, Future<Progress>> running = new HashMap<>();
+  private final Map<Sync, Future<ViewAtEpoch>> running = new HashMap<>();
 
   /** Of an empty database, with all that it takes to log in. */
   abstract String url();
@@ -86,7 +86,7 @@ abstract class SyncContract {
   void start() {
     Plan plan = shop.plan();
     var sync =
-        new Sync(plan, plan.view("view.v"), new Destination(url(), "v", Map.of()), said::add);
+        new Sync(plan, plan.view("view.v"), new SyncDestination(url(), "v", Map.of()), said::add);
     var task = new FutureTask<>(() -> sync.run(false));
     new Thread(task).start();
     running.put(sync, task);

@@ -9,13 +9,13 @@ import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.ColumnType;
-import io.catchment.state.batch.Batch;
-import io.catchment.state.batch.Change;
+import io.catchment.state.batch.DeltaBatch;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.relevance.Distances;
-import io.catchment.state.relevance.Meeting;
-import io.catchment.state.relevance.Router;
+import io.catchment.state.relevance.NetworkMeet;
+import io.catchment.state.relevance.NetworkRouter;
 import io.catchment.state.relevance.Witnesses;
-import io.catchment.state.store.Buckets;
+import io.catchment.state.store.BucketedStore;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,11 +27,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The network of one view, run stage by stage in this thread. */
-public final class HeapNetwork implements Router.Destinations {
+public final class HeapNetwork implements NetworkRouter.Destinations {
   private final ViewPlan view;
   private final Random random;
   private final Witnesses totals = new Witnesses(null);
-  private final List<Meeting> meetings = new ArrayList<>();
+  private final List<NetworkMeet> meetings = new ArrayList<>();
   private final List<List<Delta>> inboxes = new ArrayList<>();
   private final List<Delta> witnesses = new ArrayList<>();
   private final Map<Integer, List<Row>> fed = new HashMap<>();
@@ -42,7 +42,7 @@ public final class HeapNetwork implements Router.Destinations {
     this.view = view;
     this.random = random;
     for (Network.Meet meet : view.network().meets()) {
-      meetings.add(new Meeting(meetings.size(), meet, new HeapStore(), totals, this));
+      meetings.add(new NetworkMeet(meetings.size(), meet, new HeapStore(), totals, this));
       inboxes.add(new ArrayList<>());
     }
     List<Distances.Via> vias = new ArrayList<>();
@@ -75,7 +75,7 @@ public final class HeapNetwork implements Router.Destinations {
     Network network = view.network();
     for (int i = 0; i < network.feeds().size(); i++) {
       Network.Feed feed = network.feeds().get(i);
-      var router = new Router(feed.routes(), feed.rows().columns().size(), this);
+      var router = new NetworkRouter(feed.routes(), feed.rows().columns().size(), this);
       fed.getOrDefault(i, List.of()).forEach(row -> router.send(row, 0, -1));
       fed.put(i, rows(feed.rows(), tables));
       fed.get(i).forEach(row -> router.send(row, 0, 1));
@@ -84,20 +84,20 @@ public final class HeapNetwork implements Router.Destinations {
       for (int meet = 0; meet < meetings.size(); meet++) {
         if (network.meets().get(meet).stage() == stage) {
           deliver(inboxes.get(meet), random, meetings.get(meet)::apply);
-          meetings.get(meet).review(totals, Buckets.ALL);
+          meetings.get(meet).review(totals, BucketedStore.ALL);
         }
       }
     }
     witnesses.addAll(known);
     deliver(witnesses, random, distances::apply);
-    distances.review(name -> totals, Buckets.ALL);
+    distances.review(name -> totals, BucketedStore.ALL);
   }
 
   /** Empties the inbox in any order and in batches of any size. */
   public static void deliver(
-      List<Delta> inbox, Random random, BiConsumer<Row, List<Change>> operator) {
+      List<Delta> inbox, Random random, BiConsumer<Row, List<NetChange>> operator) {
     Collections.shuffle(inbox, random);
-    var batch = new Batch(1 + random.nextInt(5000));
+    var batch = new DeltaBatch(1 + random.nextInt(5000));
     for (Delta delta : inbox) {
       batch.add(delta);
       if (batch.isFull()) {

@@ -1,8 +1,8 @@
 package io.catchment.jobs.testing;
 
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.store.HeapShelf;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.HeapStateMap;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** A store of plain maps. */
 public final class HeapStore implements Store {
-  private final Map<List<Row>, Shelf> shelves = new HashMap<>();
+  private final Map<List<Row>, StateMap> stateMaps = new HashMap<>();
   private final Map<Row, Row> values = new HashMap<>();
 
   @Override
@@ -29,7 +29,8 @@ public final class HeapStore implements Store {
   }
 
   @Override
-  public Shelf shelf(Row key, Row name) {
-    return shelves.computeIfAbsent(List.of(key, name), unused -> new HeapShelf(new HashMap<>()));
+  public StateMap stateMap(Row key, Row name) {
+    return stateMaps.computeIfAbsent(
+        List.of(key, name), unused -> new HeapStateMap(new HashMap<>()));
   }
 }

@@ -10,8 +10,8 @@ import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.cli.Main;
 import io.catchment.jobs.config.PipelineFile;
 import io.catchment.jobs.json.Json;
-import io.catchment.jobs.output.Outlet;
-import io.catchment.jobs.output.WholeEpochs;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.WholeEpochReader;
 import io.catchment.jobs.plan.Planner;
 import io.catchment.jobs.run.Job;
 import io.catchment.jobs.run.LocalRun;
@@ -189,10 +189,10 @@ public final class Workspace {
   /** Every record of a stream, by the epoch that closes it. Fails if one is not announced. */
   public NavigableMap<Long, List<JsonNode>> history(String stream) throws InterruptedException {
     NavigableMap<Long, List<JsonNode>> history = new TreeMap<>();
-    Outlet outlet = Outlet.of(plan());
+    OutputStore outputStore = OutputStore.of(plan());
     long written = 0;
-    try (var epochs = new WholeEpochs(outlet, stream);
-        var cursor = outlet.read(stream)) {
+    try (var epochs = new WholeEpochReader(outputStore, stream);
+        var cursor = outputStore.read(stream)) {
       for (var epoch = epochs.next(); epoch.isPresent(); epoch = epochs.next()) {
         history.put(epoch.get().number(), epoch.get().records());
       }

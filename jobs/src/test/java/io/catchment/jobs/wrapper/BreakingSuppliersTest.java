@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.output.Content;
-import io.catchment.jobs.output.Lockstep;
-import io.catchment.jobs.output.Outlet;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.read.LockstepReader;
+import io.catchment.jobs.output.read.StreamContent;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.Workspace;
 import java.io.IOException;
@@ -67,11 +67,11 @@ class BreakingSuppliersTest {
 
   private final Random random = new Random(SEED);
   private final String[] held = new String[PEOPLE];
-  private final Content version = new Content("view.version");
-  private final Content problems = new Content("problems");
-  private final Content messages = new Content("incoherence");
+  private final StreamContent version = new StreamContent("view.version");
+  private final StreamContent problems = new StreamContent("problems");
+  private final StreamContent messages = new StreamContent("incoherence");
   private Store desk;
-  private Lockstep output;
+  private LockstepReader output;
 
   @Test
   void noRepairWritesAValueThatTheSupplierDoesNotHold() throws Exception {
@@ -82,14 +82,14 @@ class BreakingSuppliersTest {
     }
     Workspace town = new Workspace(folder, PIPELINE);
     supply(0, Damage.NONE);
-    Site site = Rig.site(town.plan(), "desk");
+    WrappedDatabase site = Rig.site(town.plan(), "desk");
     var options = new Wrapper.Options(null, false);
 
     try (LocalRun run = town.start(1);
-        Lockstep epochs =
-            new Lockstep(
-                Outlet.of(town.plan()), List.of("view.version", "problems", "incoherence"));
-        Settings owner = Settings.open(site);
+        LockstepReader epochs =
+            new LockstepReader(
+                OutputStore.of(town.plan()), List.of("view.version", "problems", "incoherence"));
+        OwnerSettings owner = OwnerSettings.open(site);
         Wrapper wrapper = new Wrapper(site, options, Clock.systemUTC(), said -> {})) {
       output = epochs;
       owner.enableRepair("members.email", false, 10_000);

@@ -11,6 +11,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.jobs.wrapper.http.ApiHandler;
+import io.catchment.jobs.wrapper.http.ApiRoute;
 import io.catchment.schemas.pipeline.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Calls a wrapper, and holds each answer against the OpenAPI description. */
-record Client(URI address, String token) {
+public record Client(URI address, String token) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
@@ -37,32 +39,32 @@ record Client(URI address, String token) {
 
   private static final Map<String, com.networknt.schema.Schema> SCHEMAS = new ConcurrentHashMap<>();
 
-  record Answer(int status, JsonNode json, HttpHeaders headers) {
-    JsonNode ok() {
+  public record Answer(int status, JsonNode json, HttpHeaders headers) {
+    public JsonNode ok() {
       assertThat(status).as("%s", json).isEqualTo(200);
       return json;
     }
 
-    void refuses(int expected, String... words) {
+    public void refuses(int expected, String... words) {
       assertThat(status).as("%s", json).isEqualTo(expected);
       assertThat(json.path("error").asText()).contains(words);
     }
   }
 
-  Client with(String other) {
+  public Client with(String other) {
     return new Client(address, other);
   }
 
-  Answer get(String path) {
+  public Answer get(String path) {
     return send("GET", path, "");
   }
 
   /** The events are JSON with single quotes. */
-  Answer post(String events) {
+  public Answer post(String events) {
     return send("POST", "/changes", Workspace.json(events));
   }
 
-  Answer send(String method, String path, String body) {
+  public Answer send(String method, String path, String body) {
     var request =
         HttpRequest.newBuilder(address.resolve(path))
             .method(method, HttpRequest.BodyPublishers.ofString(body));
@@ -82,7 +84,7 @@ record Client(URI address, String token) {
   }
 
   /** Some fields of each entry of a list, joined by spaces. Follows {@code next} to the end. */
-  List<String> all(String path, String list, String... fields) {
+  public List<String> all(String path, String list, String... fields) {
     List<String> entries = new ArrayList<>();
     for (String after = ""; ; ) {
       JsonNode page = get(path + after).ok();
@@ -104,8 +106,8 @@ record Client(URI address, String token) {
 
   private static void checkDescribed(String method, HttpResponse<String> response)
       throws IOException {
-    JsonNode description = Routes.description();
-    for (Route route : Route.at(response.uri().getPath())) {
+    JsonNode description = ApiHandler.description();
+    for (ApiRoute route : ApiRoute.at(response.uri().getPath())) {
       if (route.method.equals(method)) {
         JsonNode responses =
             description.get("paths").get(route.path).get(Names.fold(method)).get("responses");

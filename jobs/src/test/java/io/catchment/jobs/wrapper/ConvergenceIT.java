@@ -8,6 +8,7 @@ import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.jobs.wrapper.http.TokenRight;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -159,11 +160,11 @@ class ConvergenceIT {
     assertThat(said).noneMatch(line -> line.contains("has failed"));
   }
 
-  private Client start(Plan plan, String input, Consumer<Settings> owner) {
-    Site site = Rig.site(plan, input);
-    try (Settings settings = Settings.open(site)) {
+  private Client start(Plan plan, String input, Consumer<OwnerSettings> owner) {
+    WrappedDatabase site = Rig.site(plan, input);
+    try (OwnerSettings settings = OwnerSettings.open(site)) {
       owner.accept(settings);
-      String token = settings.addToken("test", Set.of(Right.READ, Right.NOTIFY));
+      String token = settings.addToken("test", Set.of(TokenRight.READ, TokenRight.NOTIFY));
       var wrapper =
           new Wrapper(site, new Wrapper.Options(null, false), Clock.systemUTC(), said::add);
       wrappers.add(wrapper);

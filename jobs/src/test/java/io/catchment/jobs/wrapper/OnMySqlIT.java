@@ -52,7 +52,8 @@ class OnMySqlIT extends OnAServer {
             store);
     rig.cli("token add", "desk").refuses("Give --database as one of", store.name(), other.name());
     Plan plan = rig.workspace.plan();
-    Site site = Site.of(plan, Set.of(), plan.inputs().get(1), null, store.name(), null);
+    WrappedDatabase site =
+        WrappedDatabase.of(plan, Set.of(), plan.inputs().get(1), null, store.name(), null);
     Client client = rig.start(site, 1000);
     rig.cli("repair enable", "members.email", "--database", store.name()).succeeds();
     rig.publish(

@@ -51,7 +51,8 @@ class OnPostgresIT extends OnAServer {
             store);
     rig.cli("token add", "desk").refuses("Give --server as one of " + here);
     Plan plan = rig.workspace.plan();
-    Site site = Site.of(plan, Set.of(), plan.inputs().get(1), here, null, null);
+    WrappedDatabase site =
+        WrappedDatabase.of(plan, Set.of(), plan.inputs().get(1), here, null, null);
     Client client = rig.start(site, 1000);
     rig.enable("members.email", "");
     String origin = "desk/" + store.name() + ".%s.members@%s";

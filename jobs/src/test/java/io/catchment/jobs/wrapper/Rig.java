@@ -8,6 +8,7 @@ import io.catchment.jobs.cli.Cli;
 import io.catchment.jobs.http.WebServer;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.Workspace;
+import io.catchment.jobs.wrapper.http.TokenRight;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.plan.Plan;
 import java.io.IOException;
@@ -31,9 +32,9 @@ import org.apache.commons.io.FileUtils;
  * The wrapper of the input {@code desk}, whose work and clock move only when a test says so. The
  * test also plays the job, by writing its output.
  */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
   /** The table {@code members} copies each person's {@code email} from the registry. */
-  static final String PIPELINE =
+  public static final String PIPELINE =
       """
       name: town
       tables:
@@ -50,11 +51,11 @@ final class Rig implements AutoCloseable {
             members: {entity: person, value: email}
       """;
 
-  static final String MEMBERS =
+  public static final String MEMBERS =
       "CREATE TABLE members (id INT PRIMARY KEY, person INT, email VARCHAR(100), pin VARCHAR(9))";
 
-  final Workspace workspace;
-  final List<String> said = new CopyOnWriteArrayList<>();
+  public final Workspace workspace;
+  public final List<String> said = new CopyOnWriteArrayList<>();
   private Wrapper wrapper;
   private Client client;
   private volatile Instant now = Instant.now();
@@ -82,35 +83,35 @@ final class Rig implements AutoCloseable {
     workspace = new Workspace(folder, pipeline.replace("DATABASE", store.options()));
   }
 
-  Site site() {
+  public WrappedDatabase site() {
     return site(workspace.plan(), "desk");
   }
 
-  Site site(String source) {
-    Site whole = site();
-    return Site.of(whole.plan(), Set.of(), whole.input(), null, null, source);
+  public WrappedDatabase site(String source) {
+    WrappedDatabase whole = site();
+    return WrappedDatabase.of(whole.plan(), Set.of(), whole.input(), null, null, source);
   }
 
-  static Site site(Plan plan, String input) {
+  static WrappedDatabase site(Plan plan, String input) {
     Input named =
         plan.pipeline().inputs().stream()
             .filter(i -> i.name().equals(input))
             .findFirst()
             .orElseThrow();
-    return Site.of(plan, Set.of(), named, null, null, null);
+    return WrappedDatabase.of(plan, Set.of(), named, null, null, null);
   }
 
   /** Or starts it again. */
-  Client start() throws InterruptedException {
+  public Client start() throws InterruptedException {
     return start(site(), 10_000);
   }
 
   /** Gives a client with all rights. */
-  Client start(Site site, int rate) throws InterruptedException {
+  public Client start(WrappedDatabase site, int rate) throws InterruptedException {
     close();
     String token;
-    try (Settings settings = Settings.open(site)) {
-      token = settings.addToken("all" + settings.tokens().size(), Set.of(Right.values()));
+    try (OwnerSettings settings = OwnerSettings.open(site)) {
+      token = settings.addToken("all" + settings.tokens().size(), Set.of(TokenRight.values()));
     }
     wrapper = new Wrapper(site, new Wrapper.Options(null, false), clock, said::add);
     client = new Client(wrapper.listen(WebServer.LOOPBACK, 0, rate), token);
@@ -118,28 +119,28 @@ final class Rig implements AutoCloseable {
     return client;
   }
 
-  void work() throws InterruptedException {
+  public void work() throws InterruptedException {
     pass(Duration.ofMillis(1));
   }
 
   /** Lets time pass, and then does all the work that is due. */
-  void pass(Duration time) throws InterruptedException {
+  public void pass(Duration time) throws InterruptedException {
     // Commands go by the real clock, which must not be ahead.
     now = Collections.max(List.of(now, Instant.now())).plus(time);
     wrapper.workOnce();
   }
 
-  void enable(String column, String settings) {
+  public void enable(String column, String settings) {
     client.send("PUT", "/repairs/" + Client.encode(column), Workspace.json(settings)).ok();
   }
 
   /** Each open message as its key's {@code id} and what was done about it. */
-  List<String> actions() {
+  public List<String> actions() {
     return client.all("/messages", "messages", "key/id", "action");
   }
 
   /** Runs {@code catchment COMMAND PIPELINE desk MORE}. */
-  Cli cli(String command, String... more) {
+  public Cli cli(String command, String... more) {
     List<String> words = new ArrayList<>(List.of(command.split(" ")));
     words.addAll(List.of(workspace.file().toString(), "desk"));
     words.addAll(List.of(more));
@@ -147,7 +148,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** To the member with this id, who is the person with this id. */
-  static ObjectNode mismatch(Object id, String found, String expected) {
+  public static ObjectNode mismatch(Object id, String found, String expected) {
     ObjectNode message =
         Json.MAPPER
             .createObjectNode()
@@ -165,7 +166,7 @@ final class Rig implements AutoCloseable {
         .putNull("reason");
   }
 
-  static ObjectNode resolved(int id) {
+  public static ObjectNode resolved(int id) {
     return mismatch(id, null, null).put("kind", "resolved").put("reason", "superseded");
   }
 
@@ -181,7 +182,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** Messages and problems, as the next epoch. A record that has an epoch keeps it. */
-  void publish(ObjectNode... records) {
+  public void publish(ObjectNode... records) {
     publishWhileLoading(List.of(), records);
   }
 
@@ -210,13 +211,13 @@ final class Rig implements AutoCloseable {
   }
 
   /** As when the pipeline is started over. */
-  void deleteOutput() throws IOException {
+  public void deleteOutput() throws IOException {
     FileUtils.deleteDirectory(workspace.path("out").toFile());
     epoch = 0;
   }
 
   /** The lines of the changelog, in the order in which the job reads them. */
-  List<String> changelog() throws IOException {
+  public List<String> changelog() throws IOException {
     List<String> lines = new ArrayList<>();
     if (Files.exists(workspace.path("changes"))) {
       try (Stream<Path> files = Files.walk(workspace.path("changes"))) {

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FilenameUtils;
 
 /** A source's database, as its owner reaches it. */
-record Store(String url, String name, String user, String password) {
+public record Store(String url, String name, String user, String password) {
   private static final AtomicInteger MYSQL_DATABASES = new AtomicInteger();
   private static PostgresServer postgres;
 
@@ -45,7 +45,7 @@ record Store(String url, String name, String user, String password) {
   }
 
   /** The options of an input that name it. */
-  String options() {
+  public String options() {
     return "url: '"
         + url
         + "'"
@@ -62,7 +62,7 @@ record Store(String url, String name, String user, String password) {
     return connection;
   }
 
-  Store execute(String... statements) {
+  public Store execute(String... statements) {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
@@ -75,7 +75,7 @@ record Store(String url, String name, String user, String password) {
   }
 
   /** Each row with spaces between its values. */
-  List<String> rows(String query) {
+  public List<String> rows(String query) {
     try (Connection connection = connect();
         Statement statement = connection.createStatement();
         ResultSet found = statement.executeQuery(query)) {

@@ -10,45 +10,45 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a folder, and closes the wrapper that it has started there. */
-abstract class WithARig {
-  @TempDir Path folder;
-  Store store;
-  Rig rig;
+public abstract class WithARig {
+  @TempDir protected Path folder;
+  protected Store store;
+  protected Rig rig;
 
   /** An empty database. */
   Store newStore() {
     return Store.sqlite(folder.resolve("desk.db"));
   }
 
-  void prepare(String pipeline, String... statements) {
+  protected void prepare(String pipeline, String... statements) {
     store = newStore().execute(statements);
     rig = new Rig(folder, pipeline, store);
   }
 
-  Client start(String pipeline, String... statements) throws InterruptedException {
+  protected Client start(String pipeline, String... statements) throws InterruptedException {
     prepare(pipeline, statements);
     return rig.start();
   }
 
   /** Members 1 to n, each with the email "old". */
-  Client startWithMembers(int count) throws InterruptedException {
+  protected Client startWithMembers(int count) throws InterruptedException {
     return start(Rig.PIPELINE, Rig.MEMBERS, members(count));
   }
 
-  static String members(int count) {
+  protected static String members(int count) {
     return IntStream.rangeClosed(1, count)
         .mapToObj(id -> "(%d, %d, 'old', 'secret')".formatted(id, id))
         .collect(joining(", ", "INSERT INTO members VALUES ", ""));
   }
 
   /** To members 1 to n: "old" should be "new". */
-  static ObjectNode[] mismatches(int count) {
+  protected static ObjectNode[] mismatches(int count) {
     return IntStream.rangeClosed(1, count)
         .mapToObj(id -> Rig.mismatch(id, "old", "new"))
         .toArray(ObjectNode[]::new);
   }
 
-  List<String> emails() {
+  protected List<String> emails() {
     return store.rows("SELECT email FROM members ORDER BY id");
   }
 

@@ -32,7 +32,7 @@ public record Feature(
     @Nullable Decisions accepted,
     boolean publishEntities,
     List<Holder> holders,
-    Place place)
+    FilePlace place)
     implements Serializable {
 
   public Feature {
@@ -57,7 +57,7 @@ public record Feature(
    *
    * @param names none for all that the holders share
    */
-  public record ColumnChoice(List<String> names, Place place) implements Serializable {
+  public record ColumnChoice(List<String> names, FilePlace place) implements Serializable {
     public ColumnChoice {
       names = List.copyOf(names);
     }
@@ -82,7 +82,7 @@ public record Feature(
   }
 
   /** A table or view of people's decisions: links, or accepted messages. */
-  public record Decisions(String table, Place place) implements Serializable {
+  public record Decisions(String table, FilePlace place) implements Serializable {
     public static final List<String> LINK_COLUMNS = List.of("holder", "known_as", "entity");
     public static final List<String> ACCEPTED_COLUMNS =
         List.of("holder", "entity", "found", "expected");
@@ -122,7 +122,7 @@ public record Feature(
       Map<String, Sql> values,
       Required required,
       Duration settle,
-      Place place)
+      FilePlace place)
       implements Serializable {
     public Holder {
       entity = List.copyOf(entity);
@@ -131,12 +131,12 @@ public record Feature(
   }
 
   /** What {@code compare} reads: a table whose one column is the value. */
-  public static Table scopeOfCompare(ColumnType valueType, Place place) {
+  public static Table scopeOfCompare(ColumnType valueType, FilePlace place) {
     return scope("compare", List.of(new Column("value", valueType)), List.of(), place);
   }
 
   /** A table in which SQL can name these columns and no other: the first stands for its source. */
-  public static Table scope(String name, List<Column> columns, List<String> key, Place place) {
+  public static Table scope(String name, List<Column> columns, List<String> key, FilePlace place) {
     String source = columns.get(0).name();
     return new Table(
         name, columns, key, source, false, Map.of(), Set.of(), Map.of(), null, List.of(), null,

@@ -1,5 +1,8 @@
 package io.catchment.schemas.pipeline;
 
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.Connector;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,7 @@ public record Input(
     boolean wholeRows,
     boolean base64Decimals,
     EventForm events,
-    Place place)
+    FilePlace place)
     implements Serializable {
 
   public static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w*)}");
@@ -38,7 +41,7 @@ public record Input(
       String source,
       boolean wholeRows,
       boolean base64Decimals,
-      Place place) {
+      FilePlace place) {
     this(name, connector, feeds, source, wholeRows, base64Decimals, EventForm.DEFAULT, place);
   }
 

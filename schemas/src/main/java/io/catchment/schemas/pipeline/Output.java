@@ -1,5 +1,6 @@
 package io.catchment.schemas.pipeline;
 
+import io.catchment.schemas.pipeline.connector.Registry;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ public sealed interface Output extends Serializable {
       Format format,
       @Nullable Registry registry,
       ClientProperties properties,
-      Place place)
+      FilePlace place)
       implements Output {
     public List<Secret> secrets() {
       List<Secret> secrets = new ArrayList<>(properties.secrets());

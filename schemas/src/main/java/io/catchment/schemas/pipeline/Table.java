@@ -36,7 +36,7 @@ public record Table(
     @Nullable Sql check,
     List<Lookup> lookups,
     @Nullable RowList contents,
-    Place place)
+    FilePlace place)
     implements Serializable {
 
   /** How SQL reads the source of a table that has no source column. */

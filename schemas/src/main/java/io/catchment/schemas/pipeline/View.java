@@ -18,7 +18,7 @@ public record View(
     int relevance,
     boolean lineage,
     boolean defer,
-    Place place)
+    FilePlace place)
     implements Serializable {
   public static final int ALL_LEVELS = Integer.MAX_VALUE;
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** One step in the upkeep of a bag of rows. */
+/** One step in the maintenance of a bag of rows. */
 public sealed interface Step extends Serializable {
   /** The fields of the rows that the step gives. */
   List<Column> columns();

@@ -6,7 +6,16 @@ import io.catchment.avro.EntityRecord;
 import io.catchment.avro.IncoherenceRecord;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Change;
+import io.catchment.state.akdb.message.EntityMessages;
+import io.catchment.state.akdb.message.MessageDoubts;
+import io.catchment.state.akdb.message.MessageIdentity;
+import io.catchment.state.akdb.message.MessageTakeover;
+import io.catchment.state.akdb.message.SettleTimers;
+import io.catchment.state.akdb.message.SupplierProblem;
+import io.catchment.state.akdb.rows.DecisionRows;
+import io.catchment.state.akdb.rows.HolderRows;
+import io.catchment.state.akdb.rows.Linker;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,7 +36,7 @@ public final class Akdb {
   /** The subject of the alarm for an entity's own record. */
   private static final Row REPORT = Row.EMPTY;
 
-  /** That of the alarm to look at its parked messages. Any other is an {@link Identity}. */
+  /** That of the alarm to look at its parked messages. Any other is a {@link MessageIdentity}. */
   private static final Row RELEASE = Row.NULL;
 
   /** Always due, and always the same, so that an entity has at most one such alarm. */
@@ -53,12 +62,13 @@ public final class Akdb {
   private final FeaturePlan plan;
   private final Indexes indexes;
   private final Entities entities;
-  private final Alarms alarms;
+  private final SettleTimers alarms;
   private final Outputs outputs;
-  private @Nullable Doubts doubts;
+  private @Nullable MessageDoubts doubts;
   private long now;
 
-  public Akdb(FeaturePlan plan, Store store, Indexes indexes, Alarms alarms, Outputs outputs) {
+  public Akdb(
+      FeaturePlan plan, Store store, Indexes indexes, SettleTimers alarms, Outputs outputs) {
     this.plan = plan;
     this.indexes = indexes;
     this.entities = new Entities(plan, store, indexes, this::reviewAll);
@@ -75,16 +85,16 @@ public final class Akdb {
    * Applies all of an epoch's changes to one entity, and holds the records that follow. The changes
    * are those that {@link HolderRows}, {@link Linker} and {@link DecisionRows} give, netted.
    */
-  public void apply(Row entity, List<Change> changes) {
+  public void apply(Row entity, List<NetChange> changes) {
     entities.change(entity, changes, state -> review(state, changes));
     if (plan.feature().publishEntities()) {
       alarms.set(entity, REPORT, AT_ONCE);
     }
   }
 
-  private void review(EntityState entity, List<Change> changes) {
+  private void review(EntityState entity, List<NetChange> changes) {
     List<RowChange> rows = new ArrayList<>();
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       if (change.side() == DecisionRows.side(plan.feature())) {
         entity.accepted().count(change.row(), change.weight());
         continue;
@@ -101,16 +111,18 @@ public final class Akdb {
     if (plan.feature().hasColumns()) {
       entity.columns().makeRoomFor(rows);
     }
-    Mailbox mailbox = mailbox(entity);
-    new Review(entity, entity.tuple(Tuple.WHOLE), mailbox, now).apply(rows);
-    entity.splitTuples().forEach(column -> new Review(entity, column, mailbox, now).apply(rows));
+    EntityMessages mailbox = mailbox(entity);
+    new TupleReview(entity, entity.tuple(Tuple.WHOLE), mailbox, now).apply(rows);
+    entity
+        .splitTuples()
+        .forEach(column -> new TupleReview(entity, column, mailbox, now).apply(rows));
     if (mailbox.hasParked()) {
       alarms.set(entity.name(), RELEASE, AT_ONCE);
     }
   }
 
   private void reviewAll(EntityState entity) {
-    new Review(entity, entity.tuple(Tuple.WHOLE), mailbox(entity), now).all();
+    new TupleReview(entity, entity.tuple(Tuple.WHOLE), mailbox(entity), now).all();
   }
 
   /**
@@ -124,7 +136,7 @@ public final class Akdb {
     if (!sources.stream().filter(indexes.required()::add).toList().isEmpty()) {
       entities.reviewEach();
     }
-    Doubts next = new Doubts(problems);
+    MessageDoubts next = new MessageDoubts(problems);
     if (doubts == null || !doubts.areAllAmong(next)) {
       indexes.waiting().forEach(entity -> alarms.set(entity, RELEASE, AT_ONCE));
     }
@@ -133,7 +145,7 @@ public final class Akdb {
 
   /** Does what an alarm that is due was set for. That may set others, which may be due as well. */
   public void ring(Row entity, Row subject, long epoch) {
-    Doubts present = requireNonNull(doubts);
+    MessageDoubts present = requireNonNull(doubts);
     entities.edit(
         entity,
         state -> {
@@ -143,7 +155,7 @@ public final class Akdb {
             mailbox(state).release(present, now);
           } else {
             mailbox(state)
-                .send(Identity.decode(subject), epoch, present)
+                .send(MessageIdentity.decode(subject), epoch, present)
                 .ifPresent(outputs::message);
           }
         });
@@ -154,8 +166,8 @@ public final class Akdb {
    * only what has changed about it, as if it had sent it itself.
    */
   public void adopt(IncoherenceRecord open, long epoch) {
-    Takeover takeover = new Takeover(plan, open);
-    Identity identity = takeover.identity();
+    MessageTakeover takeover = new MessageTakeover(plan, open);
+    MessageIdentity identity = takeover.identity();
     if (identity == null) {
       outputs.message(takeover.removed(epoch));
     } else {
@@ -165,7 +177,7 @@ public final class Akdb {
     }
   }
 
-  private Mailbox mailbox(EntityState entity) {
-    return new Mailbox(entity, alarms, indexes.waiting());
+  private EntityMessages mailbox(EntityState entity) {
+    return new EntityMessages(entity, alarms, indexes.waiting());
   }
 }

@@ -4,15 +4,16 @@ import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Change;
-import io.catchment.state.store.PackedShelves;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.PackedStateMaps;
 import io.catchment.state.store.Store;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores each entity under its name: as an {@link Accord} while it is one, or else on shelves.
+ * Stores each entity under its name: as an {@link AgreedEntity} while it is one, or else in state
+ * maps.
  *
  * <p>While inputs load, most entities lack one holder's row for a time. So until then rows that
  * agree stay an accord even if one is lacking, and the entity is only listed as unreviewed.
@@ -38,10 +39,10 @@ final class Entities {
   }
 
   /** Applies changes that keep an accord. Any others are left to {@code review}. */
-  void change(Row entity, List<Change> changes, Consumer<EntityState> review) {
+  void change(Row entity, List<NetChange> changes, Consumer<EntityState> review) {
     Row stored = store.get(entity);
-    Accord before = keepsAccords() ? Accord.decode(stored) : null;
-    Accord after = before == null ? null : before.after(changes, plan.feature(), layout);
+    AgreedEntity before = keepsAccords() ? AgreedEntity.decode(stored) : null;
+    AgreedEntity after = before == null ? null : before.after(changes, plan.feature(), layout);
     if (before == null || after == null || (!loading && isFaulted(after))) {
       edit(entity, stored, review);
       return;
@@ -68,9 +69,9 @@ final class Entities {
         .forEach(
             entity -> {
               Row stored = store.get(entity);
-              Accord accord = Accord.decode(stored);
-              if (accord == null || isFaulted(accord)) {
-                edit(entity, stored, accord == null ? reviewAll : state -> {});
+              AgreedEntity agreed = AgreedEntity.decode(stored);
+              if (agreed == null || isFaulted(agreed)) {
+                edit(entity, stored, agreed == null ? reviewAll : state -> {});
               }
             });
   }
@@ -80,9 +81,9 @@ final class Entities {
   }
 
   private void edit(Row entity, @Nullable Row stored, Consumer<EntityState> edit) {
-    Accord before = Accord.decode(stored);
-    PackedShelves shelves = new PackedShelves(store, entity, before == null ? stored : null);
-    EntityState state = new EntityState(plan, layout, indexes.required(), entity, shelves);
+    AgreedEntity before = AgreedEntity.decode(stored);
+    PackedStateMaps stateMaps = new PackedStateMaps(store, entity, before == null ? stored : null);
+    EntityState state = new EntityState(plan, layout, indexes.required(), entity, stateMaps);
     if (before != null && !before.isEmpty()) {
       before.spreadOver(state);
       if (isFaulted(before)) {
@@ -91,7 +92,7 @@ final class Entities {
       }
     }
     edit.accept(state);
-    Accord after = keepsAccords() && state.holdsOnlyRows() ? Accord.among(state) : null;
+    AgreedEntity after = keepsAccords() && state.holdsOnlyRows() ? AgreedEntity.among(state) : null;
     if (after == null) {
       state.save();
     } else {
@@ -100,20 +101,20 @@ final class Entities {
     list(entity, stored);
   }
 
-  private boolean isFaulted(Accord accord) {
-    return accord.isFaulted(plan.feature(), indexes.required());
+  private boolean isFaulted(AgreedEntity agreed) {
+    return agreed.isFaulted(plan.feature(), indexes.required());
   }
 
-  /** An {@link EntityReport} needs the shelves after each change. */
+  /** An {@link EntityReport} needs the state maps after each change. */
   private boolean keepsAccords() {
     return !plan.feature().publishEntities();
   }
 
-  private void save(Row entity, Accord accord) {
-    if (accord.isEmpty()) {
+  private void save(Row entity, AgreedEntity agreed) {
+    if (agreed.isEmpty()) {
       store.remove(entity);
     } else {
-      store.put(entity, accord.encode(writer));
+      store.put(entity, agreed.encode(writer));
     }
   }
 

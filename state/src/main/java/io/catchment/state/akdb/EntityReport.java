@@ -9,7 +9,8 @@ import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.plan.FeaturePlan.HolderPlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.akdb.message.MessageIdentity;
+import io.catchment.state.store.StateMap;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Words one entity's record of the stream {@code entities}. Its list of rows is cut short, which
  * bounds both the cost of a change and the size of a record.
  *
- * <p>{@link Shelves#REPORTED} has one entry: the SHA-256 of the record that was published last.
+ * <p>{@link EntityMapNames#REPORTED} has one entry: the SHA-256 of the record that was published
+ * last.
  */
 final class EntityReport {
   static final int MOST_ROWS = 1000;
@@ -33,7 +35,7 @@ final class EntityReport {
   private final FeaturePlan plan;
   private final EntityState entity;
   private final Tuple tuple;
-  private final Shelf reported;
+  private final StateMap reported;
   private final SortedMap<Row, EntityRow> rows = new TreeMap<>();
   private long characters;
 
@@ -41,7 +43,7 @@ final class EntityReport {
     this.plan = entity.plan();
     this.entity = entity;
     this.tuple = entity.tuple(Tuple.WHOLE);
-    this.reported = entity.shelf(Shelves.REPORTED);
+    this.reported = entity.stateMap(EntityMapNames.REPORTED);
   }
 
   /** Takes the record as published, and gives it; none if it would say what the last one said. */
@@ -94,10 +96,10 @@ final class EntityReport {
     return tuple
         .holding(holder)
         .visitAddresses(
-            value, address -> listRow(new Identity(holder, address, Tuple.WHOLE), value));
+            value, address -> listRow(new MessageIdentity(holder, address, Tuple.WHOLE), value));
   }
 
-  private boolean listRow(Identity identity, @Nullable Value value) {
+  private boolean listRow(MessageIdentity identity, @Nullable Value value) {
     HolderPlan holder = plan.holders().get(identity.holder());
     RowReader address = identity.address().reader();
     EntityRow row = new EntityRow();

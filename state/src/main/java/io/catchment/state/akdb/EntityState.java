@@ -4,8 +4,11 @@ import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.akdb.message.Acceptances;
+import io.catchment.state.akdb.message.MessageContent;
+import io.catchment.state.akdb.message.MessageIdentity;
+import io.catchment.state.store.PackedStateMaps;
+import io.catchment.state.store.StateMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,17 +17,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of one entity, while it is read from its shelves and changed.
+ * All that is known of one entity, while it is read from its state maps and changed.
  *
- * <p>{@link Shelves#unreadable} counts, by address, a holder's rows that belong here as far as can
- * be told, and that were rejected.
+ * <p>{@link EntityMapNames#unreadable} counts, by address, a holder's rows that belong here as far
+ * as can be told, and that were rejected.
  */
-final class EntityState {
+public final class EntityState {
   private final FeaturePlan plan;
   private final ValueLayout layout;
   private final RequiredSources required;
   private final Row name;
-  private final PackedShelves shelves;
+  private final PackedStateMaps stateMaps;
   private final Acceptances accepted;
   private final Map<Integer, Tuple> tuples = new HashMap<>();
   private @Nullable SharedValues shared;
@@ -34,24 +37,24 @@ final class EntityState {
       ValueLayout layout,
       RequiredSources required,
       Row name,
-      PackedShelves shelves) {
+      PackedStateMaps stateMaps) {
     this.plan = plan;
     this.layout = layout;
     this.required = required;
     this.name = name;
-    this.shelves = shelves;
-    this.accepted = new Acceptances(shelves.shelf(Shelves.ACCEPTED));
+    this.stateMaps = stateMaps;
+    this.accepted = new Acceptances(stateMaps.stateMap(EntityMapNames.ACCEPTED));
   }
 
-  FeaturePlan plan() {
+  public FeaturePlan plan() {
     return plan;
   }
 
-  Feature feature() {
+  public Feature feature() {
     return plan.feature();
   }
 
-  ValueLayout layout() {
+  public ValueLayout layout() {
     return layout;
   }
 
@@ -59,30 +62,30 @@ final class EntityState {
     return required.of(holder);
   }
 
-  Row name() {
+  public Row name() {
     return name;
   }
 
-  Shelf shelf(Row shelfName) {
-    return shelves.shelf(shelfName);
+  public StateMap stateMap(Row shelfName) {
+    return stateMaps.stateMap(shelfName);
   }
 
   Acceptances accepted() {
     return accepted;
   }
 
-  Shelf unreadable(int holder) {
-    return shelf(Shelves.unreadable(holder));
+  public StateMap unreadable(int holder) {
+    return stateMap(EntityMapNames.unreadable(holder));
   }
 
-  Tuple tuple(int column) {
-    return tuples.computeIfAbsent(column, unused -> new Tuple(plan, shelves, column));
+  public Tuple tuple(int column) {
+    return tuples.computeIfAbsent(column, unused -> new Tuple(plan, stateMaps, column));
   }
 
   /** Only for a feature with columns. */
-  SharedValues columns() {
+  public SharedValues columns() {
     if (shared == null) {
-      shared = new SharedValues(this, layout, shelf(Shelves.SHARED));
+      shared = new SharedValues(this, layout, stateMap(EntityMapNames.SHARED));
     }
     return shared;
   }
@@ -94,12 +97,13 @@ final class EntityState {
   }
 
   /** The message that holds for an identity with this value or none, be it accepted or not. */
-  @Nullable Message fault(Identity identity, @Nullable Value value, Ruling ruling) {
+  public @Nullable MessageContent fault(
+      MessageIdentity identity, @Nullable Value value, HolderVerdict ruling) {
     Tuple tuple = tuple(identity.column());
     if (value != null) {
       return ruling.toValue(value, tuple.comparison());
     }
-    Holding holding = tuple.holding(identity.holder());
+    HolderValues holding = tuple.holding(identity.holder());
     String source = identity.source();
     boolean lacks;
     if (feature().holders().get(identity.holder()).required() != Required.EACH) {
@@ -116,9 +120,9 @@ final class EntityState {
 
   /** Every message that holds has a letter, so such an entity has none. */
   boolean holdsOnlyRows() {
-    return !shelves.isSpilled()
-        && shelf(Shelves.LETTERS).isEmpty()
-        && shelf(Shelves.ACCEPTED).isEmpty()
+    return !stateMaps.isSpilled()
+        && stateMap(EntityMapNames.LETTERS).isEmpty()
+        && stateMap(EntityMapNames.ACCEPTED).isEmpty()
         && IntStream.range(0, plan.holders().size()).allMatch(h -> unreadable(h).isEmpty());
   }
 
@@ -127,9 +131,9 @@ final class EntityState {
     tuples.values().forEach(Tuple::save);
     if (feature().hasColumns()
         && tuple(Tuple.WHOLE).rows() == 0
-        && shelf(Shelves.LETTERS).isEmpty()) {
+        && stateMap(EntityMapNames.LETTERS).isEmpty()) {
       columns().clear();
     }
-    shelves.save();
+    stateMaps.save();
   }
 }

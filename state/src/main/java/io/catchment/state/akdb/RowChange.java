@@ -4,7 +4,10 @@ import io.catchment.schemas.pipeline.Feature;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
+import io.catchment.state.akdb.message.MessageIdentity;
+import io.catchment.state.akdb.rows.DecisionRows;
+import io.catchment.state.akdb.rows.HolderRows;
+import io.catchment.state.batch.NetChange;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param held what {@link HolderRows} gives for its values
  * @param knownAs the row's own name for the entity, if a link has put it there; else empty
  */
-record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long sign) {
+public record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long sign) {
   /** A delta of {@link HolderRows} that a link leads from its name to another entity. */
-  static Delta linked(Delta named, Row entity, Feature feature) {
+  public static Delta linked(Delta named, Row entity, Feature feature) {
     int side = DecisionRows.side(feature) + 1 + named.side();
     return new Delta(side, entity, named.key().concat(named.row()), named.weight());
   }
 
-  static RowChange of(Change change, Feature feature) {
+  static RowChange of(NetChange change, Feature feature) {
     int firstLinked = DecisionRows.side(feature) + 1;
     boolean linked = change.side() >= firstLinked;
     RowReader reader = change.row().reader();
@@ -38,7 +41,7 @@ record RowChange(int holder, @Nullable Row held, Row address, Row knownAs, long 
     return HolderRows.UNREADABLE.equals(held);
   }
 
-  Identity identity(int column) {
-    return new Identity(holder, address, column);
+  MessageIdentity identity(int column) {
+    return new MessageIdentity(holder, address, column);
   }
 }

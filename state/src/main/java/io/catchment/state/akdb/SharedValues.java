@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -15,20 +15,20 @@ import java.util.stream.IntStream;
  * and costs nothing more. One in which they come to differ is <i>split</i>: it gets a {@link
  * Tuple}.
  *
- * <p>{@link Shelves#SHARED} has one entry: the cells, and the set of split columns.
+ * <p>{@link EntityMapNames#SHARED} has one entry: the cells, and the set of split columns.
  */
-final class SharedValues {
+public final class SharedValues {
   private final EntityState entity;
   private final ValueLayout layout;
-  private final Shelf shelf;
+  private final StateMap stateMap;
   private final BitSet split;
   private Row cells;
 
-  SharedValues(EntityState entity, ValueLayout layout, Shelf shelf) {
+  SharedValues(EntityState entity, ValueLayout layout, StateMap stateMap) {
     this.entity = entity;
     this.layout = layout;
-    this.shelf = shelf;
-    Row stored = shelf.get(Row.EMPTY);
+    this.stateMap = stateMap;
+    Row stored = stateMap.get(Row.EMPTY);
     RowReader reader = stored == null ? null : stored.reader();
     this.cells = reader == null ? Row.EMPTY : reader.row();
     this.split = reader == null ? new BitSet() : BitSet.valueOf(reader.bytes());
@@ -56,7 +56,7 @@ final class SharedValues {
   /** Splits the columns in which rows that are about to join differ. */
   void makeRoomFor(List<RowChange> rows) {
     BitSet known = new BitSet();
-    List<Holding> holdings = entity.tuple(Tuple.WHOLE).holdings();
+    List<HolderValues> holdings = entity.tuple(Tuple.WHOLE).holdings();
     for (int holder = 0; holder < holdings.size(); holder++) {
       if (holdings.get(holder).rows() > 0) {
         known.or(layout.columnsOf(holder));
@@ -74,16 +74,16 @@ final class SharedValues {
   }
 
   /** Costs the entity's rows, once. */
-  void split(int column) {
+  public void split(int column) {
     if (split.get(column)) {
       return;
     }
     split.set(column);
-    List<Holding> holdings = entity.tuple(Tuple.WHOLE).holdings();
+    List<HolderValues> holdings = entity.tuple(Tuple.WHOLE).holdings();
     for (int holder = 0; holder < holdings.size(); holder++) {
-      Holding rows = holdings.get(holder);
+      HolderValues rows = holdings.get(holder);
       if (rows.rows() > 0 && layout.columnsOf(holder).get(column)) {
-        Holding target = entity.tuple(column).holding(holder);
+        HolderValues target = entity.tuple(column).holding(holder);
         Value value = layout.value(cells, column);
         List<Row> addresses = new ArrayList<>();
         rows.visitAddresses(Value.NULL, addresses::add);
@@ -97,10 +97,10 @@ final class SharedValues {
 
   /** For an entity that has neither rows nor messages. */
   void clear() {
-    shelf.remove(Row.EMPTY);
+    stateMap.remove(Row.EMPTY);
   }
 
   private void save() {
-    shelf.put(Row.EMPTY, Row.of(cells, split.toByteArray()));
+    stateMap.put(Row.EMPTY, Row.of(cells, split.toByteArray()));
   }
 }

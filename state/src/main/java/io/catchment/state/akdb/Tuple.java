@@ -5,8 +5,8 @@ import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.types.ColumnType;
-import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.PackedStateMaps;
+import io.catchment.state.store.StateMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -16,27 +16,27 @@ import java.util.function.Function;
  * columns. A feature with columns also has a tuple of whole rows, which says who has any. In that,
  * all hold {@link Value#NULL}.
  */
-final class Tuple {
+public final class Tuple {
   /** In place of a column: the feature's one value, or whole rows. */
-  static final int WHOLE = -1;
+  public static final int WHOLE = -1;
 
   private final int column;
-  private final Comparison comparison;
-  private final List<Holding> holdings;
+  private final ValueComparison comparison;
+  private final List<HolderValues> holdings;
 
-  Tuple(FeaturePlan plan, PackedShelves shelves, int column) {
+  Tuple(FeaturePlan plan, PackedStateMaps stateMaps, int column) {
     Feature feature = plan.feature();
     ColumnType type =
         column == WHOLE && feature.hasColumns()
             ? ColumnType.STRING
             : plan.values().get(Math.max(column, 0)).type();
     this.column = column;
-    this.comparison = new Comparison(type, feature.tolerance());
+    this.comparison = new ValueComparison(type, feature.tolerance());
     this.holdings = new ArrayList<>(plan.holders().size());
-    Function<Row, Shelf> own = name -> shelves.shelf(Shelves.inTuple(column, name));
+    Function<Row, StateMap> own = name -> stateMaps.stateMap(EntityMapNames.inTuple(column, name));
     for (Feature.Holder holder : feature.holders()) {
       boolean bySource = column == WHOLE && holder.required() == Required.EACH;
-      holdings.add(new Holding(own, holdings.size(), bySource, comparison));
+      holdings.add(new HolderValues(own, holdings.size(), bySource, comparison));
     }
   }
 
@@ -44,29 +44,29 @@ final class Tuple {
     return column;
   }
 
-  Comparison comparison() {
+  ValueComparison comparison() {
     return comparison;
   }
 
   /** In the order of the feature's holders. */
-  List<Holding> holdings() {
+  public List<HolderValues> holdings() {
     return holdings;
   }
 
-  Holding holding(int holder) {
+  public HolderValues holding(int holder) {
     return holdings.get(holder);
   }
 
   long rows() {
     long rows = 0;
-    for (Holding holding : holdings) {
+    for (HolderValues holding : holdings) {
       rows += holding.rows();
     }
     return rows;
   }
 
-  /** Writes the changes to the shelves, which their owner must save in turn. */
+  /** Writes the changes to the state maps, which their owner must save in turn. */
   void save() {
-    holdings.forEach(Holding::save);
+    holdings.forEach(HolderValues::save);
   }
 }

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param compared likewise, the outcome of the feature's comparing expression; null if there is
  *     none or it is NULL
  */
-record Value(Row name, Row common, @Nullable Row compared) {
+public record Value(Row name, Row common, @Nullable Row compared) {
   /** Not UTF-8, and so the name of no other value. */
-  static final Row NAME_OF_NULL = Row.of((Object) new byte[] {-1});
+  public static final Row NAME_OF_NULL = Row.of((Object) new byte[] {-1});
 
   /** NULL in a column, where it is a value. Also all that a row holds as a whole. */
   static final Value NULL = new Value(NAME_OF_NULL, Row.NULL, null);
@@ -36,7 +36,7 @@ record Value(Row name, Row common, @Nullable Row compared) {
     return name.equals(NAME_OF_NULL);
   }
 
-  @Nullable String text() {
+  public @Nullable String text() {
     return isNull() ? null : name.reader().text();
   }
 

@@ -7,6 +7,7 @@ import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.ValueText;
+import io.catchment.state.akdb.rows.HolderRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.List;
  * plain, or else a nested {@link Value}. Rows that agree then have the same bytes, and are compared
  * without being decoded.
  */
-final class ValueLayout {
+public final class ValueLayout {
   private final FeaturePlan plan;
   private final List<BitSet> columnsOf = new ArrayList<>();
 
@@ -37,7 +38,7 @@ final class ValueLayout {
     return columnsOf.get(holder);
   }
 
-  boolean hasAllColumns(int holder) {
+  public boolean hasAllColumns(int holder) {
     return columnsOf(holder).cardinality() == plan.values().size();
   }
 

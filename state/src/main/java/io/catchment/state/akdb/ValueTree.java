@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -13,25 +13,25 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One holder's distinct values of an entity, in order. A shelf has no order of its own, so this is
- * a treap on one, balanced by a hash of each value. Among n values, a change and the least cost log
- * n, and so does each value that differs from a reference, however many others do not.
+ * One holder's distinct values of an entity, in order. A state map has no order of its own, so this
+ * is a treap on one, balanced by a hash of each value. Among n values, a change and the least cost
+ * log n, and so does each value that differs from a reference, however many others do not.
  *
  * <p>A node is stored under its value's name as: the {@link Value}, the number of rows that hold
  * it, the names of its two children, and the {@link Value#form} that all values of its subtree
  * share, or NULL. The owner keeps the {@link #root}.
  */
-final class ValueTree {
-  private final Shelf shelf;
-  private final Comparison comparison;
+public final class ValueTree {
+  private final StateMap stateMap;
+  private final ValueComparison comparison;
 
   /** The nodes that changes have passed, so that many changes write each of them once. */
   private final Map<Row, Node> touched = new HashMap<>();
 
   private @Nullable Row root;
 
-  ValueTree(Shelf shelf, Comparison comparison, @Nullable Row root) {
-    this.shelf = shelf;
+  ValueTree(StateMap stateMap, ValueComparison comparison, @Nullable Row root) {
+    this.stateMap = stateMap;
     this.comparison = comparison;
     this.root = root;
   }
@@ -55,7 +55,7 @@ final class ValueTree {
     root = count(root, value, rows);
   }
 
-  @Nullable Value find(@Nullable String text) {
+  public @Nullable Value find(@Nullable String text) {
     Node node = lookUp(Value.nameOf(text));
     return node == null || node.rows == 0 ? null : node.value;
   }
@@ -71,7 +71,7 @@ final class ValueTree {
   }
 
   /** Visits the values in order while the visitor says true, and says whether it always did. */
-  boolean visitAll(Predicate<Value> visitor) {
+  public boolean visitAll(Predicate<Value> visitor) {
     return visitAll(root, visitor);
   }
 
@@ -83,12 +83,12 @@ final class ValueTree {
   void save() {
     for (Node node : touched.values()) {
       if (node.rows == 0) {
-        shelf.remove(node.name);
+        stateMap.remove(node.name);
         continue;
       }
       Row encoded = node.encode();
       if (!encoded.equals(node.stored)) {
-        shelf.put(node.name, encoded);
+        stateMap.put(node.name, encoded);
       }
     }
   }
@@ -183,7 +183,7 @@ final class ValueTree {
     if (node != null) {
       return node;
     }
-    Row stored = shelf.get(name);
+    Row stored = stateMap.get(name);
     return stored == null ? null : Node.decode(stored);
   }
 

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param inSynchronization whether the relation is synchronization rather than identity
  * @param rulings in the order of the feature's holders
  */
-record Verdict(
+public record Verdict(
     Status status,
     @Nullable Value agreed,
     boolean inSynchronization,
     boolean incoherent,
-    List<Ruling> rulings) {
+    List<HolderVerdict> rulings) {
 
   enum Status {
     EMPTY,
@@ -32,10 +32,10 @@ record Verdict(
     DISPUTED
   }
 
-  static Verdict of(Feature feature, Tuple tuple) {
-    List<Holding> holdings = tuple.holdings();
+  public static Verdict of(Feature feature, Tuple tuple) {
+    List<HolderValues> holdings = tuple.holdings();
     long rowsWithValue = 0;
-    for (Holding holding : holdings) {
+    for (HolderValues holding : holdings) {
       rowsWithValue += holding.rowsWithValue();
     }
     for (int supplier = 0; supplier < feature.supplierCount(); supplier++) {
@@ -52,15 +52,17 @@ record Verdict(
         null,
         tested,
         incoherent,
-        rulings(feature, holder -> incoherent ? unsupplied(feature, holder) : new Ruling.Quiet()));
+        rulings(
+            feature,
+            holder -> incoherent ? unsupplied(feature, holder) : new HolderVerdict.Quiet()));
   }
 
   /** A value is missing at the suppliers, but a whole row is extra at the users. */
-  private static Ruling unsupplied(Feature feature, int holder) {
+  private static HolderVerdict unsupplied(Feature feature, int holder) {
     if (holder < feature.supplierCount()) {
-      return feature.hasColumns() ? new Ruling.Quiet() : new Ruling.Missing();
+      return feature.hasColumns() ? new HolderVerdict.Quiet() : new HolderVerdict.Missing();
     }
-    return feature.hasColumns() ? new Ruling.Extra() : new Ruling.Quiet();
+    return feature.hasColumns() ? new HolderVerdict.Extra() : new HolderVerdict.Quiet();
   }
 
   /**
@@ -77,7 +79,7 @@ record Verdict(
 
   /** The winner is the first supplier that has a value. */
   private static Verdict supplied(Feature feature, Tuple tuple, int winner, long rowsWithValue) {
-    List<Holding> holdings = tuple.holdings();
+    List<HolderValues> holdings = tuple.holdings();
     Value reference = requireNonNull(holdings.get(winner).values().least());
     int firstToDispute = winner;
     while (firstToDispute < holdings.size() && !holdings.get(firstToDispute).disputes(reference)) {
@@ -87,11 +89,12 @@ record Verdict(
     // The holders before this one must agree among themselves for there to be a value to expect.
     int deciders =
         feature.onConflict() == OnConflict.PRIORITY ? winner + 1 : feature.supplierCount();
-    IntFunction<Ruling> ruling;
+    IntFunction<HolderVerdict> ruling;
     if (firstToDispute < deciders) {
-      ruling = holder -> holder < deciders ? new Ruling.Conflict() : new Ruling.Quiet();
+      ruling =
+          holder -> holder < deciders ? new HolderVerdict.Conflict() : new HolderVerdict.Quiet();
     } else {
-      ruling = holder -> new Ruling.Expect(reference, isDemanded(feature, tuple, holder));
+      ruling = holder -> new HolderVerdict.Expect(reference, isDemanded(feature, tuple, holder));
     }
     return new Verdict(
         disputed ? Status.DISPUTED : Status.AGREED,
@@ -110,15 +113,15 @@ record Verdict(
         };
   }
 
-  private static List<Ruling> rulings(Feature feature, IntFunction<Ruling> ofHolder) {
-    List<Ruling> rulings = new ArrayList<>(feature.holders().size());
+  private static List<HolderVerdict> rulings(Feature feature, IntFunction<HolderVerdict> ofHolder) {
+    List<HolderVerdict> rulings = new ArrayList<>(feature.holders().size());
     for (int holder = 0; holder < feature.holders().size(); holder++) {
       rulings.add(ofHolder.apply(holder));
     }
     return rulings;
   }
 
-  Ruling on(int holder) {
+  public HolderVerdict on(int holder) {
     return rulings.get(holder);
   }
 }

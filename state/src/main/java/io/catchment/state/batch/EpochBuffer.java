@@ -6,7 +6,7 @@ import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,14 +23,14 @@ public final class EpochBuffer {
 
   private final Store store;
   private final Store overflow;
-  private final Batch batch;
-  private @Nullable Shelf spilled;
+  private final DeltaBatch batch;
+  private @Nullable StateMap spilled;
 
   /** Takes the store that the consumer reads, and one with the same keys in which to wait. */
   public EpochBuffer(Store store, Store overflow, long heapBytes) {
     this.store = store;
     this.overflow = overflow;
-    this.batch = new Batch(heapBytes);
+    this.batch = new DeltaBatch(heapBytes);
   }
 
   public void add(Delta delta) {
@@ -44,9 +44,9 @@ public final class EpochBuffer {
    * Hands over each key whose changes do not cancel, once, with the net changes. {@code
    * inStoredOrder} is for a consumer that reads the store.
    */
-  public void drain(boolean inStoredOrder, BiConsumer<Row, List<Change>> consumer) {
-    Shelf shelf = spilled;
-    if (shelf == null) {
+  public void drain(boolean inStoredOrder, BiConsumer<Row, List<NetChange>> consumer) {
+    StateMap stateMap = spilled;
+    if (stateMap == null) {
       if (inStoredOrder) {
         batch.drain(store, consumer);
       } else {
@@ -55,27 +55,27 @@ public final class EpochBuffer {
       return;
     }
     batch.drain(this::spill);
-    for (Map.Entry<Row, Row> entry : shelf) {
-      List<Change> changes = new ArrayList<>();
+    for (Map.Entry<Row, Row> entry : stateMap) {
+      List<NetChange> changes = new ArrayList<>();
       for (RowReader reader = entry.getValue().reader(); reader.hasNext(); ) {
-        changes.add(new Change(reader.smallInteger(), reader.row(), reader.integer()));
+        changes.add(new NetChange(reader.smallInteger(), reader.row(), reader.integer()));
       }
-      List<Change> net = Batch.net(changes);
+      List<NetChange> net = DeltaBatch.net(changes);
       if (!net.isEmpty()) {
         consumer.accept(entry.getKey(), net);
       }
     }
-    shelf.clear();
+    stateMap.clear();
     spilled = null;
   }
 
-  private void spill(Row key, List<Change> changes) {
+  private void spill(Row key, List<NetChange> changes) {
     if (spilled == null) {
       // Any key that arrived here is one that this subtask may store under.
-      spilled = overflow.shelf(key, SPILL);
+      spilled = overflow.stateMap(key, SPILL);
     }
     RowWriter writer = new RowWriter().fields(requireNonNullElse(spilled.get(key), Row.EMPTY));
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       writer.integer(change.side()).value(change.row()).integer(change.weight());
     }
     spilled.put(key, writer.build());

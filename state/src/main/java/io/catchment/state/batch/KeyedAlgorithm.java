@@ -9,5 +9,5 @@ public interface KeyedAlgorithm {
    * Stores the net changes to one key, in which no row of a side occurs twice, and emits their
    * effect.
    */
-  void apply(Row key, List<Change> changes);
+  void apply(Row key, List<NetChange> changes);
 }

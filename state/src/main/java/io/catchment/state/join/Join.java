@@ -3,8 +3,8 @@ package io.catchment.state.join;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Change;
 import io.catchment.state.batch.KeyedAlgorithm;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +21,8 @@ import java.util.function.ObjLongConsumer;
 public final class Join implements KeyedAlgorithm {
   private final Store store;
   private final ObjLongConsumer<Row> output;
-  private final Side[] sides;
-  private final List<List<Change>> changesBySide = new ArrayList<>();
+  private final JoinSide[] sides;
+  private final List<List<NetChange>> changesBySide = new ArrayList<>();
   private final RowWriter writer = new RowWriter();
 
   /** A joined row is the key, then the row of each side in turn. */
@@ -30,25 +30,25 @@ public final class Join implements KeyedAlgorithm {
     this.store = store;
 
     this.output = output;
-    this.sides = new Side[sideCount];
+    this.sides = new JoinSide[sideCount];
     for (int side = 0; side < sideCount; side++) {
-      sides[side] = new Side(store, side);
+      sides[side] = new JoinSide(store, side);
       changesBySide.add(new ArrayList<>());
     }
   }
 
   @Override
-  public void apply(Row key, List<Change> changes) {
+  public void apply(Row key, List<NetChange> changes) {
     Row stored = store.get(key);
     RowReader reader = (stored == null ? Row.EMPTY : stored).reader();
-    for (Side side : sides) {
+    for (JoinSide side : sides) {
       side.load(key, reader);
     }
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       changesBySide.get(change.side()).add(change);
     }
     for (int changed = 0; changed < sides.length; changed++) {
-      List<Change> delta = changesBySide.get(changed);
+      List<NetChange> delta = changesBySide.get(changed);
       if (!delta.isEmpty()) {
         if (allOthersHaveRows(changed)) {
           writer.fields(key);
@@ -83,7 +83,7 @@ public final class Join implements KeyedAlgorithm {
       return;
     }
     int prefix = writer.size();
-    for (Change change : changesBySide.get(side)) {
+    for (NetChange change : changesBySide.get(side)) {
       writer.fields(change.row());
       combine(side + 1, changed, Math.multiplyExact(weight, change.weight()));
       writer.truncate(prefix);
@@ -92,7 +92,7 @@ public final class Join implements KeyedAlgorithm {
 
   private void save(Row key, boolean wasStored) {
     boolean empty = true;
-    for (Side side : sides) {
+    for (JoinSide side : sides) {
       side.save(writer);
       empty &= side.isEmpty();
     }

@@ -4,10 +4,10 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.plan.Step.Match.Kind;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
 import io.catchment.state.batch.KeyedAlgorithm;
-import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.PackedStateMaps;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.List;
 import java.util.Map;
@@ -56,27 +56,27 @@ public final class Match implements KeyedAlgorithm {
   }
 
   @Override
-  public void apply(Row key, List<Change> changes) {
+  public void apply(Row key, List<NetChange> changes) {
     if (matchesNothing(key)) {
       changes.forEach(change -> emit(change.side(), change.row(), false, change.weight()));
       return;
     }
-    PackedShelves shelves = new PackedShelves(store, key);
+    PackedStateMaps stateMaps = new PackedStateMaps(store, key);
     // A new left row that finds its match already there is never emitted without it.
     for (int side : new int[] {RIGHT, LEFT}) {
-      Shelf own = shelves.shelf(SHELVES.get(side));
-      List<Arrival> arrivals =
+      StateMap own = stateMaps.stateMap(SHELVES.get(side));
+      List<Arrival> inputRecords =
           changes.stream()
               .filter(change -> change.side() == side)
               .map(change -> new Arrival(change, own.get(change.row())))
               .toList();
-      List<Arrival> felt = arrivals.stream().filter(Arrival::isFelt).toList();
+      List<Arrival> felt = inputRecords.stream().filter(Arrival::isFelt).toList();
       if (!felt.isEmpty()) {
-        shelves.shelf(SHELVES.get(1 - side)).forEach(other -> meet(felt, 1 - side, other));
+        stateMaps.stateMap(SHELVES.get(1 - side)).forEach(other -> meet(felt, 1 - side, other));
       }
-      arrivals.forEach(arrival -> arrival.settle(own));
+      inputRecords.forEach(inputRecord -> inputRecord.settle(own));
     }
-    shelves.save();
+    stateMaps.save();
   }
 
   private boolean matchesNothing(Row key) {
@@ -90,21 +90,24 @@ public final class Match implements KeyedAlgorithm {
   }
 
   /** Pairs changes with one stored row of the other side. */
-  private void meet(List<Arrival> arrivals, int side, Map.Entry<Row, Row> stored) {
+  private void meet(List<Arrival> inputRecords, int side, Map.Entry<Row, Row> stored) {
     Row row = stored.getKey();
     RowReader counts = stored.getValue().reader();
     long copies = counts.integer();
     long before = counts.integer();
     long matches = before;
-    for (Arrival arrival : arrivals) {
-      Row pair = side == LEFT ? row.concat(arrival.change.row()) : arrival.change.row().concat(row);
+    for (Arrival inputRecord : inputRecords) {
+      Row pair =
+          side == LEFT
+              ? row.concat(inputRecord.change.row())
+              : inputRecord.change.row().concat(row);
       long weight =
           kind == Kind.MARK
-              ? arrival.presence()
-              : Math.multiplyExact(copies, arrival.change.weight());
+              ? inputRecord.presence()
+              : Math.multiplyExact(copies, inputRecord.change.weight());
       if (condition.holds(pair, weight)) {
-        matches += arrival.presence();
-        arrival.matches += arrival.copiesBefore == 0 ? 1 : 0;
+        matches += inputRecord.presence();
+        inputRecord.matches += inputRecord.copiesBefore == 0 ? 1 : 0;
         if (kind != Kind.MARK) {
           output.accept(pair, weight);
         }
@@ -136,12 +139,12 @@ public final class Match implements KeyedAlgorithm {
 
   /** A change, and what was stored for its row. */
   private final class Arrival {
-    final Change change;
+    final NetChange change;
     final long copiesBefore;
     final long copies;
     long matches;
 
-    Arrival(Change change, @Nullable Row stored) {
+    Arrival(NetChange change, @Nullable Row stored) {
       this.change = change;
       copiesBefore = stored == null ? 0 : stored.reader().integer();
       matches = stored == null ? 0 : stored.reader().skip().integer();
@@ -158,7 +161,7 @@ public final class Match implements KeyedAlgorithm {
       return kind != Kind.MARK || presence() != 0;
     }
 
-    void settle(Shelf own) {
+    void settle(StateMap own) {
       emit(change.side(), change.row(), matches > 0, change.weight());
       if (copies == 0) {
         own.remove(change.row());

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Budget;
-import io.catchment.state.mirror.Entry.Absent;
-import io.catchment.state.mirror.Entry.Copies;
-import io.catchment.state.mirror.Entry.Live;
-import io.catchment.state.mirror.Entry.Parked;
-import io.catchment.state.mirror.Entry.Rejected;
-import io.catchment.state.mirror.Entry.Waiting;
+import io.catchment.state.batch.BufferLimit;
+import io.catchment.state.mirror.MirrorEntry.Absent;
+import io.catchment.state.mirror.MirrorEntry.Copies;
+import io.catchment.state.mirror.MirrorEntry.Live;
+import io.catchment.state.mirror.MirrorEntry.Parked;
+import io.catchment.state.mirror.MirrorEntry.Rejected;
+import io.catchment.state.mirror.MirrorEntry.Waiting;
 import io.catchment.state.mirror.RowEvent.Role;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -26,7 +26,7 @@ import java.util.function.BiPredicate;
 /**
  * Emits (T + events) − T for a table T. Holds each row's last version, by shard and key. However
  * many events a key gets between two flushes, it costs one read and at most one write; a row of a
- * bag costs two reads, and one above the {@link Ceilings} none.
+ * bag costs two reads, and one above the {@link KeyHighWaterMarks} none.
  *
  * <p>A rejected row leaves a marker at its key, so it is known how many rows each origin lacks.
  *
@@ -57,27 +57,31 @@ public final class Mirror {
   }
 
   private final Store store;
-  private final Ceilings ceilings;
-  private final Layout layout;
+  private final KeyHighWaterMarks highWaterMarks;
+  private final MirrorLayout layout;
   private final Listener listener;
-  private final Budget budget;
-  private final Sequencer sequencer;
-  private final Map<Row, Map<Row, Entry>> pending = new HashMap<>();
+  private final BufferLimit bufferLimit;
+  private final EventSequencer sequencer;
+  private final Map<Row, Map<Row, MirrorEntry>> pending = new HashMap<>();
   private final List<RowEvent> waitingSweeps = new ArrayList<>();
   private final RowWriter writer = new RowWriter();
 
   /** That of the event which is being applied. */
   private long stamp;
 
-  /** Keeps the ceilings up to date, which must be saved and restored with the store. */
+  /** Keeps the high-water marks up to date, which must be saved and restored with the store. */
   public Mirror(
-      Store store, Ceilings ceilings, Layout layout, long bufferBytes, Listener listener) {
+      Store store,
+      KeyHighWaterMarks highWaterMarks,
+      MirrorLayout layout,
+      long bufferBytes,
+      Listener listener) {
     this.store = store;
-    this.ceilings = ceilings;
+    this.highWaterMarks = highWaterMarks;
     this.layout = layout;
     this.listener = listener;
-    this.budget = new Budget(bufferBytes);
-    this.sequencer = new Sequencer(store, budget);
+    this.bufferLimit = new BufferLimit(bufferBytes);
+    this.sequencer = new EventSequencer(store, bufferLimit);
   }
 
   public void accept(RowEvent event) {
@@ -87,7 +91,7 @@ public final class Mirror {
       return;
     }
     apply(event);
-    if (budget.isSpent()) {
+    if (bufferLimit.isSpent()) {
       writePending();
     }
   }
@@ -128,28 +132,29 @@ public final class Mirror {
   private void writePending() {
     List<Row> shards = new ArrayList<>(pending.keySet());
     boolean sorted = store.gainsByOrder();
-    shards.sort(Comparator.comparingInt(store::areaOf).thenComparing(Store.KEY_ORDER));
+    shards.sort(Comparator.comparingInt(store::keyGroupOf).thenComparing(Store.KEY_ORDER));
     // A flush visits each key once, so what it stores need not hide that its other keys are new.
-    Ceilings earlier = ceilings.copy();
+    KeyHighWaterMarks earlier = highWaterMarks.copy();
     for (Row shard : shards) {
-      Shelf rows = store.shelf(shard, ROWS);
-      List<Map.Entry<Row, Entry>> entries =
+      StateMap rows = store.stateMap(shard, ROWS);
+      List<Map.Entry<Row, MirrorEntry>> entries =
           new ArrayList<>(requireNonNull(pending.remove(shard)).entrySet());
       if (sorted) {
         entries.sort(Map.Entry.comparingByKey(Store.KEY_ORDER));
       }
-      for (Map.Entry<Row, Entry> entry : entries) {
+      for (Map.Entry<Row, MirrorEntry> entry : entries) {
         Row key = entry.getKey();
-        Entry before = Entry.decode(earlier.areBelow(shard, key) ? null : rows.get(key));
-        ceilings.cover(shard, key);
+        MirrorEntry before =
+            MirrorEntry.decode(earlier.areBelow(shard, key) ? null : rows.get(key));
+        highWaterMarks.cover(shard, key);
         write(shard, rows, key, before, entry.getValue());
       }
     }
     sequencer.flush();
-    budget.reset();
+    bufferLimit.reset();
   }
 
-  private void write(Row shard, Shelf rows, Row key, Entry before, Entry now) {
+  private void write(Row shard, StateMap rows, Row key, MirrorEntry before, MirrorEntry now) {
     if (before.equals(now)) {
       return;
     }
@@ -164,8 +169,8 @@ public final class Mirror {
     }
   }
 
-  private void emit(Row shard, Entry stored, long weight) {
-    Entry entry = stored.bare();
+  private void emit(Row shard, MirrorEntry stored, long weight) {
+    MirrorEntry entry = stored.bare();
     if (entry instanceof Live live) {
       listener.changed(layout.toUsed(live.row()), weight);
     } else if (entry instanceof Copies copies) {
@@ -186,7 +191,7 @@ public final class Mirror {
         apply(event);
       } else if (event instanceof RowEvent.Stamped late && numbered.role() == Role.SNAPSHOT) {
         // The snapshot has met the row, though a later version is held.
-        Entry held = get(late.shard(), late.key());
+        MirrorEntry held = get(late.shard(), late.key());
         put(late.shard(), late.key(), held.stamped(late.stamp()), sizeOf(held));
       }
     } else if (numbered.event() instanceof RowEvent.Sweep sweep) {
@@ -210,7 +215,7 @@ public final class Mirror {
   }
 
   private void reject(RowEvent.Reject reject) {
-    Entry held = get(reject.shard(), reject.key());
+    MirrorEntry held = get(reject.shard(), reject.key());
     if (!(held instanceof Copies)) {
       long earlier = reject.copy() && held instanceof Rejected rejected ? rejected.count() : 0;
       Row known = known(reject.readable(), held);
@@ -218,7 +223,7 @@ public final class Mirror {
     }
   }
 
-  private Row known(Row readable, Entry held) {
+  private Row known(Row readable, MirrorEntry held) {
     Row earlier =
         held instanceof Live live
             ? live.row()
@@ -236,12 +241,14 @@ public final class Mirror {
   }
 
   private void remove(RowEvent.Remove remove) {
-    Entry entry = get(remove.shard(), remove.key());
+    MirrorEntry entry = get(remove.shard(), remove.key());
     if (entry instanceof Rejected held) {
-      Entry rest = held.count() == 1 ? Absent.ABSENT : new Rejected(held.count() - 1, Row.EMPTY);
+      MirrorEntry rest =
+          held.count() == 1 ? Absent.ABSENT : new Rejected(held.count() - 1, Row.EMPTY);
       set(remove.shard(), remove.key(), rest, 0);
     } else if (entry instanceof Copies held) {
-      Entry rest = held.count() == 1 ? Absent.ABSENT : new Copies(held.count() - 1, held.row());
+      MirrorEntry rest =
+          held.count() == 1 ? Absent.ABSENT : new Copies(held.count() - 1, held.row());
       set(remove.shard(), remove.key(), rest, held.row().size());
     } else if (remove.complaint() != null) {
       listener.unheld(remove.complaint());
@@ -251,12 +258,12 @@ public final class Mirror {
   private void patch(RowEvent.Patch patch) {
     Row row = layout.toStored(patch.row());
     BitSet unchanged = layout.toStored(patch.unchanged());
-    Entry earlier = get(patch.shard(), patch.handedOver() ? patch.key() : patch.earlierKey());
+    MirrorEntry earlier = get(patch.shard(), patch.handedOver() ? patch.key() : patch.earlierKey());
     boolean none = earlier.equals(Absent.ABSENT) || earlier instanceof Rejected;
     if (none && get(patch.shard(), patch.key()) instanceof Live moved) {
       earlier = moved; // the change of key is a repeat
     }
-    Entry now;
+    MirrorEntry now;
     if (earlier instanceof Live live) {
       now = admit(fill(row, unchanged, live.row()), patch.complaint());
     } else if (earlier instanceof Parked parked && patch.handedOver()) {
@@ -278,13 +285,13 @@ public final class Mirror {
     set(patch.shard(), patch.key(), now, size);
   }
 
-  private Entry admit(Row row, Row complaint) {
+  private MirrorEntry admit(Row row, Row complaint) {
     return listener.admits(layout.toUsed(row), complaint) ? new Live(row) : new Rejected(1, row);
   }
 
   private void handOver(Row shard, Row key, Row newKey) {
-    Entry target = get(shard, newKey);
-    Entry source = get(shard, key);
+    MirrorEntry target = get(shard, newKey);
+    MirrorEntry source = get(shard, key);
     if (source instanceof Live leaving) {
       Row row = leaving.row();
       if (target instanceof Waiting waiting) {
@@ -316,20 +323,20 @@ public final class Mirror {
 
   private void truncate(Row shard) {
     pending.remove(shard);
-    Shelf rows = store.shelf(shard, ROWS);
-    rows.forEach(stored -> emit(shard, Entry.decode(stored.getValue()), -1));
+    StateMap rows = store.stateMap(shard, ROWS);
+    rows.forEach(stored -> emit(shard, MirrorEntry.decode(stored.getValue()), -1));
     rows.clear();
   }
 
-  private void removeAllBut(Row shard, BiPredicate<Row, Entry> spared) {
-    Map<Row, Entry> buffered = pending.getOrDefault(shard, new HashMap<>());
+  private void removeAllBut(Row shard, BiPredicate<Row, MirrorEntry> spared) {
+    Map<Row, MirrorEntry> buffered = pending.getOrDefault(shard, new HashMap<>());
     buffered.replaceAll((key, entry) -> spared.test(key, entry) ? entry : Absent.ABSENT);
-    Shelf rows = store.shelf(shard, ROWS);
-    // A shelf must not change while it is iterated, and the keys that go may not fit the heap.
-    Shelf leaving = store.shelf(shard, SET_ASIDE);
+    StateMap rows = store.stateMap(shard, ROWS);
+    // A state map must not change while it is iterated, and the keys that go may not fit the heap.
+    StateMap leaving = store.stateMap(shard, SET_ASIDE);
     boolean anyLeaving = false;
     for (Map.Entry<Row, Row> stored : rows) {
-      Entry entry = Entry.decode(stored.getValue());
+      MirrorEntry entry = MirrorEntry.decode(stored.getValue());
       if (!buffered.containsKey(stored.getKey()) && !spared.test(stored.getKey(), entry)) {
         emit(shard, entry, -1);
         leaving.put(stored.getKey(), Row.NULL);
@@ -342,26 +349,26 @@ public final class Mirror {
     }
   }
 
-  private Entry get(Row shard, Row key) {
+  private MirrorEntry get(Row shard, Row key) {
     return stored(shard, key).bare();
   }
 
-  private Entry stored(Row shard, Row key) {
-    Entry buffered = pending.getOrDefault(shard, Map.of()).get(key);
-    return buffered != null ? buffered : Entry.decode(store.shelf(shard, ROWS).get(key));
+  private MirrorEntry stored(Row shard, Row key) {
+    MirrorEntry buffered = pending.getOrDefault(shard, Map.of()).get(key);
+    return buffered != null ? buffered : MirrorEntry.decode(store.stateMap(shard, ROWS).get(key));
   }
 
-  private void set(Row shard, Row key, Entry entry, int rowBytes) {
+  private void set(Row shard, Row key, MirrorEntry entry, int rowBytes) {
     put(shard, key, entry.stamped(stamp), rowBytes);
   }
 
-  private static int sizeOf(Entry entry) {
+  private static int sizeOf(MirrorEntry entry) {
     return entry instanceof Live live ? live.row().size() : 0;
   }
 
-  private void put(Row shard, Row key, Entry entry, int rowBytes) {
+  private void put(Row shard, Row key, MirrorEntry entry, int rowBytes) {
     pending.computeIfAbsent(shard, unused -> new HashMap<>()).put(key, entry);
-    budget.spend(key.size() + rowBytes);
+    bufferLimit.spend(key.size() + rowBytes);
   }
 
   private Row fill(Row row, BitSet missing, Row earlier) {

@@ -10,7 +10,7 @@ import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
 import io.catchment.schemas.types.ColumnType;
 import io.catchment.schemas.types.Values;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +62,7 @@ final class Accumulator {
   private long count;
   private long distinctCount;
 
-  Accumulator(Needs needs, Shelf pages, RowReader stored) {
+  Accumulator(Needs needs, StateMap pages, RowReader stored) {
     this.needs = needs;
     count = stored.integer();
     sum = Sum.of(needs.type(), stored.row());

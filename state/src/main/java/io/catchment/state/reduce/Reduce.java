@@ -7,8 +7,8 @@ import io.catchment.schemas.plan.Step;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.batch.Change;
 import io.catchment.state.batch.KeyedAlgorithm;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class Reduce implements KeyedAlgorithm {
   }
 
   @Override
-  public void apply(Row key, List<Change> changes) {
+  public void apply(Row key, List<NetChange> changes) {
     Group group = new Group(key);
     Row before = group.result();
     group.add(changes);
@@ -80,12 +80,12 @@ public final class Reduce implements KeyedAlgorithm {
       seeds = stored.integer();
       for (Accumulator.Needs needs : arguments) {
         accumulators.add(
-            new Accumulator(needs, store.shelf(key, Row.of(accumulators.size())), stored));
+            new Accumulator(needs, store.stateMap(key, Row.of(accumulators.size())), stored));
       }
     }
 
-    void add(List<Change> changes) {
-      for (Change change : changes) {
+    void add(List<NetChange> changes) {
+      for (NetChange change : changes) {
         if (change.side() == SEEDS) {
           seeds += change.weight();
           continue;

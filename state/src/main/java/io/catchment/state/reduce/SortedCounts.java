@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -15,10 +15,10 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values in order, each with a count that is not 0: a B+tree on a shelf. A change costs a path of
- * pages, and the least and the greatest value cost nothing, since the root tells them.
+ * Values in order, each with a count that is not 0: a B+tree in a state map. A change costs a path
+ * of pages, and the least and the greatest value cost nothing, since the root tells them.
  *
- * <p>The owner stores the root, so a tree of one page needs no shelf. A page is stored as its
+ * <p>The owner stores the root, so a tree of one page needs no state map. A page is stored as its
  * height, then (value, count) for each entry of a leaf, or (least value, page number, greatest
  * value) for each child. A page goes when it is empty.
  */
@@ -51,14 +51,14 @@ final class SortedCounts {
     }
   }
 
-  private final Shelf pages;
+  private final StateMap pages;
   private final Comparator<Row> order;
   private final RowWriter writer = new RowWriter();
   private long lastNumber;
   private Page root = new Page(0, List.of());
 
   /** A value is a row of one field. Takes what {@link #encode} gave. */
-  SortedCounts(Shelf pages, Comparator<Row> order, Row stored) {
+  SortedCounts(StateMap pages, Comparator<Row> order, Row stored) {
     this.pages = pages;
     this.order = order;
     RowReader reader = stored.reader();

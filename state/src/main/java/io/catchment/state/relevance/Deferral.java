@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Change;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.List;
 import java.util.Map;
@@ -40,21 +40,21 @@ public final class Deferral {
   }
 
   /** Applies the net changes to one source. Those that are not a {@link #distance} are its rows. */
-  public void apply(Row source, List<Change> changes) {
+  public void apply(Row source, List<NetChange> changes) {
     long before = requireNonNullElse(store.get(source), Row.of(0)).reader().integer();
     long distance =
         before
             + changes.stream()
                 .filter(change -> change.side() == DISTANCE)
-                .mapToLong(Change::weight)
+                .mapToLong(NetChange::weight)
                 .sum();
-    Shelf waiting = store.shelf(source, Row.EMPTY);
+    StateMap waiting = store.stateMap(source, Row.EMPTY);
     long more = 0;
     if (distance != before) {
       store.put(source, Row.of(distance));
       more -= distance == 1 ? release(waiting) : 0;
     }
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       if (change.side() != DISTANCE) {
         long held = distance == 1 ? 0 : Math.max(change.weight(), -waiting.count(change.row(), 0));
         if (held != 0) {
@@ -71,7 +71,7 @@ public final class Deferral {
     }
   }
 
-  private long release(Shelf waiting) {
+  private long release(StateMap waiting) {
     long released = 0;
     for (Map.Entry<Row, Row> entry : waiting) {
       long count = entry.getValue().reader().integer();

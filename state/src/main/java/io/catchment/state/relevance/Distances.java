@@ -8,10 +8,10 @@ import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
-import io.catchment.state.store.Buckets;
-import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.BucketedStore;
+import io.catchment.state.store.PackedStateMaps;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,27 +116,33 @@ public final class Distances {
    * Applies the net changes to one source. Those that are not {@link #known} have a mention as
    * their side.
    */
-  public void apply(Row source, List<Change> changes) {
+  public void apply(Row source, List<NetChange> changes) {
     Set<String> scopes =
         changes.stream()
             .filter(c -> c.side() == KNOWN)
             .map(c -> c.row().reader().text())
             .collect(toSet());
-    PackedShelves shelves = new PackedShelves(new Buckets(store, SOURCES), source);
+    PackedStateMaps stateMaps = new PackedStateMaps(new BucketedStore(store, SOURCES), source);
     boolean changed = false;
     for (int i = 0; i < vias.size(); i++) {
       int via = i;
-      List<Change> own = changes.stream().filter(change -> change.side() == via).toList();
+      List<NetChange> own = changes.stream().filter(change -> change.side() == via).toList();
       changed |=
-          apply(source, via, shelves.shelf(Row.EMPTY), scopes.contains(vias.get(via).scope()), own);
+          apply(
+              source,
+              via,
+              stateMaps.stateMap(Row.EMPTY),
+              scopes.contains(vias.get(via).scope()),
+              own);
     }
     if (changed) {
-      shelves.save();
+      stateMaps.save();
     }
   }
 
   /** An entry is whether the source is reported, then its witnesses. */
-  private boolean apply(Row source, int via, Shelf entries, boolean known, List<Change> changes) {
+  private boolean apply(
+      Row source, int via, StateMap entries, boolean known, List<NetChange> changes) {
     Row entry = entries.get(names.get(via));
     boolean wasReported = entry != null && entry.reader().truth();
     boolean reported =
@@ -146,7 +152,7 @@ public final class Distances {
     }
     Witnesses witnesses = new Witnesses(entry == null ? null : entry.reader().skip().rest());
     Witnesses before = witnesses.leastOnly();
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       RowReader reader = change.row().reader();
       witnesses.add(reader.smallInteger(), reader.smallInteger(), change.weight());
     }
@@ -196,9 +202,9 @@ public final class Distances {
 
   private void classify(Row source, int via, Witnesses least, long sign) {
     if (classified.get(via)) {
-      Row bucket = Buckets.of(source);
+      Row bucket = BucketedStore.of(source);
       classes(bucket, via).count(least.encode(), sign);
-      Shelf members = members(bucket, via, least.encode());
+      StateMap members = members(bucket, via, least.encode());
       if (sign > 0) {
         members.put(source, Row.EMPTY);
       } else {
@@ -207,11 +213,11 @@ public final class Distances {
     }
   }
 
-  private Shelf classes(Row bucket, int via) {
-    return store.shelf(bucket, Row.of("classes", names.get(via)));
+  private StateMap classes(Row bucket, int via) {
+    return store.stateMap(bucket, Row.of("classes", names.get(via)));
   }
 
-  private Shelf members(Row bucket, int via, Row least) {
-    return store.shelf(bucket, Row.of("members", names.get(via), least));
+  private StateMap members(Row bucket, int via, Row least) {
+    return store.stateMap(bucket, Row.of("members", names.get(via), least));
   }
 }

@@ -7,9 +7,9 @@ import io.catchment.schemas.plan.ViewPlan;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
-import io.catchment.state.store.PackedShelves;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.PackedStateMaps;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,15 +52,15 @@ public final class Levels {
   }
 
   /** Applies an epoch's deltas to one source, and gives the records that change. */
-  public List<RelevanceRecord> apply(Row source, List<Change> changes, long epoch) {
+  public List<RelevanceRecord> apply(Row source, List<NetChange> changes, long epoch) {
     Map<Integer, long[]> more = new TreeMap<>();
     changes.forEach(
         change ->
             more.computeIfAbsent(change.side(), via -> new long[2])[
                     change.row().reader().smallInteger()] +=
                 change.weight());
-    PackedShelves shelves = new PackedShelves(store, source);
-    Shelf entries = shelves.shelf(Row.EMPTY);
+    PackedStateMaps stateMaps = new PackedStateMaps(store, source);
+    StateMap entries = stateMaps.stateMap(Row.EMPTY);
     List<RelevanceRecord> records = new ArrayList<>();
     more.forEach(
         (index, differences) -> {
@@ -97,7 +97,7 @@ public final class Levels {
                     derivations));
           }
         });
-    shelves.save();
+    stateMaps.save();
     return records;
   }
 

@@ -39,11 +39,11 @@ public final class Silence {
     return caughtUp && now - quietestSince >= limit;
   }
 
-  static boolean isFlagged(Account account) {
+  static boolean isFlagged(SourceAccount account) {
     return account.get(FLAGGED) != 0;
   }
 
-  boolean watches(Account account) {
+  boolean watches(SourceAccount account) {
     return account.source != null && isWatched.test(account.source, account.table);
   }
 
@@ -52,7 +52,7 @@ public final class Silence {
     quietestSince = Long.MAX_VALUE;
   }
 
-  void judge(Account account, boolean heard) {
+  void judge(SourceAccount account, boolean heard) {
     if (!watches(account)) {
       account.set(QUIET_SINCE, 0);
       account.set(FLAGGED, 0);

@@ -4,7 +4,7 @@ import io.catchment.avro.SourcesRecord;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
-import io.catchment.state.batch.Change;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.store.Store;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Adds up what each source has sent for each table, and notes its {@link Silence}. Holds one {@link
- * Account} for each such pair.
+ * SourceAccount} for each such pair.
  */
 public final class SourceTotals {
   public static final String STALE = "stale";
@@ -66,14 +66,14 @@ public final class SourceTotals {
   }
 
   /** Applies an epoch's deltas to one key, and gives its record if that has changed. */
-  public Optional<SourcesRecord> apply(Row key, List<Change> changes, long epoch) {
+  public Optional<SourcesRecord> apply(Row key, List<NetChange> changes, long epoch) {
     Row stored = store.get(key);
-    Account account = new Account(key, stored);
+    SourceAccount account = new SourceAccount(key, stored);
     boolean counted = false;
     boolean heard = false;
     boolean expected = false;
     waiting -= waiting(account);
-    for (Change change : changes) {
+    for (NetChange change : changes) {
       switch (change.side()) {
         case COUNT -> account.add(change.row().reader().text(), change.weight());
         case SENT -> addSent(account, change.row().reader(), change.weight());
@@ -100,7 +100,7 @@ public final class SourceTotals {
     waiting = 0;
     for (Row key : keys) {
       Row stored = store.get(key);
-      Account account = new Account(key, stored);
+      SourceAccount account = new SourceAccount(key, stored);
       waiting += waiting(account);
       if (judge(key, stored, account, false)) {
         changed.accept(record(account, epoch));
@@ -123,7 +123,7 @@ public final class SourceTotals {
     return dropped;
   }
 
-  private void addSent(Account account, RowReader sent, long changes) {
+  private void addSent(SourceAccount account, RowReader sent, long changes) {
     account.add(CHANGES, changes);
     read += changes;
     if (sent.truth()) {
@@ -133,7 +133,7 @@ public final class SourceTotals {
     account.changedAt(sent.integer());
   }
 
-  private long waiting(Account account) {
+  private long waiting(SourceAccount account) {
     long rows = 0;
     for (String deferral : deferrals) {
       rows += account.get(deferral);
@@ -142,7 +142,7 @@ public final class SourceTotals {
   }
 
   /** Saves the account, and says whether its flag has changed. */
-  private boolean judge(Row key, @Nullable Row stored, Account account, boolean heard) {
+  private boolean judge(Row key, @Nullable Row stored, SourceAccount account, boolean heard) {
     boolean wasFlagged = Silence.isFlagged(account);
     silence.judge(account, heard);
     Row now = account.encode();
@@ -152,7 +152,7 @@ public final class SourceTotals {
     return Silence.isFlagged(account) != wasFlagged;
   }
 
-  private SourcesRecord record(Account account, long epoch) {
+  private SourcesRecord record(SourceAccount account, long epoch) {
     return new SourcesRecord(
         epoch,
         account.source,

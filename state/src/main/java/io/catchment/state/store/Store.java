@@ -7,18 +7,18 @@ import org.jspecify.annotations.Nullable;
 /** One operator's keyed state. Each key has a value and any number of named maps. */
 public interface Store {
   /**
-   * How keys lie within an area, and members on a shelf. Visiting them in this order keeps to the
-   * same few blocks, and is much the quickest.
+   * How keys lie within a key group, and members in a state map. Visiting them in this order keeps
+   * to the same few blocks, and is much the quickest.
    */
   Comparator<Row> KEY_ORDER =
       (a, b) -> a.size() != b.size() ? Integer.compare(a.size(), b.size()) : a.compareTo(b);
 
-  /** Keys of one area lie together. */
-  default int areaOf(Row key) {
+  /** Keys of one key group lie together. */
+  default int keyGroupOf(Row key) {
     return 0;
   }
 
-  /** Whether sorting by area and {@link #KEY_ORDER} is worth its cost at present. */
+  /** Whether sorting by key group and {@link #KEY_ORDER} is worth its cost at present. */
   default boolean gainsByOrder() {
     return true;
   }
@@ -30,5 +30,5 @@ public interface Store {
   void remove(Row key);
 
   /** The map called {@code name} under {@code key}; empty until something is put there. */
-  Shelf shelf(Row key, Row name);
+  StateMap stateMap(Row key, Row name);
 }

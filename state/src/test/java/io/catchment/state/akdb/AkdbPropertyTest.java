@@ -16,6 +16,7 @@ import io.catchment.state.akdb.BruteForce.Content;
 import io.catchment.state.akdb.BruteForce.State;
 import io.catchment.state.akdb.Settings.Compare;
 import io.catchment.state.akdb.Settings.Party;
+import io.catchment.state.akdb.message.SupplierProblem;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -106,7 +107,7 @@ class AkdbPropertyTest {
     private final int rowsPerSupplier;
     private final String padding;
 
-    /** Whether holders mostly agree, so that entities pass in and out of {@link Accord}. */
+    /** Whether holders mostly agree, so that entities pass in and out of {@link AgreedEntity}. */
     private final boolean calm;
 
     private final Map<Object, Fact> facts = new HashMap<>();
@@ -148,7 +149,7 @@ class AkdbPropertyTest {
         }
         endEpoch(loaded);
         noteForms(before, rig.store.get(Row.of("a")));
-        if (rig.store.hasShelves()) {
+        if (rig.store.hasMaps()) {
           seen.add("outgrown");
         }
       }
@@ -180,8 +181,8 @@ class AkdbPropertyTest {
       if (before == null || after == null || before.equals(after)) {
         return;
       }
-      boolean was = Accord.decode(before) != null;
-      if (Accord.decode(after) != null) {
+      boolean was = AgreedEntity.decode(before) != null;
+      if (AgreedEntity.decode(after) != null) {
         seen.add(was ? "accord kept" : "accord regained");
       } else if (was) {
         seen.add("accord broken");

@@ -11,6 +11,7 @@ import io.catchment.state.akdb.Fact.Copy;
 import io.catchment.state.akdb.Fact.Link;
 import io.catchment.state.akdb.Fact.Rejected;
 import io.catchment.state.akdb.Settings.Party;
+import io.catchment.state.akdb.message.SupplierProblem;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -11,7 +11,7 @@ import io.catchment.state.akdb.Fact.Acceptance;
 import io.catchment.state.akdb.Fact.Copy;
 import io.catchment.state.akdb.Settings.Compare;
 import io.catchment.state.akdb.Settings.Party;
-import io.catchment.state.batch.Budget;
+import io.catchment.state.batch.BufferLimit;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
@@ -131,7 +131,7 @@ class LargeEntityTest {
             tolerance,
             publish,
             List.of(FIRST, SECOND, USER)),
-        Budget.DEFAULT_BYTES);
+        BufferLimit.DEFAULT_BYTES);
   }
 
   private void load(

@@ -6,7 +6,12 @@ import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.plan.FeaturePlan;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Batch;
+import io.catchment.state.akdb.message.SettleTimers;
+import io.catchment.state.akdb.message.SupplierProblem;
+import io.catchment.state.akdb.rows.DecisionRows;
+import io.catchment.state.akdb.rows.HolderRows;
+import io.catchment.state.akdb.rows.Linker;
+import io.catchment.state.batch.DeltaBatch;
 import io.catchment.state.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,7 +20,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** A {@link Linker} and an {@link Akdb} wired as the job wires them, with time as an argument. */
-final class Rig implements Alarms, Akdb.Outputs {
+final class Rig implements SettleTimers, Akdb.Outputs {
   private record Alarm(Row entity, Row subject, long due) {}
 
   private record Names(Set<Row> names) implements EntitySet {
@@ -44,10 +49,10 @@ final class Rig implements Alarms, Akdb.Outputs {
 
   private final Settings settings;
   private final FeaturePlan plan;
-  private final Batch changes = new Batch(Long.MAX_VALUE);
+  private final DeltaBatch changes = new DeltaBatch(Long.MAX_VALUE);
   private final Set<Alarm> alarms = new HashSet<>();
   private final Linker linker;
-  private final Batch unlinked;
+  private final DeltaBatch unlinked;
   private final Set<Row> sources = new HashSet<>();
   private final Names all = new Names(new HashSet<>());
   private final Names waiting = new Names(new HashSet<>());
@@ -64,7 +69,7 @@ final class Rig implements Alarms, Akdb.Outputs {
     this.settings = settings;
     this.plan = settings.plan();
     this.linker = new Linker(plan.feature(), linkStore, changes::add);
-    this.unlinked = new Batch(linkBufferBytes);
+    this.unlinked = new DeltaBatch(linkBufferBytes);
     this.akdb =
         new Akdb(
             plan,

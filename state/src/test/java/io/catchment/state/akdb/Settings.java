@@ -7,7 +7,7 @@ import io.catchment.schemas.pipeline.Feature.OnConflict;
 import io.catchment.schemas.pipeline.Feature.Paradigm;
 import io.catchment.schemas.pipeline.Feature.Required;
 import io.catchment.schemas.pipeline.Feature.Role;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Sql;
 import io.catchment.schemas.plan.Expr;
 import io.catchment.schemas.plan.FeaturePlan;
@@ -41,7 +41,7 @@ record Settings(
     List<Party> holders,
     List<String> columns) {
   private static final ColumnType COMMON = ColumnType.decimal(12, 2);
-  private static final Place PLACE = new Place("test", 1, "");
+  private static final FilePlace PLACE = new FilePlace("test", 1, "");
 
   Settings(
       Coherence coherence,

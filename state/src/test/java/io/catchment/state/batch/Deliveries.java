@@ -12,7 +12,7 @@ public final class Deliveries {
   private Deliveries() {}
 
   public static void atOnce(List<Delta> deltas, KeyedAlgorithm algorithm) {
-    var batch = new Batch(Long.MAX_VALUE);
+    var batch = new DeltaBatch(Long.MAX_VALUE);
     deltas.forEach(batch::add);
     batch.drain(algorithm::apply);
   }

@@ -3,7 +3,7 @@ package io.catchment.state.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Budget;
+import io.catchment.state.batch.BufferLimit;
 import io.catchment.state.mirror.RowEvent.Delete;
 import io.catchment.state.mirror.RowEvent.HandOver;
 import io.catchment.state.mirror.RowEvent.Patch;
@@ -31,7 +31,7 @@ class MirrorTest implements Mirror.Listener {
   private static final List<String> COLUMNS = List.of("name", "note");
 
   private final MemoryStore store = new MemoryStore();
-  private final Ceilings ceilings = Ceilings.ofNothing();
+  private final KeyHighWaterMarks highWaterMarks = KeyHighWaterMarks.ofNothing();
   private final Map<Row, Long> table = new HashMap<>();
   private final List<Row> complaints = new ArrayList<>();
   private long missing;
@@ -73,7 +73,13 @@ class MirrorTest implements Mirror.Listener {
   }
 
   private void apply(List<String> used, RowEvent... events) {
-    var mirror = new Mirror(store, ceilings, new Layout(COLUMNS, used), Budget.DEFAULT_BYTES, this);
+    var mirror =
+        new Mirror(
+            store,
+            highWaterMarks,
+            new MirrorLayout(COLUMNS, used),
+            BufferLimit.DEFAULT_BYTES,
+            this);
     Stream.of(events).forEach(mirror::accept);
     mirror.flush();
   }
@@ -95,7 +101,12 @@ class MirrorTest implements Mirror.Listener {
   void aResyncLeavesWhatItsLastReadMet(int seed) {
     var random = new Random(seed);
     var mirror =
-        new Mirror(store, ceilings, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(500), this);
+        new Mirror(
+            store,
+            highWaterMarks,
+            new MirrorLayout(COLUMNS, COLUMNS),
+            1 + random.nextInt(500),
+            this);
     boolean bag = random.nextBoolean();
     Row neighbour = Row.of("neighbour", "");
     mirror.accept(new Put(Row.of("another shard"), Row.of(1), neighbour));
@@ -134,7 +145,12 @@ class MirrorTest implements Mirror.Listener {
   void addsUpToAMapOfLastVersions(int seed) {
     var random = new Random(seed);
     var mirror =
-        new Mirror(store, ceilings, new Layout(COLUMNS, COLUMNS), 1 + random.nextInt(2000), this);
+        new Mirror(
+            store,
+            highWaterMarks,
+            new MirrorLayout(COLUMNS, COLUMNS),
+            1 + random.nextInt(2000),
+            this);
     Map<List<Integer>, List<String>> model = new HashMap<>();
     Set<List<Integer>> lacking = new HashSet<>();
     int unheld = 0;

@@ -6,8 +6,8 @@ import io.catchment.schemas.plan.Cost;
 import io.catchment.schemas.plan.Network;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Change;
-import io.catchment.state.store.Buckets;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.store.BucketedStore;
 import io.catchment.state.store.MemoryStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ class DistancesTest {
   private void apply(Delta... deltas) {
     distances.apply(
         deltas[0].key(),
-        Stream.of(deltas).map(d -> new Change(d.side(), d.row(), d.weight())).toList());
+        Stream.of(deltas).map(d -> new NetChange(d.side(), d.row(), d.weight())).toList());
   }
 
   private static Delta witness(String source) {
@@ -65,10 +65,11 @@ class DistancesTest {
 
     long oneMoreWitness = store.trafficOf(() -> apply(Distances.known("s7", ""), witness("s7")));
     totals.add(0, 0, 1);
-    long farTableFilled = store.trafficOf(() -> distances.review(view -> totals, Buckets.ALL));
+    long farTableFilled =
+        store.trafficOf(() -> distances.review(view -> totals, BucketedStore.ALL));
 
     assertThat(moves).containsExactly("silent 3 to 2");
     assertThat(oneMoreWitness).isLessThan(100);
-    assertThat(farTableFilled).isLessThan(16L * Buckets.ALL.size());
+    assertThat(farTableFilled).isLessThan(16L * BucketedStore.ALL.size());
   }
 }

@@ -1,8 +1,8 @@
 package io.catchment.state.resident;
 
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.store.HeapShelf;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.HeapStateMap;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.HashMap;
 import java.util.List;
@@ -10,36 +10,38 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A store of plain maps whose keys are numbers, in three areas. It can be copied by area. */
+/**
+ * A store of plain maps whose keys are numbers, in three key groups. It can be copied by key group.
+ */
 final class Disk implements Store {
   static final List<Integer> AREAS = List.of(0, 1, 2);
   private static final Row JOURNAL = Row.of("journal");
 
   final Map<Row, Row> values = new HashMap<>();
-  private final Map<List<Row>, Map<Row, Row>> shelves = new HashMap<>();
+  private final Map<List<Row>, Map<Row, Row>> stateMaps = new HashMap<>();
 
-  ResidentStore open(List<Integer> areas, Allowance allowance) {
-    Map<Integer, Shelf> journals = new HashMap<>();
+  ResidentStore open(List<Integer> areas, HeapQuota quota) {
+    Map<Integer, StateMap> journals = new HashMap<>();
     areas.forEach(area -> journals.put(area, journal(area)));
-    return new ResidentStore(this, journals, entries() == 0, allowance);
+    return new ResidentStore(this, journals, entries() == 0, quota);
   }
 
-  Shelf journal(int area) {
-    return shelf(Row.of(area), JOURNAL);
+  StateMap journal(int area) {
+    return stateMap(Row.of(area), JOURNAL);
   }
 
-  /** Takes over one area of another, as a subtask does from a checkpoint. */
+  /** Takes over one key group of another, as a subtask does from a checkpoint. */
   Disk restore(Disk other, int area) {
     other.values.forEach(
         (key, value) -> {
-          if (areaOf(key) == area) {
+          if (keyGroupOf(key) == area) {
             values.put(key, value);
           }
         });
-    other.shelves.forEach(
-        (name, shelf) -> {
-          if (areaOf(name.get(0)) == area) {
-            shelves.put(name, new HashMap<>(shelf));
+    other.stateMaps.forEach(
+        (name, stateMap) -> {
+          if (keyGroupOf(name.get(0)) == area) {
+            stateMaps.put(name, new HashMap<>(stateMap));
           }
         });
     return this;
@@ -57,11 +59,11 @@ final class Disk implements Store {
   }
 
   private Stream<Map<Row, Row>> maps() {
-    return Stream.concat(Stream.of(values), shelves.values().stream());
+    return Stream.concat(Stream.of(values), stateMaps.values().stream());
   }
 
   @Override
-  public int areaOf(Row key) {
+  public int keyGroupOf(Row key) {
     return key.reader().smallInteger() % AREAS.size();
   }
 
@@ -81,7 +83,8 @@ final class Disk implements Store {
   }
 
   @Override
-  public Shelf shelf(Row key, Row name) {
-    return new HeapShelf(shelves.computeIfAbsent(List.of(key, name), unused -> new HashMap<>()));
+  public StateMap stateMap(Row key, Row name) {
+    return new HeapStateMap(
+        stateMaps.computeIfAbsent(List.of(key, name), unused -> new HashMap<>()));
   }
 }

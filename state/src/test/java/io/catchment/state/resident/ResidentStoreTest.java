@@ -3,7 +3,7 @@ package io.catchment.state.resident;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.store.Shelf;
+import io.catchment.state.store.StateMap;
 import io.catchment.state.store.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ class ResidentStoreTest {
   private static final List<Row> NAMES = List.of(Row.EMPTY, Row.of("other"));
 
   private final Disk disk = new Disk();
-  private final Allowance ample = new Allowance(1L << 30);
+  private final HeapQuota ample = new HeapQuota(1L << 30);
 
   @Test
   void holdsWhatPlainMapsHoldAcrossRestartsWithAnyAllowance() {
@@ -31,14 +31,14 @@ class ResidentStoreTest {
       var saved = new Disk();
       for (int run = 0; run < 4; run++) {
         long limit = random.nextInt(20) == 0 ? 0 : 1L << (13 + random.nextInt(9));
-        var allowance = new Allowance(limit);
+        var quota = new HeapQuota(limit);
         Disk working = copy(saved);
-        ResidentStore store = working.open(Disk.AREAS, allowance);
+        ResidentStore store = working.open(Disk.AREAS, quota);
         for (int step = random.nextInt(1200); step > 0; step--) {
           Consumer<Store> change = change(random);
           change.accept(store);
           change.accept(expected);
-          assertThat(allowance.taken()).as("seed %d", seed).isBetween(0L, limit);
+          assertThat(quota.taken()).as("seed %d", seed).isBetween(0L, limit);
           if (random.nextInt(100) == 0) {
             store.save();
           }
@@ -54,7 +54,7 @@ class ResidentStoreTest {
             .as("seed %d", seed)
             .containsExactlyInAnyOrderElementsOf(expected.values.keySet());
         store.close();
-        assertThat(allowance.taken()).as("seed %d", seed).isZero();
+        assertThat(quota.taken()).as("seed %d", seed).isZero();
       }
     }
     assertThat(mixed).as("runs with areas of both kinds").isGreaterThan(20);
@@ -114,16 +114,16 @@ class ResidentStoreTest {
 
   @Test
   void aPassOverAShelfOutlastsTheMoveOfItsArea() {
-    Shelf shelf = disk.open(Disk.AREAS, new Allowance(40_000)).shelf(Row.of(0), Row.EMPTY);
+    StateMap stateMap = disk.open(Disk.AREAS, new HeapQuota(40_000)).stateMap(Row.of(0), Row.EMPTY);
     for (int member = 0; member < 100; member++) {
-      shelf.put(Row.of(member), Row.of(""));
+      stateMap.put(Row.of(member), Row.of(""));
     }
-    assertThat(disk.shelf(Row.of(0), Row.EMPTY)).isEmpty();
+    assertThat(disk.stateMap(Row.of(0), Row.EMPTY)).isEmpty();
 
-    shelf.forEach(
+    stateMap.forEach(
         entry -> entry.setValue(Row.of(entry.getValue().reader().text() + "x".repeat(500))));
 
-    assertThat(disk.shelf(Row.of(0), Row.EMPTY))
+    assertThat(disk.stateMap(Row.of(0), Row.EMPTY))
         .hasSize(100)
         .allMatch(entry -> entry.getValue().equals(Row.of("x".repeat(500))));
     assertThat(disk.journal(0)).isEmpty();
@@ -132,16 +132,17 @@ class ResidentStoreTest {
   @Test
   void readsAJournalOfFormat3() {
     String values = "0001" + "030200" + "03020a" + "030203" + "03020b" + "030200" + "00";
-    String shelf = "00" + "05" + "030200" + "01";
+    String stateMap = "00" + "05" + "030200" + "01";
     String members = "030207" + "030208" + "0000" + "030209" + "01";
     disk.journal(0).put(Row.of(0), new Row(HexFormat.of().parseHex("0001")));
-    disk.journal(0).put(Row.of(1), new Row(HexFormat.of().parseHex(values + shelf + members)));
+    disk.journal(0).put(Row.of(1), new Row(HexFormat.of().parseHex(values + stateMap + members)));
 
     ResidentStore store = disk.open(List.of(0), ample);
 
     assertThat(store.residentKeys()).containsExactly(Row.of(3));
     assertThat(store.get(Row.of(3))).isEqualTo(Row.of(11));
-    assertThat(store.shelf(Row.of(0), Row.EMPTY)).containsExactly(Map.entry(Row.of(9), Row.EMPTY));
+    assertThat(store.stateMap(Row.of(0), Row.EMPTY))
+        .containsExactly(Map.entry(Row.of(9), Row.EMPTY));
   }
 
   private static Consumer<Store> change(Random random) {
@@ -158,13 +159,14 @@ class ResidentStoreTest {
     } else if (kind < 40) {
       return store -> store.remove(key);
     } else if (kind < 75) {
-      return store -> store.shelf(owner, name).put(member, value);
+      return store -> store.stateMap(owner, name).put(member, value);
     } else if (kind < 97) {
-      return store -> store.shelf(owner, name).remove(member);
+      return store -> store.stateMap(owner, name).remove(member);
     } else if (kind < 99) {
-      return store -> store.shelf(owner, name).forEach(e -> e.setValue(e.getKey().concat(value)));
+      return store ->
+          store.stateMap(owner, name).forEach(e -> e.setValue(e.getKey().concat(value)));
     }
-    return store -> store.shelf(owner, name).clear();
+    return store -> store.stateMap(owner, name).clear();
   }
 
   private static Map<List<Object>, Row> contents(Store store) {
@@ -174,12 +176,13 @@ class ResidentStoreTest {
       contents.put(List.of(key), store.get(key));
       for (int owner = 0; owner < KEYS_WITH_SHELVES; owner++) {
         for (Row name : NAMES) {
-          contents.put(List.of("got", owner, name, key), store.shelf(Row.of(owner), name).get(key));
+          contents.put(
+              List.of("got", owner, name, key), store.stateMap(Row.of(owner), name).get(key));
         }
       }
       for (Row name : NAMES) {
         store
-            .shelf(key, name)
+            .stateMap(key, name)
             .forEach(
                 e -> contents.merge(List.of(key, name, e.getKey()), e.getValue(), Row::concat));
       }

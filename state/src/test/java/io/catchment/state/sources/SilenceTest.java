@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.catchment.avro.SourcesRecord;
 import io.catchment.schemas.rows.Delta;
 import io.catchment.schemas.rows.Row;
-import io.catchment.state.batch.Change;
+import io.catchment.state.batch.NetChange;
 import io.catchment.state.store.MemoryStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ class SilenceTest {
           if (delta == null) {
             continue;
           }
-          var change = new Change(delta.side(), delta.row(), 1);
+          var change = new NetChange(delta.side(), delta.row(), 1);
           totals.apply(delta.key(), List.of(change), now).ifPresent(published::add);
           if (source.equals("x")) {
             continue;

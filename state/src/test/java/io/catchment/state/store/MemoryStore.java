@@ -10,15 +10,15 @@ import java.util.TreeMap;
 /** A store on the heap that counts the bytes that pass through it. */
 public final class MemoryStore implements Store {
   private final Map<Row, Row> values = new HashMap<>();
-  private final Map<List<Row>, Map<Row, Row>> shelves = new HashMap<>();
+  private final Map<List<Row>, Map<Row, Row>> stateMaps = new HashMap<>();
   private long traffic;
 
   public boolean isEmpty() {
-    return values.isEmpty() && !hasShelves();
+    return values.isEmpty() && !hasMaps();
   }
 
-  public boolean hasShelves() {
-    return shelves.values().stream().anyMatch(shelf -> !shelf.isEmpty());
+  public boolean hasMaps() {
+    return stateMaps.values().stream().anyMatch(stateMap -> !stateMap.isEmpty());
   }
 
   /** The bytes that {@code work} reads and writes. */
@@ -49,9 +49,10 @@ public final class MemoryStore implements Store {
   }
 
   @Override
-  public Shelf shelf(Row key, Row name) {
-    Map<Row, Row> entries = shelves.computeIfAbsent(List.of(key, name), unused -> new TreeMap<>());
-    return new Shelf() {
+  public StateMap stateMap(Row key, Row name) {
+    Map<Row, Row> entries =
+        stateMaps.computeIfAbsent(List.of(key, name), unused -> new TreeMap<>());
+    return new StateMap() {
       @Override
       public Row get(Row member) {
         return pass(entries.get(member));

@@ -1,6 +1,6 @@
 package io.catchment.jobs.input.changelog;
 
-import io.catchment.schemas.pipeline.ChangelogConnector.Order;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector.Order;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;

@@ -1,12 +1,12 @@
 package io.catchment.jobs.input.changelog;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
 import io.catchment.jobs.input.FilePlaceholders;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
-import io.catchment.schemas.pipeline.ChangelogConnector;
-import io.catchment.schemas.pipeline.ChangelogConnector.Order;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * cannot be read on has a problem. The later files of its source wait, or its events would overtake
  * theirs once it is mended.
  */
-final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
+final class ChangelogReader implements SourceReader<InputRecord, Bookmarks> {
   private static final Executor AFTER_A_PAUSE =
       CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
 
@@ -40,14 +40,14 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
   private final ChangelogConnector changelog;
   private final Map<String, Bookmark> bookmarks = new HashMap<>();
   private final Map<String, Long> sizesRead = new HashMap<>();
-  private final Deque<Listing.Entry> due = new ArrayDeque<>();
+  private final Deque<ChangelogFiles.Entry> due = new ArrayDeque<>();
 
   /** Those met since the last listing, by the source that each holds up. */
   private final Map<String, Problem> problems = new LinkedHashMap<>();
 
   private Order order;
   private @Nullable List<Problem> reported;
-  private @Nullable Lines open;
+  private @Nullable ChangelogLines open;
   private boolean listed;
   private boolean caughtUp;
   private CompletableFuture<Void> pause = CompletableFuture.completedFuture(null);
@@ -59,7 +59,7 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Arrival> output) throws IOException {
+  public InputStatus pollNext(ReaderOutput<InputRecord> output) throws IOException {
     if (open != null) {
       if (!open.read(output::collect)) {
         mark();
@@ -70,11 +70,11 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
     } else if (listed) {
       List<Problem> standing = List.copyOf(problems.values());
       if (!standing.equals(reported)) {
-        output.collect(new Arrival.Problems("", standing));
+        output.collect(new InputRecord.Problems("", standing));
         reported = standing;
       }
       if (!caughtUp) {
-        output.collect(new Arrival.CaughtUp());
+        output.collect(new InputRecord.CaughtUp());
         caughtUp = true;
       }
       listed = false;
@@ -90,7 +90,7 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
     problems.clear();
     listed = true;
     try {
-      Listing.of(Path.of(changelog.path()), order).stream()
+      ChangelogFiles.of(Path.of(changelog.path()), order).stream()
           .filter(file -> sizesRead.getOrDefault(file.name(), -1L) != file.size())
           .forEach(due::add);
     } catch (FileSystemException e) {
@@ -99,14 +99,16 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
   }
 
   private void openNext() throws IOException {
-    Listing.Entry file = due.removeFirst();
+    ChangelogFiles.Entry file = due.removeFirst();
     String source = FilePlaceholders.fill(input.source(), file.name());
     if (problems.containsKey(source)) {
       return;
     }
     sizesRead.remove(file.name());
     try {
-      open = new Lines(file, bookmarks.getOrDefault(file.name(), Bookmark.START), input.place());
+      open =
+          new ChangelogLines(
+              file, bookmarks.getOrDefault(file.name(), Bookmark.START), input.place());
       sizesRead.put(file.name(), file.size());
     } catch (NoSuchFileException vanished) {
       // The next listing has it under its new name, and must not find later files read before it.
@@ -114,7 +116,7 @@ final class ChangelogReader implements SourceReader<Arrival, Bookmarks> {
       listed = false;
     } catch (FileSystemException e) {
       problems.put(source, unreadable(file.name()));
-    } catch (Lines.Refusal refusal) {
+    } catch (ChangelogLines.Refusal refusal) {
       problems.put(source, refusal.problem());
     }
   }

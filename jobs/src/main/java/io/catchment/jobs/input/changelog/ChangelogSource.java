@@ -1,9 +1,9 @@
 package io.catchment.jobs.input.changelog;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.NothingToAssign;
-import io.catchment.schemas.pipeline.ChangelogConnector;
+import io.catchment.jobs.input.IdleEnumerator;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -14,27 +14,27 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A source of one reader, which finds the files and keeps their bookmarks itself. */
 record ChangelogSource(Input input, ChangelogConnector changelog)
-    implements Source<Arrival, Bookmarks, Bookmarks> {
+    implements Source<InputRecord, Bookmarks, Bookmarks> {
   @Override
   public Boundedness getBoundedness() {
     return Boundedness.CONTINUOUS_UNBOUNDED;
   }
 
   @Override
-  public SourceReader<Arrival, Bookmarks> createReader(SourceReaderContext context) {
+  public SourceReader<InputRecord, Bookmarks> createReader(SourceReaderContext context) {
     return new ChangelogReader(input, changelog);
   }
 
   @Override
   public SplitEnumerator<Bookmarks, Bookmarks> createEnumerator(
       SplitEnumeratorContext<Bookmarks> context) {
-    return new NothingToAssign<>(Bookmarks.NONE);
+    return new IdleEnumerator<>(Bookmarks.NONE);
   }
 
   @Override
   public SplitEnumerator<Bookmarks, Bookmarks> restoreEnumerator(
       SplitEnumeratorContext<Bookmarks> context, Bookmarks none) {
-    return new NothingToAssign<>(Bookmarks.NONE);
+    return new IdleEnumerator<>(Bookmarks.NONE);
   }
 
   @Override

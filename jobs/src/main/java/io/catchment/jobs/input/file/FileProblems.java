@@ -1,12 +1,12 @@
 package io.catchment.jobs.input.file;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.input.Problem.Kind;
-import io.catchment.jobs.input.monitor.Findings;
-import io.catchment.jobs.input.monitor.Ledger;
-import io.catchment.jobs.input.monitor.Shape;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.input.monitor.VersionDigests;
+import io.catchment.jobs.input.monitor.WatchResult;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -33,11 +33,11 @@ final class FileProblems {
   private static final String END_IT =
       "If it is whole, end its last line. If its writer never does, give the input \"final_line_end: false\".";
 
-  private final Ledger ledger;
+  private final VersionDigests ledger;
   private final Map<Row, Problem> open = new TreeMap<>();
 
   /** Forgets the problems of tables that are no longer read. */
-  FileProblems(Ledger ledger, List<TablePlan> tables) {
+  FileProblems(VersionDigests ledger, List<TablePlan> tables) {
     this.ledger = ledger;
     Set<String> read = tables.stream().map(TablePlan::name).collect(Collectors.toSet());
     ledger
@@ -68,7 +68,8 @@ final class FileProblems {
    *
    * @param occasion tells it from an earlier version with the same fault
    */
-  void refuse(Shape shape, String file, long line, String fault, String occasion, Findings to) {
+  void refuse(
+      RowEventWriter shape, String file, long line, String fault, String occasion, WatchResult to) {
     String detail = file + (line == 0 ? "" : ", line " + line) + ": " + fault;
     String remedy = "Mend the file, or the input's options. The last good rows stay until then.";
     if (open(shape, Kind.UNREADABLE, file, detail, remedy, occasion)) {
@@ -77,7 +78,7 @@ final class FileProblems {
   }
 
   /** Takes a file that has gone, and whose rows stay. It is also put in {@code rejected}, once. */
-  void vanished(Shape shape, String file, Findings to) {
+  void vanished(RowEventWriter shape, String file, WatchResult to) {
     String detail = file + " has vanished.";
     String remedy = "Its last rows stay; to let them go, give the input \"on_missing: delete\".";
     if (open(shape, Kind.MISSING, file, detail, remedy, "")) {
@@ -86,20 +87,20 @@ final class FileProblems {
   }
 
   /** Takes a file that was named exactly, is not there, and has no rows to keep. */
-  void absent(Shape shape, String file) {
+  void absent(RowEventWriter shape, String file) {
     String remedy = "Put it there, or correct its path, which is relative to the pipeline file.";
     open(shape, Kind.MISSING, file, "there is no file " + file + ".", remedy, "");
   }
 
   /** Takes a file whose rows are used, and that has lost its final line end. */
-  void seemsCut(Shape shape, String file) {
+  void seemsCut(RowEventWriter shape, String file) {
     String detail =
         file + " has changed and no longer ends with a line end, so it may be cut short.";
     open(shape, Kind.GAP, file, detail, END_IT, "");
   }
 
   /** Takes a file whose rows are used, and of whose last value nothing shows that it is whole. */
-  void mayBeCut(Shape shape, String file) {
+  void mayBeCut(RowEventWriter shape, String file) {
     String detail =
         file
             + " has no final line end, so its last value may be cut short. Nothing is repaired from it.";
@@ -107,7 +108,7 @@ final class FileProblems {
   }
 
   /** Takes a file whose rows are used, with NULLs that its writer may never have meant. */
-  void lacksColumn(Shape shape, String file, String column) {
+  void lacksColumn(RowEventWriter shape, String file, String column) {
     String detail =
         "%s has no \"%s\", so that column is NULL. Nothing is repaired from it."
             .formatted(file, column);
@@ -120,22 +121,24 @@ final class FileProblems {
         "");
   }
 
-  void close(Shape shape) {
+  void close(RowEventWriter shape) {
     open.remove(shape.origin());
     ledger.forget(PREFIX.concat(shape.origin()));
   }
 
   /** Replaces the origin's problem. True if this one is new. */
   private boolean open(
-      Shape shape, Kind kind, String file, String detail, String remedy, String occasion) {
+      RowEventWriter shape, Kind kind, String file, String detail, String remedy, String occasion) {
     Row note = Row.of(kind.name(), file, detail, remedy, occasion);
     open.put(shape.origin(), decode(shape.origin(), note));
     return ledger.remember(PREFIX.concat(shape.origin()), note);
   }
 
-  private static void reject(Shape shape, String file, long line, String reason, Findings to) {
+  private static void reject(
+      RowEventWriter shape, String file, long line, String reason, WatchResult to) {
     to.add(
-        new Arrival.Unreadable(channel(file), line, "table \"" + shape.table() + "\": " + reason));
+        new InputRecord.Unreadable(
+            channel(file), line, "table \"" + shape.table() + "\": " + reason));
   }
 
   /** A listing stands for any number of files, so its problem names no one source. */
@@ -143,7 +146,7 @@ final class FileProblems {
     RowReader fields = note.reader();
     Kind kind = Kind.valueOf(fields.text());
     Channel channel = channel(fields.text());
-    PhysicalTable physical = Shape.physicalOf(origin);
+    PhysicalTable physical = RowEventWriter.physicalOf(origin);
     boolean listing = LISTING.equals(physical.schema());
     return new Problem(kind, channel, listing ? null : physical, fields.text(), fields.text());
   }

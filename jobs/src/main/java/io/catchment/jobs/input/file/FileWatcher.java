@@ -1,32 +1,32 @@
 package io.catchment.jobs.input.file;
 
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.input.monitor.Findings;
-import io.catchment.jobs.input.monitor.Ledger;
+import io.catchment.jobs.input.monitor.VersionDigests;
+import io.catchment.jobs.input.monitor.WatchResult;
 import io.catchment.jobs.input.monitor.Watcher;
-import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.schemas.pipeline.connector.FileConnector;
 import io.catchment.schemas.rows.Row;
 import java.util.List;
 
 /** Looks at the files of each of an input's tables. */
 final class FileWatcher implements Watcher {
   private final FileConnector files;
-  private final Ledger ledger;
+  private final VersionDigests ledger;
   private final FileProblems problems;
   private final List<TableWatch> tables;
 
-  FileWatcher(FileInlet inlet, Ledger ledger) {
-    this.files = inlet.files();
+  FileWatcher(FileSourceFactory sourceFactory, VersionDigests ledger) {
+    this.files = sourceFactory.files();
     this.ledger = ledger;
-    this.problems = new FileProblems(ledger, inlet.tables());
+    this.problems = new FileProblems(ledger, sourceFactory.tables());
     this.tables =
-        inlet.tables().stream()
-            .map(table -> new TableWatch(inlet, table, ledger, problems))
+        sourceFactory.tables().stream()
+            .map(table -> new TableWatch(sourceFactory, table, ledger, problems))
             .toList();
   }
 
   @Override
-  public boolean look(Findings findings) {
+  public boolean look(WatchResult findings) {
     boolean caughtUp = true;
     for (TableWatch table : tables) {
       caughtUp &= table.look(findings);

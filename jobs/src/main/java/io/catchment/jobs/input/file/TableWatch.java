@@ -3,18 +3,18 @@ package io.catchment.jobs.input.file;
 import static io.catchment.jobs.input.file.FileProblems.channel;
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.files.BadFile;
-import io.catchment.jobs.files.Ending;
+import io.catchment.jobs.files.BadFileException;
+import io.catchment.jobs.files.FileEnding;
 import io.catchment.jobs.files.ReadResult;
 import io.catchment.jobs.files.TableFile;
-import io.catchment.jobs.files.Wanted;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.files.WantedColumns;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.file.FileGlob.Found;
-import io.catchment.jobs.input.monitor.Findings;
-import io.catchment.jobs.input.monitor.Ledger;
-import io.catchment.jobs.input.monitor.Shape;
-import io.catchment.schemas.pipeline.FileConnector;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.input.monitor.VersionDigests;
+import io.catchment.jobs.input.monitor.WatchResult;
 import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.pipeline.connector.FileConnector;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
@@ -41,10 +41,10 @@ final class TableWatch {
   /** How an origin has been since {@code since}; with no file, it has been missing. */
   private record Standing(Optional<Found> file, long since, boolean taken) {}
 
-  private final FileInlet inlet;
+  private final FileSourceFactory sourceFactory;
   private final FileConnector files;
   private final TablePlan table;
-  private final Ledger ledger;
+  private final VersionDigests ledger;
   private final FileProblems problems;
 
   /** By the origin's name, which is its file's or, with {@code latest}, the glob. */
@@ -55,18 +55,22 @@ final class TableWatch {
 
   private boolean first = true;
 
-  TableWatch(FileInlet inlet, TablePlan table, Ledger ledger, FileProblems problems) {
-    this.inlet = inlet;
-    this.files = inlet.files();
+  TableWatch(
+      FileSourceFactory sourceFactory,
+      TablePlan table,
+      VersionDigests ledger,
+      FileProblems problems) {
+    this.sourceFactory = sourceFactory;
+    this.files = sourceFactory.files();
     this.table = table;
     this.ledger = ledger;
     this.problems = problems;
   }
 
   /** True once all that was there when the run began has been taken. */
-  boolean look(Findings findings) {
-    FileGlob glob = inlet.glob(table);
-    Shape listing = shape(FileProblems.LISTING);
+  boolean look(WatchResult findings) {
+    FileGlob glob = sourceFactory.glob(table);
+    RowEventWriter listing = shape(FileProblems.LISTING);
     try {
       look(glob, glob.list(), findings);
       problems.close(listing);
@@ -83,10 +87,11 @@ final class TableWatch {
     return standings.values().stream().anyMatch(standing -> !standing.taken());
   }
 
-  private void look(FileGlob glob, List<Found> listed, Findings findings) {
+  private void look(FileGlob glob, List<Found> listed, WatchResult findings) {
     Map<String, Found> present = origins(glob, listed);
     Set<String> absent = known();
-    boolean lacking = listed.isEmpty() && inlet.namesOneFile(table) && !files.deleteMissing();
+    boolean lacking =
+        listed.isEmpty() && sourceFactory.namesOneFile(table) && !files.deleteMissing();
     if (lacking && absent.stream().map(this::shape).noneMatch(ledger::holdsRows)) {
       absent.add(glob.text());
     }
@@ -138,7 +143,7 @@ final class TableWatch {
   private Set<String> known() {
     Set<String> names = new TreeSet<>(standings.keySet());
     for (Set<Row> origins : List.of(ledger.origins(), problems.origins())) {
-      Shape.among(origins, table)
+      RowEventWriter.among(origins, table)
           .forEach(known -> names.add(requireNonNull(known.physical().schema())));
     }
     names.remove(FileProblems.LISTING);
@@ -161,15 +166,19 @@ final class TableWatch {
 
   /** False if the file must be read again, although it may not change. */
   private boolean read(
-      FileGlob glob, String name, Found file, Set<String> absent, Findings findings) {
-    Shape shape = shape(name);
+      FileGlob glob, String name, Found file, Set<String> absent, WatchResult findings) {
+    RowEventWriter shape = shape(name);
     String occasion = file.size() + " " + file.time();
     try {
-      Findings.Draft draft = findings.draft(shape, channel(file.name()));
+      WatchResult.Draft draft = findings.draft(shape, channel(file.name()));
       try {
         ReadResult result =
             TableFile.read(
-                file.path(), TableFile.MAX_BYTES, files.options(), inlet.wanted(table), draft::add);
+                file.path(),
+                TableFile.MAX_BYTES,
+                files.options(),
+                sourceFactory.wanted(table),
+                draft::add);
         if (hasChanged(glob, file)) {
           return false;
         }
@@ -181,7 +190,7 @@ final class TableWatch {
           ledger.remember(lastRead(), Row.of(file.name(), file.time().toMillis()));
         }
         result.missing().forEach(field -> findings.add(warning(file, field)));
-      } catch (BadFile bad) {
+      } catch (BadFileException bad) {
         if (hasChanged(glob, file)) {
           return false;
         }
@@ -209,19 +218,19 @@ final class TableWatch {
    * have changed since. Lesser doubts matter where a value could be written into someone's
    * database.
    */
-  private void judge(Shape shape, Found file, ReadResult result, Row rows) {
-    Ending ending = result.ending();
+  private void judge(RowEventWriter shape, Found file, ReadResult result, Row rows) {
+    FileEnding ending = result.ending();
     Row lastEnded = lastEnded(shape);
-    if (ending == Ending.LINE_END) {
+    if (ending == FileEnding.LINE_END) {
       ledger.remember(lastEnded, rows);
     }
-    boolean unended = ending == Ending.NO_LINE_END || ending == Ending.OPEN_CELL;
+    boolean unended = ending == FileEnding.NO_LINE_END || ending == FileEnding.OPEN_CELL;
     Optional<Row> before = ledger.recall(lastEnded);
     boolean suspect = unended && files.finalLineEnd() && !before.equals(Optional.of(rows));
-    boolean supplies = inlet.suppliers().contains(table.name());
+    boolean supplies = sourceFactory.suppliers().contains(table.name());
     if (suspect && before.isPresent()) {
       problems.seemsCut(shape, file.name());
-    } else if (suspect && supplies && ending == Ending.OPEN_CELL) {
+    } else if (suspect && supplies && ending == FileEnding.OPEN_CELL) {
       problems.mayBeCut(shape, file.name());
     } else if (supplies && !result.missing().isEmpty()) {
       problems.lacksColumn(shape, file.name(), result.missing().get(0).name());
@@ -231,12 +240,12 @@ final class TableWatch {
   }
 
   /** Names the note of the rows that an origin had when it last ended with a line end. */
-  private Row lastEnded(Shape shape) {
+  private Row lastEnded(RowEventWriter shape) {
     return Row.of("", table.name(), "last ended", shape.physical().schema());
   }
 
   /** A file that has come to hold the very rows of an absent one is that file, renamed. */
-  private void dropFormerName(Findings.Draft draft, Set<String> absent, Findings findings) {
+  private void dropFormerName(WatchResult.Draft draft, Set<String> absent, WatchResult findings) {
     Optional<String> former =
         absent.stream().filter(name -> ledger.holdsSame(shape(name), draft)).findFirst();
     if (former.isPresent()) {
@@ -245,7 +254,7 @@ final class TableWatch {
     }
   }
 
-  private void drop(String name, Findings findings) {
+  private void drop(String name, WatchResult findings) {
     ledger.drop(shape(name), channel(name), findings);
     ledger.forget(lastEnded(shape(name)));
     problems.close(shape(name));
@@ -268,13 +277,13 @@ final class TableWatch {
     return Row.of("", table.name(), "last read");
   }
 
-  private Shape shape(String name) {
-    return new Shape(table, new PhysicalTable(null, name, table.name()));
+  private RowEventWriter shape(String name) {
+    return new RowEventWriter(table, new PhysicalTable(null, name, table.name()));
   }
 
-  private Arrival warning(Found file, Wanted.Field field) {
-    return new Arrival.Warning(
-        inlet
+  private InputRecord warning(Found file, WantedColumns.Field field) {
+    return new InputRecord.Warning(
+        sourceFactory
             .input()
             .place()
             .say(

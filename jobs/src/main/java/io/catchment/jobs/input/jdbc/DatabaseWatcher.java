@@ -2,7 +2,7 @@ package io.catchment.jobs.input.jdbc;
 
 import io.catchment.jobs.input.Channel;
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.input.monitor.Findings;
+import io.catchment.jobs.input.monitor.WatchResult;
 import io.catchment.jobs.input.monitor.Watcher;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,22 +16,22 @@ import org.jspecify.annotations.Nullable;
 abstract class DatabaseWatcher implements Watcher {
   private static final long RETRY_MILLIS = 1000;
 
-  private final Selection selection;
+  private final JdbcSelection selection;
   private List<Problem> ofTables = List.of();
   private @Nullable Problem outage;
 
-  DatabaseWatcher(Selection selection) {
+  DatabaseWatcher(JdbcSelection selection) {
     this.selection = selection;
   }
 
   /** Adds what is new, and gives the tables' problems. If it throws, its position has not moved. */
-  abstract List<Problem> read(Findings findings) throws SQLException, InterruptedException;
+  abstract List<Problem> read(WatchResult findings) throws SQLException, InterruptedException;
 
   /** Waits until it is time for the look after one that succeeded. */
   abstract void awaitChanges() throws InterruptedException;
 
   @Override
-  public final boolean look(Findings findings) throws InterruptedException {
+  public final boolean look(WatchResult findings) throws InterruptedException {
     try {
       ofTables = read(findings);
       outage = null;

@@ -2,10 +2,10 @@ package io.catchment.jobs.input.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.input.monitor.Findings;
-import io.catchment.jobs.input.monitor.Shape;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.input.monitor.WatchResult;
 import io.catchment.schemas.rows.Row;
 import io.catchment.schemas.rows.RowReader;
 import io.catchment.schemas.rows.RowWriter;
@@ -32,17 +32,17 @@ final class OutboxReader extends DatabaseWatcher {
   /** The signature of an origin whose changes have not been followed. No table has it. */
   private static final String STALE = "";
 
-  private final Selection selection;
+  private final JdbcSelection selection;
   private final String pipeline;
   private Map<Row, String> signatures = new TreeMap<>();
   private final AtomicReference<@Nullable String> trimmable = new AtomicReference<>();
   private @Nullable String snapshot;
-  private @Nullable Database database;
+  private @Nullable JdbcSession database;
 
   /** Null while it is missing. */
-  private @Nullable Outbox outbox;
+  private @Nullable TriggerOutbox outbox;
 
-  OutboxReader(Selection selection, String pipeline, Row position) {
+  OutboxReader(JdbcSelection selection, String pipeline, Row position) {
     super(selection);
     this.selection = selection;
     this.pipeline = pipeline;
@@ -56,7 +56,7 @@ final class OutboxReader extends DatabaseWatcher {
   }
 
   @Override
-  List<Problem> read(Findings findings) throws SQLException, InterruptedException {
+  List<Problem> read(WatchResult findings) throws SQLException, InterruptedException {
     try {
       return read(database != null ? database : connect(), findings);
     } catch (SQLException e) {
@@ -65,23 +65,23 @@ final class OutboxReader extends DatabaseWatcher {
     }
   }
 
-  private List<Problem> read(Database open, Findings findings)
+  private List<Problem> read(JdbcSession open, WatchResult findings)
       throws SQLException, InterruptedException {
-    Triggers triggers = new Triggers(selection, pipeline, open);
+    OutboxTriggers triggers = new OutboxTriggers(selection, pipeline, open);
     ReadTransaction transaction = ReadTransaction.begin(selection, open);
-    Outbox found = new Outbox(open, triggers);
+    TriggerOutbox found = new TriggerOutbox(open, triggers);
     boolean hasOutbox = triggers.hasOutbox();
     String since = snapshot;
     if (hasOutbox && since != null && !found.reachesBackTo(since)) {
       String warning =
           "the outbox no longer reaches back to this state, so the tables are read whole again.";
-      findings.add(new Arrival.Warning(selection.input().place().say(warning)));
+      findings.add(new InputRecord.Warning(selection.input().place().say(warning)));
       since = null;
       trimmable.set(null);
     }
     Map<Row, String> next = new TreeMap<>(signatures);
     next.replaceAll((origin, signature) -> STALE);
-    for (Scan scan : transaction.scans()) {
+    for (JdbcScan scan : transaction.scans()) {
       int savepoint = findings.savepoint();
       String from = since;
       ReadTransaction.Step step =
@@ -94,8 +94,8 @@ final class OutboxReader extends DatabaseWatcher {
       }
     }
     String reached = found.snapshot();
-    for (Shape gone : transaction.end(next.keySet())) {
-      new Events(gone, findings).truncate();
+    for (RowEventWriter gone : transaction.end(next.keySet())) {
+      new JdbcEvents(gone, findings).truncate();
       next.remove(gone.origin());
     }
     outbox = hasOutbox ? found : null;
@@ -107,12 +107,16 @@ final class OutboxReader extends DatabaseWatcher {
 
   /** Adds a table's changes since a snapshot, or else all its rows, and gives its signature. */
   private String follow(
-      Scan scan, Database open, Outbox found, @Nullable String since, Findings findings)
+      JdbcScan scan,
+      JdbcSession open,
+      TriggerOutbox found,
+      @Nullable String since,
+      WatchResult findings)
       throws SQLException {
-    Shape shape = scan.shape();
+    RowEventWriter shape = scan.shape();
     String signature = found.signature(scan);
     String earlier = signatures.get(shape.origin());
-    Events events = new Events(shape, findings);
+    JdbcEvents events = new JdbcEvents(shape, findings);
     if (since != null && signature.equals(earlier)) {
       found.changes(
           scan,
@@ -168,10 +172,10 @@ final class OutboxReader extends DatabaseWatcher {
     }
   }
 
-  private Database connect() throws SQLException {
-    Database opened = Database.open(selection.server());
+  private JdbcSession connect() throws SQLException {
+    JdbcSession opened = JdbcSession.open(selection.server());
     database = opened;
-    opened.execute("LISTEN " + new Triggers(selection, pipeline, opened).name());
+    opened.execute("LISTEN " + new OutboxTriggers(selection, pipeline, opened).name());
     return opened;
   }
 

@@ -1,9 +1,9 @@
 package io.catchment.jobs.input.jdbc;
 
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.input.jdbc.Database.Relation;
-import io.catchment.jobs.input.monitor.Shape;
-import io.catchment.jobs.jdbc.Product;
+import io.catchment.jobs.input.jdbc.JdbcSession.Relation;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.jdbc.DatabaseProduct;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.rows.Row;
@@ -41,21 +41,21 @@ final class ReadTransaction {
 
   /** Work on one table. */
   interface Step {
-    void run() throws SQLException, TableFault;
+    void run() throws SQLException, UnreadableTableException;
   }
 
-  private final Selection selection;
-  private final Database database;
+  private final JdbcSelection selection;
+  private final JdbcSession database;
   private final Map<PhysicalTable, Problem> problems = new LinkedHashMap<>();
-  private final List<Scan> scans = new ArrayList<>();
+  private final List<JdbcScan> scans = new ArrayList<>();
   private Map<Relation, List<TablePlan>> matched = Map.of();
 
-  private ReadTransaction(Selection selection, Database database) {
+  private ReadTransaction(JdbcSelection selection, JdbcSession database) {
     this.selection = selection;
     this.database = database;
   }
 
-  static ReadTransaction begin(Selection selection, Database database)
+  static ReadTransaction begin(JdbcSelection selection, JdbcSession database)
       throws SQLException, InterruptedException {
     ReadTransaction transaction = new ReadTransaction(selection, database);
     transaction.open();
@@ -91,7 +91,7 @@ final class ReadTransaction {
    * @return false if a table is locked, and worth waiting for
    */
   private boolean lock(boolean patient) throws SQLException {
-    if (database.product() != Product.POSTGRESQL) {
+    if (database.product() != DatabaseProduct.POSTGRESQL) {
       return true;
     }
     database.execute(
@@ -105,7 +105,7 @@ final class ReadTransaction {
               .formatted(relation.sql(), patient ? "" : " NOWAIT");
       try {
         isolated(relation, () -> database.execute(lock + KEEP));
-      } catch (TableFault fault) {
+      } catch (UnreadableTableException fault) {
         if (patient && LOCK_NOT_AVAILABLE.equals(fault.sqlState())) {
           return false;
         }
@@ -117,7 +117,7 @@ final class ReadTransaction {
   }
 
   /** The tables that had no problem when the transaction began. */
-  List<Scan> scans() {
+  List<JdbcScan> scans() {
     return List.copyOf(scans);
   }
 
@@ -129,27 +129,28 @@ final class ReadTransaction {
     try {
       isolated(relation, step);
       return true;
-    } catch (TableFault fault) {
+    } catch (UnreadableTableException fault) {
       note(relation.physical(), fault);
       return false;
     }
   }
 
-  private void isolated(Relation relation, Step step) throws SQLException, TableFault {
+  private void isolated(Relation relation, Step step)
+      throws SQLException, UnreadableTableException {
     try {
       step.run();
     } catch (SQLException e) {
       if (!database.isAlive()) {
         throw e;
-      } else if (database.product() == Product.POSTGRESQL) {
+      } else if (database.product() == DatabaseProduct.POSTGRESQL) {
         database.execute("ROLLBACK TO sound");
       }
       throw refusal(relation.physical(), e);
     }
   }
 
-  private TableFault refusal(PhysicalTable table, SQLException e) {
-    return new TableFault(
+  private UnreadableTableException refusal(PhysicalTable table, SQLException e) {
+    return new UnreadableTableException(
         table + " cannot be read: " + selection.describe(e) + ".",
         LOCK_NOT_AVAILABLE.equals(e.getSQLState())
             ? "It is read once the transaction that has locked it ends."
@@ -163,14 +164,14 @@ final class ReadTransaction {
    * @param held the origins whose rows the job holds
    * @return those that are no longer there, and whose rows must leave
    */
-  List<Shape> end(Collection<Row> held) throws SQLException {
+  List<RowEventWriter> end(Collection<Row> held) throws SQLException {
     database.end();
-    List<Shape> gone = new ArrayList<>();
+    List<RowEventWriter> gone = new ArrayList<>();
     Set<PhysicalTable> present =
         matched.keySet().stream().map(Relation::physical).collect(Collectors.toSet());
     for (TablePlan table : selection.tables()) {
       boolean accountedFor = matched.values().stream().anyMatch(fed -> fed.contains(table));
-      for (Shape origin : Shape.among(held, table)) {
+      for (RowEventWriter origin : RowEventWriter.among(held, table)) {
         if (!present.contains(origin.physical())) {
           boolean kept = isHidden(origin.physical()) || keep(table, origin.physical());
           accountedFor |= kept;
@@ -196,7 +197,7 @@ final class ReadTransaction {
 
   /** MySQL does not list a table to a user who has lost the right to read it. */
   private boolean isHidden(PhysicalTable physical) throws SQLException {
-    if (database.product() != Product.MYSQL) {
+    if (database.product() != DatabaseProduct.MYSQL) {
       return false;
     }
     try {
@@ -217,7 +218,7 @@ final class ReadTransaction {
     return List.copyOf(problems.values());
   }
 
-  private void note(PhysicalTable table, TableFault fault) {
+  private void note(PhysicalTable table, UnreadableTableException fault) {
     note(Problem.Kind.UNREADABLE, table, fault.detail(), fault.remedy());
   }
 
@@ -230,6 +231,6 @@ final class ReadTransaction {
   }
 
   private void note(Problem.Kind kind, PhysicalTable table, String detail, String remedy) {
-    problems.put(table, new Problem(kind, Scan.channel(table), table, detail, remedy));
+    problems.put(table, new Problem(kind, JdbcScan.channel(table), table, detail, remedy));
   }
 }

@@ -1,7 +1,7 @@
 package io.catchment.jobs.input.kafka;
 
 import io.catchment.jobs.kafka.SchemaRegistry;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and an Avro datum.
  *
  * <p>Only a record's own fault is a {@link BadValue}. If the registry cannot be asked, that is an
- * {@link IOException} or a {@link Mistake}, and the record must be read again later.
+ * {@link IOException} or a {@link UserException}, and the record must be read again later.
  */
 final class AvroRecords {
   private static final int FRAME_BYTES = 5;

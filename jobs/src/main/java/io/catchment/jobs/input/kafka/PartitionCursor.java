@@ -1,8 +1,8 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Arrival.Lost;
-import io.catchment.jobs.kafka.Cleanup;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.InputRecord.Lost;
+import io.catchment.jobs.kafka.CleanupPolicy;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -82,12 +82,12 @@ final class PartitionCursor {
       lose(
           "ends before offset %d, up to which it was read".formatted(offset),
           "",
-          Arrival.Event.timeAt(now));
+          InputRecord.Event.timeAt(now));
     } else {
       lose(
           "has lost the offsets %d to %d before they were read".formatted(offset, start - 1),
           KEEP_LONGER,
-          Arrival.Event.timeAt(now));
+          InputRecord.Event.timeAt(now));
     }
     currentAt = now;
     offset = start;
@@ -97,19 +97,19 @@ final class PartitionCursor {
    * Some offsets have no record. That is harmless if they held markers of transactions, or records
    * that a later one replaces, but not if a tombstone has had the time to expire.
    */
-  void skipped(Cleanup cleanup, long now) {
+  void skipped(CleanupPolicy cleanup, long now) {
     if (now - currentAt > cleanup.tombstoneMillis()) {
       lose(
           "was compacted while it was not read for longer than delete.retention.ms, so deletes may be lost",
           "A longer delete.retention.ms gives the job more time.",
-          Arrival.Event.timeAt(now));
+          InputRecord.Event.timeAt(now));
       currentAt = now;
     }
   }
 
   /** Moves past a record, and gives the time of its event. */
-  long advance(ConsumerRecord<?, ?> record, boolean spread, List<Arrival> output) {
-    long sent = Arrival.Event.timeAt(Math.max(1, record.timestamp()));
+  long advance(ConsumerRecord<?, ?> record, boolean spread, List<InputRecord> output) {
+    long sent = InputRecord.Event.timeAt(Math.max(1, record.timestamp()));
     time = spread ? sent : Math.max(time + 1, sent);
     offset = record.offset() + 1;
     tell(time, output);
@@ -123,7 +123,7 @@ final class PartitionCursor {
   }
 
   /** There is nothing more to read. */
-  void reachedEnd(long now, List<Arrival> output) {
+  void reachedEnd(long now, List<InputRecord> output) {
     tell(Long.MAX_VALUE, output);
     currentAt = now;
   }
@@ -133,7 +133,7 @@ final class PartitionCursor {
     loss = new Lost(partition.topic(), until, detail, advice);
   }
 
-  private void tell(long nextEvent, List<Arrival> output) {
+  private void tell(long nextEvent, List<InputRecord> output) {
     inRange = true;
     if (loss != null) {
       output.add(

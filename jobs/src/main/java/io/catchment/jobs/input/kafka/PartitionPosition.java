@@ -1,6 +1,6 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -14,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param offset of the next record
  * @param topicId of the topic that it was read from; empty if that is unknown or gone
- * @param time that of the last event; see {@link Arrival.Event}
+ * @param time that of the last event; see {@link InputRecord.Event}
  * @param currentAt in milliseconds: a delete that has not been read is no older than this. 0 if
  *     that is unknown
  */

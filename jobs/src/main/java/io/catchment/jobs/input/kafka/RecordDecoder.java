@@ -1,9 +1,9 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Arrival;
 import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.kafka.SchemaRegistry;
-import io.catchment.schemas.pipeline.Registry;
+import io.catchment.schemas.pipeline.connector.Registry;
 import io.catchment.schemas.types.BadValue;
 import java.io.IOException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,18 +19,18 @@ final class RecordDecoder {
     avro = registry == null ? null : new AvroRecords(new SchemaRegistry(registry));
   }
 
-  /** See {@link Arrival.Event} for the time, and {@link AvroRecords} for what is thrown. */
-  Arrival decode(ConsumerRecord<byte[], byte[]> record, long time, boolean spread)
+  /** See {@link InputRecord.Event} for the time, and {@link AvroRecords} for what is thrown. */
+  InputRecord decode(ConsumerRecord<byte[], byte[]> record, long time, boolean spread)
       throws IOException {
     Channel channel = new Channel(Channel.Kind.TOPIC, record.topic(), record.partition());
     byte[] key = key(record, record.key());
     byte[] value = record.value();
-    if (value != null && value.length > Arrival.MAX_EVENT_BYTES) {
-      return new Arrival.Unreadable(
-          channel, record.offset(), Arrival.Unreadable.TOO_LONG, key, time);
+    if (value != null && value.length > InputRecord.MAX_EVENT_BYTES) {
+      return new InputRecord.Unreadable(
+          channel, record.offset(), InputRecord.Unreadable.TOO_LONG, key, time);
     }
     try {
-      return new Arrival.Event(
+      return new InputRecord.Event(
           channel,
           record.offset(),
           avro == null || value == null ? value : avro.value(record.topic(), value),
@@ -40,7 +40,7 @@ final class RecordDecoder {
           time,
           spread);
     } catch (BadValue e) {
-      return new Arrival.Unreadable(channel, record.offset(), e.reason(), key, time);
+      return new InputRecord.Unreadable(channel, record.offset(), e.reason(), key, time);
     }
   }
 
@@ -51,7 +51,7 @@ final class RecordDecoder {
 
   private byte @Nullable [] key(ConsumerRecord<?, ?> record, byte @Nullable [] key)
       throws IOException {
-    if (key == null || key.length > Arrival.MAX_EVENT_BYTES) {
+    if (key == null || key.length > InputRecord.MAX_EVENT_BYTES) {
       return null;
     }
     return avro == null ? key : avro.key(record.topic(), key);

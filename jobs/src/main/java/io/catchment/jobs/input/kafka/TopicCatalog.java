@@ -3,7 +3,7 @@ package io.catchment.jobs.input.kafka;
 import static java.util.Objects.requireNonNull;
 
 import io.catchment.jobs.kafka.Broker;
-import io.catchment.jobs.kafka.Cleanup;
+import io.catchment.jobs.kafka.CleanupPolicy;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +21,7 @@ final class TopicCatalog implements AutoCloseable {
   private final Admin admin;
   private final Pattern wanted;
   private Map<String, TopicDescription> topics = Map.of();
-  private final Map<String, Cleanup> cleanups = new HashMap<>();
+  private final Map<String, CleanupPolicy> cleanups = new HashMap<>();
 
   TopicCatalog(Broker broker, Pattern wanted) {
     this.admin = broker.admin();
@@ -56,16 +56,16 @@ final class TopicCatalog implements AutoCloseable {
   }
 
   /** Asked for only when offsets are missing, since a consumer may lack the right. */
-  Cleanup cleanupOf(String topic) throws ExecutionException, InterruptedException {
-    Cleanup cleanup = cleanups.get(topic);
+  CleanupPolicy cleanupOf(String topic) throws ExecutionException, InterruptedException {
+    CleanupPolicy cleanup = cleanups.get(topic);
     if (cleanup == null) {
       try {
-        cleanup = Cleanup.of(topic, admin);
+        cleanup = CleanupPolicy.of(topic, admin);
       } catch (ExecutionException e) {
         if (!(e.getCause() instanceof AuthorizationException)) {
           throw e;
         }
-        cleanup = Cleanup.BY_AGE;
+        cleanup = CleanupPolicy.BY_AGE;
       }
       cleanups.put(topic, cleanup);
     }

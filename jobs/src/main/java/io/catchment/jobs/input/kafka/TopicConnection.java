@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.kafka.Broker;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ final class TopicConnection implements AutoCloseable {
   /**
    * How far behind the partitions are.
    *
-   * @param readUpTo see {@link Arrival.ReadUpTo}
+   * @param readUpTo see {@link InputRecord.ReadUpTo}
    * @param lag in records
    * @param atEnd whether nothing is left to read in any
    */
@@ -67,14 +67,14 @@ final class TopicConnection implements AutoCloseable {
     this.catalog = new TopicCatalog(broker, source.topics());
     try {
       this.consumer = broker.consumer(broker.consumerSettings());
-    } catch (Mistake e) {
+    } catch (UserException e) {
       catalog.close();
       throw e;
     }
   }
 
   /** Asks for the topics as they are now, and goes on with these partitions too. */
-  Stream<TopicPartition> refresh(Collection<PartitionPosition> more, List<Arrival> output)
+  Stream<TopicPartition> refresh(Collection<PartitionPosition> more, List<InputRecord> output)
       throws ExecutionException, InterruptedException {
     long now = System.currentTimeMillis();
     catalog.refresh();
@@ -104,7 +104,8 @@ final class TopicConnection implements AutoCloseable {
   }
 
   /** Waits a moment for records, and says whether there were any. */
-  boolean poll(List<Arrival> output) throws ExecutionException, InterruptedException, IOException {
+  boolean poll(List<InputRecord> output)
+      throws ExecutionException, InterruptedException, IOException {
     if (consumer.assignment().isEmpty()) {
       Thread.sleep(POLL.toMillis());
       return false;
@@ -130,7 +131,7 @@ final class TopicConnection implements AutoCloseable {
     return !records.isEmpty();
   }
 
-  private void reposition(Set<TopicPartition> partitions, List<Arrival> output)
+  private void reposition(Set<TopicPartition> partitions, List<InputRecord> output)
       throws ExecutionException, InterruptedException {
     Map<TopicPartition, Long> before = new HashMap<>();
     partitions.forEach(partition -> before.put(partition, cursor(partition).offset()));
@@ -158,11 +159,13 @@ final class TopicConnection implements AutoCloseable {
   }
 
   /** Looks where the consumer stands, which may be past offsets that had no record for it. */
-  Backlog backlog(List<Arrival> output) throws ExecutionException, InterruptedException {
+  Backlog backlog(List<InputRecord> output) throws ExecutionException, InterruptedException {
     long now = System.currentTimeMillis();
     // A producer whose clock is ahead of ours is not waited for.
     long readUpTo =
-        newestEvent >= Arrival.Event.timeAt(now + 1) ? newestEvent : Arrival.Event.timeAt(horizon);
+        newestEvent >= InputRecord.Event.timeAt(now + 1)
+            ? newestEvent
+            : InputRecord.Event.timeAt(horizon);
     long lag = 0;
     boolean atEnd = true;
     for (TopicPartition partition : consumer.assignment()) {

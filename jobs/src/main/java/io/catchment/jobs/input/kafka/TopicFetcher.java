@@ -2,11 +2,11 @@ package io.catchment.jobs.input.kafka;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.BatchHandoff;
 import io.catchment.jobs.input.Channel;
-import io.catchment.jobs.input.Handoff;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -47,14 +47,14 @@ final class TopicFetcher {
    * @param claim partitions to ask for; null if there are no new ones
    */
   record Fetch(
-      List<Arrival> arrivals,
+      List<InputRecord> inputRecords,
       List<PartitionPosition> positions,
       PartitionClaims.@Nullable Claim claim) {}
 
   private final TopicSource source;
   private final int subtask;
   private final int subtasks;
-  private final Handoff<Fetch> output;
+  private final BatchHandoff<Fetch> output;
   private final RecordDecoder decoder;
   private final long betweenRefreshesMillis;
   private final boolean showsProgress;
@@ -69,7 +69,7 @@ final class TopicFetcher {
   private @Nullable List<Problem> said;
   private boolean caughtUp;
 
-  TopicFetcher(TopicSource source, int subtask, int subtasks, Handoff<Fetch> output) {
+  TopicFetcher(TopicSource source, int subtask, int subtasks, BatchHandoff<Fetch> output) {
     Properties settings = source.broker().settings();
     this.source = source;
     this.subtask = subtask;
@@ -110,7 +110,7 @@ final class TopicFetcher {
         throw new InterruptedException();
       } catch (ExecutionException | KafkaException e) {
         reportOutage(source.broker().mistake(e));
-      } catch (Mistake | IOException e) {
+      } catch (UserException | IOException e) {
         reportOutage(e);
       }
     }
@@ -124,22 +124,22 @@ final class TopicFetcher {
     while (true) {
       boolean hasAll = openClaims.get() == 0; // before their partitions are taken
       more.addAll(takeAssigned());
-      List<Arrival> arrivals = new ArrayList<>();
+      List<InputRecord> inputRecords = new ArrayList<>();
       PartitionClaims.Claim claim = null;
       boolean fetched = false;
       if (!more.isEmpty() || System.currentTimeMillis() >= nextRefresh) {
-        claim = claimOf(connection.refresh(more, arrivals));
+        claim = claimOf(connection.refresh(more, inputRecords));
         more.clear();
         nextRefresh = System.currentTimeMillis() + betweenRefreshesMillis;
       } else {
-        fetched = connection.poll(arrivals);
+        fetched = connection.poll(inputRecords);
       }
       if (hasAll && claim == null && (!fetched || System.currentTimeMillis() >= nextLook)) {
         nextLook = System.currentTimeMillis() + BETWEEN_LOOKS_MILLIS;
-        look(connection, fetched, arrivals);
+        look(connection, fetched, inputRecords);
       }
       Optional.ofNullable(toShow.getAndSet(null)).ifPresent(connection::commit);
-      send(new Fetch(arrivals, connection.takePositions(), claim));
+      send(new Fetch(inputRecords, connection.takePositions(), claim));
     }
   }
 
@@ -166,18 +166,18 @@ final class TopicFetcher {
     return own.equals(claimed) ? null : new PartitionClaims.Claim(own);
   }
 
-  private void look(TopicConnection connection, boolean fetched, List<Arrival> arrivals)
+  private void look(TopicConnection connection, boolean fetched, List<InputRecord> inputRecords)
       throws ExecutionException, InterruptedException {
-    TopicConnection.Backlog backlog = connection.backlog(arrivals);
+    TopicConnection.Backlog backlog = connection.backlog(inputRecords);
     lag = backlog.lag();
-    arrivals.add(new Arrival.ReadUpTo(backlog.readUpTo()));
+    inputRecords.add(new InputRecord.ReadUpTo(backlog.readUpTo()));
     if (fetched
         || backlog.atEnd()) { // only then is it certain that the registry is not needed, or answers
-      say(List.of(), arrivals);
+      say(List.of(), inputRecords);
     }
     if (!caughtUp && (backlog.atEnd() || connection.hasReadBacklog())) {
       caughtUp = true;
-      arrivals.add(new Arrival.CaughtUp(part(), subtasks));
+      inputRecords.add(new InputRecord.CaughtUp(part(), subtasks));
     }
   }
 
@@ -190,16 +190,16 @@ final class TopicFetcher {
             null,
             why,
             "The job keeps trying, and goes on from where it was.");
-    List<Arrival> arrivals = new ArrayList<>();
-    say(List.of(problem), arrivals);
-    send(new Fetch(arrivals, List.of(), null));
+    List<InputRecord> inputRecords = new ArrayList<>();
+    say(List.of(problem), inputRecords);
+    send(new Fetch(inputRecords, List.of(), null));
     Thread.sleep(RETRY.toMillis());
   }
 
-  private void say(List<Problem> open, List<Arrival> arrivals) {
+  private void say(List<Problem> open, List<InputRecord> inputRecords) {
     if (!open.equals(said)) {
       said = open;
-      arrivals.add(new Arrival.Problems(part(), open));
+      inputRecords.add(new InputRecord.Problems(part(), open));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Handoff;
+import io.catchment.jobs.input.BatchHandoff;
+import io.catchment.jobs.input.InputRecord;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -20,10 +20,10 @@ import org.apache.kafka.common.TopicPartition;
  * Runs a {@link TopicFetcher} in a thread of its own. Emits each of its batches within one call,
  * and only then moves the positions.
  */
-final class TopicReader implements SourceReader<Arrival, PartitionPosition> {
+final class TopicReader implements SourceReader<InputRecord, PartitionPosition> {
   private final TopicSource source;
   private final SourceReaderContext context;
-  private final Handoff<TopicFetcher.Fetch> fetches = new Handoff<>();
+  private final BatchHandoff<TopicFetcher.Fetch> fetches = new BatchHandoff<>();
   private final TopicFetcher fetcher;
   private final Map<TopicPartition, PartitionPosition> emitted = new HashMap<>();
   private final NavigableMap<Long, List<PartitionPosition>> checkpoints = new TreeMap<>();
@@ -54,12 +54,12 @@ final class TopicReader implements SourceReader<Arrival, PartitionPosition> {
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Arrival> output) throws IOException {
+  public InputStatus pollNext(ReaderOutput<InputRecord> output) throws IOException {
     TopicFetcher.Fetch fetch = fetches.poll();
     if (fetch == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    fetch.arrivals().forEach(output::collect);
+    fetch.inputRecords().forEach(output::collect);
     fetch.positions().forEach(position -> emitted.put(position.topicPartition(), position));
     if (fetch.claim() != null) {
       context.sendSourceEventToCoordinator(fetch.claim());

@@ -1,9 +1,9 @@
 package io.catchment.jobs.input.kafka;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.kafka.Broker;
-import io.catchment.schemas.pipeline.KafkaConnector;
-import io.catchment.schemas.pipeline.Place;
+import io.catchment.schemas.pipeline.FilePlace;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -22,8 +22,8 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  *
  * @param topics matches the names of those to read
  */
-record TopicSource(KafkaConnector kafka, Place place, Pattern topics)
-    implements Source<Arrival, PartitionPosition, KafkaSourceEnumState> {
+record TopicSource(KafkaConnector kafka, FilePlace place, Pattern topics)
+    implements Source<InputRecord, PartitionPosition, KafkaSourceEnumState> {
 
   Broker broker() {
     return new Broker(kafka.servers(), kafka.properties(), place);
@@ -35,7 +35,7 @@ record TopicSource(KafkaConnector kafka, Place place, Pattern topics)
   }
 
   @Override
-  public SourceReader<Arrival, PartitionPosition> createReader(SourceReaderContext context) {
+  public SourceReader<InputRecord, PartitionPosition> createReader(SourceReaderContext context) {
     return new TopicReader(this, context);
   }
 

@@ -18,7 +18,7 @@ public interface Watcher extends AutoCloseable {
    *
    * @return whether all that the input held when this run began has now been found
    */
-  boolean look(Findings findings) throws Exception;
+  boolean look(WatchResult findings) throws Exception;
 
   /** All that stands wrong as of the last look. */
   List<Problem> problems();

@@ -2,7 +2,7 @@ package io.catchment.jobs.input.monitor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.input.monitor.WatchingSource.Position;
 import io.catchment.schemas.rows.Row;
@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Lets a watcher look in the background, so that a slow scan holds up no checkpoint, and hands over
  * each look's findings within one call, so that no checkpoint falls between them.
  */
-final class WatchingReader implements SourceReader<Arrival, Position> {
-  private record Look(Findings findings, List<Problem> problems, Row position, boolean caughtUp) {}
+final class WatchingReader implements SourceReader<InputRecord, Position> {
+  private record Look(
+      WatchResult findings, List<Problem> problems, Row position, boolean caughtUp) {}
 
   private final Watcher.Factory watchers;
   private final NavigableMap<Long, Row> checkpoints = new TreeMap<>();
@@ -55,7 +56,7 @@ final class WatchingReader implements SourceReader<Arrival, Position> {
   private void watch(Watcher started) {
     try (started) {
       while (true) {
-        try (Findings findings = new Findings()) {
+        try (WatchResult findings = new WatchResult()) {
           boolean whole = started.look(findings);
           next.complete(new Look(findings, started.problems(), started.position(), whole));
           handedOver.acquire();
@@ -68,17 +69,17 @@ final class WatchingReader implements SourceReader<Arrival, Position> {
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Arrival> output) throws Exception {
+  public InputStatus pollNext(ReaderOutput<InputRecord> output) throws Exception {
     if (next.isDone()) {
       Look look = next.get();
       look.findings().emitTo(output::collect);
       if (!look.problems().equals(reported)) {
         reported = look.problems();
-        output.collect(new Arrival.Problems("", reported));
+        output.collect(new InputRecord.Problems("", reported));
       }
       position = look.position();
       if (look.caughtUp() && !caughtUp) {
-        output.collect(new Arrival.CaughtUp());
+        output.collect(new InputRecord.CaughtUp());
         caughtUp = true;
       }
       next = new CompletableFuture<>();

@@ -1,9 +1,9 @@
 package io.catchment.jobs.input.monitor;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.NothingToAssign;
-import io.catchment.jobs.input.Positions;
+import io.catchment.jobs.input.IdleEnumerator;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.SavedPositions;
 import io.catchment.schemas.pipeline.Input;
 import io.catchment.schemas.pipeline.PhysicalTable;
 import io.catchment.schemas.rows.Row;
@@ -22,7 +22,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A source of one reader, which runs a {@link Watcher} and keeps its position. */
 public record WatchingSource(Watcher.Factory watchers)
-    implements Source<Arrival, WatchingSource.Position, WatchingSource.Position> {
+    implements Source<InputRecord, WatchingSource.Position, WatchingSource.Position> {
 
   /** The one split. */
   public record Position(Row row) implements SourceSplit {
@@ -36,19 +36,20 @@ public record WatchingSource(Watcher.Factory watchers)
    * Looks once, as a watcher that went on from old state would, and throws if that state keeps the
    * last good rows of an origin. New state would have none to keep.
    */
-  public static void checkNoAccident(Input input, Positions old, Function<Ledger, Watcher> watchers)
+  public static void checkNoAccident(
+      Input input, SavedPositions old, Function<VersionDigests, Watcher> watchers)
       throws Exception {
     Row position =
         old.read(new Serializer()).stream().findAny().map(Position::row).orElse(Row.EMPTY);
-    Ledger ledger = new Ledger(position);
+    VersionDigests ledger = new VersionDigests(position);
     try (Watcher watcher = watchers.apply(ledger);
-        Findings findings = new Findings()) {
+        WatchResult findings = new WatchResult()) {
       while (!watcher.look(findings)
           && watcher.problems().stream().noneMatch(p -> p.kind() == Problem.Kind.UNREACHABLE)) {
         watcher.pause();
       }
       Set<PhysicalTable> held =
-          ledger.origins().stream().map(Shape::physicalOf).collect(Collectors.toSet());
+          ledger.origins().stream().map(RowEventWriter::physicalOf).collect(Collectors.toSet());
       for (Problem problem : watcher.problems()) {
         boolean keepsRows =
             switch (problem.kind()) {
@@ -73,14 +74,14 @@ public record WatchingSource(Watcher.Factory watchers)
   }
 
   @Override
-  public SourceReader<Arrival, Position> createReader(SourceReaderContext context) {
+  public SourceReader<InputRecord, Position> createReader(SourceReaderContext context) {
     return new WatchingReader(watchers);
   }
 
   @Override
   public SplitEnumerator<Position, Position> createEnumerator(
       SplitEnumeratorContext<Position> context) {
-    return new NothingToAssign<>(new Position(Row.EMPTY));
+    return new IdleEnumerator<>(new Position(Row.EMPTY));
   }
 
   @Override

@@ -2,6 +2,12 @@ package io.catchment.jobs.input.mysql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.catchment.jobs.input.mysql.binlog.BinlogStream;
+import io.catchment.jobs.input.mysql.binlog.BinlogTail;
+import io.catchment.jobs.input.mysql.catalog.LostBinlogException;
+import io.catchment.jobs.input.mysql.catalog.MySqlSelection;
+import io.catchment.jobs.input.mysql.catalog.MySqlSession;
+import io.catchment.jobs.input.mysql.catalog.UnfitTableException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,16 +26,16 @@ final class HostReader {
   /** A server hangs up on a reader that the job has kept waiting, so a lone break is no outage. */
   private static final Duration BETWEEN_LONE_BREAKS = Duration.ofMinutes(1);
 
-  private final Selection selection;
-  private final Handover handover;
-  private final Map<String, LogTail.Prepared> prepared = new HashMap<>();
+  private final MySqlSelection selection;
+  private final HostOutput handover;
+  private final Map<String, BinlogTail.Prepared> prepared = new HashMap<>();
   private long lastBreak = System.nanoTime() - BETWEEN_LONE_BREAKS.toNanos();
-  private volatile @Nullable Session session;
+  private volatile @Nullable MySqlSession session;
   private volatile boolean closed;
 
-  HostReader(Selection selection, @Nullable Progress saved, Handover.Output output) {
+  HostReader(MySqlSelection selection, @Nullable HostProgress saved, HostOutput.Output output) {
     this.selection = selection;
-    handover = new Handover(selection, saved, output);
+    handover = new HostOutput(selection, saved, output);
   }
 
   /** Throws only for a fault of the job's own, or when it is closed. */
@@ -45,16 +51,16 @@ final class HostReader {
   }
 
   private void attempt() throws IOException, InterruptedException {
-    try (Session opened = Session.open(selection.server(), selection.host())) {
+    try (MySqlSession opened = MySqlSession.open(selection.server(), selection.host())) {
       session = opened;
-      new Preflight(selection, opened).checkSettings();
-      new Follower(selection, opened, handover, prepared).follow();
-    } catch (LostLog e) {
+      new MySqlPreflight(selection, opened).checkSettings();
+      new HostFollower(selection, opened, handover, prepared).follow();
+    } catch (LostBinlogException e) {
       lose(String.valueOf(e.getMessage()));
-    } catch (Unfit e) {
+    } catch (UnfitTableException e) {
       lose("the server's settings kept changes out of its log");
       handover.sayUnreachable(e.reason());
-    } catch (SQLException | LogStream.Broken e) {
+    } catch (SQLException | BinlogStream.Broken e) {
       broke(e);
     } catch (RuntimeException e) { // what is thrown within Flink CDC's tasks comes wrapped
       if (ExceptionUtils.indexOfType(e, SQLException.class) < 0) {
@@ -66,7 +72,7 @@ final class HostReader {
 
   private void lose(String reason) throws IOException, InterruptedException {
     forgetPrepared();
-    Progress progress = handover.progress();
+    HostProgress progress = handover.progress();
     if (progress != null) {
       handover.send(selection.bundle(), progress.lost(reason));
     }
@@ -76,7 +82,7 @@ final class HostReader {
     long now = System.nanoTime();
     boolean lone = now - lastBreak >= BETWEEN_LONE_BREAKS.toNanos();
     lastBreak = now;
-    if (failure instanceof LogStream.Broken broken && broken.isByRival()) {
+    if (failure instanceof BinlogStream.Broken broken && broken.isByRival()) {
       handover.sayUnreachable(
           "another reader has connected with the server_id %d. Give each job its own \"server_id\"."
               .formatted(selection.server().serverId()));
@@ -87,7 +93,7 @@ final class HostReader {
   }
 
   private void forgetPrepared() throws IOException {
-    for (LogTail.Prepared undecided : prepared.values()) {
+    for (BinlogTail.Prepared undecided : prepared.values()) {
       undecided.transaction().close();
     }
     prepared.clear();
@@ -96,7 +102,7 @@ final class HostReader {
   /** Ends the query that its thread may be waiting for, which no interrupt does. */
   void abort() throws SQLException {
     closed = true;
-    Session current = session;
+    MySqlSession current = session;
     if (current != null) {
       current.abort();
     }

@@ -1,8 +1,9 @@
 package io.catchment.jobs.input.mysql;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Bundle;
-import io.catchment.jobs.input.Handoff;
+import io.catchment.jobs.input.BatchHandoff;
+import io.catchment.jobs.input.EventBundle;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.mysql.catalog.MySqlSelection;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,15 +20,15 @@ import org.jspecify.annotations.Nullable;
  * Runs a {@link HostReader} for each host, in a thread of its own. Emits each batch within one
  * call, and only then moves the state of its host.
  */
-final class MySqlReader implements SourceReader<Arrival, Progress> {
-  private record Batch(Bundle events, @Nullable Progress progress) {}
+final class MySqlReader implements SourceReader<InputRecord, HostProgress> {
+  private record Batch(EventBundle events, @Nullable HostProgress progress) {}
 
-  private final List<Selection> hosts;
-  private final Map<String, Progress> emitted = new HashMap<>();
-  private final Handoff<Batch> batches = new Handoff<>();
+  private final List<MySqlSelection> hosts;
+  private final Map<String, HostProgress> emitted = new HashMap<>();
+  private final BatchHandoff<Batch> batches = new BatchHandoff<>();
   private final List<HostReader> readers = new ArrayList<>();
 
-  MySqlReader(List<Selection> hosts) {
+  MySqlReader(List<MySqlSelection> hosts) {
     this.hosts = hosts;
   }
 
@@ -35,34 +36,35 @@ final class MySqlReader implements SourceReader<Arrival, Progress> {
    * Flink hands over the saved state before the start. A host that has left loses it with its rows.
    */
   @Override
-  public void addSplits(List<Progress> saved) {
+  public void addSplits(List<HostProgress> saved) {
     saved.forEach(progress -> emitted.put(progress.splitId(), progress));
-    emitted.keySet().retainAll(hosts.stream().map(Selection::splitId).toList());
+    emitted.keySet().retainAll(hosts.stream().map(MySqlSelection::splitId).toList());
   }
 
   @Override
   public void start() {
-    for (Selection host : hosts) {
+    for (MySqlSelection host : hosts) {
       var reader = new HostReader(host, emitted.get(host.splitId()), this::enqueue);
       readers.add(reader);
       batches.start("mysql " + host.host().label(), what -> host.say("%s", what), reader::run);
     }
   }
 
-  private void enqueue(Bundle events, @Nullable Progress progress) throws InterruptedException {
+  private void enqueue(EventBundle events, @Nullable HostProgress progress)
+      throws InterruptedException {
     batches.put(new Batch(events, progress));
   }
 
   @Override
-  public InputStatus pollNext(ReaderOutput<Arrival> output) throws Exception {
+  public InputStatus pollNext(ReaderOutput<InputRecord> output) throws Exception {
     Batch batch = batches.poll();
     if (batch == null) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    try (Bundle events = batch.events()) {
+    try (EventBundle events = batch.events()) {
       events.emitTo(output::collect);
     }
-    Progress progress = batch.progress();
+    HostProgress progress = batch.progress();
     if (progress != null) {
       emitted.put(progress.splitId(), progress);
     }
@@ -75,7 +77,7 @@ final class MySqlReader implements SourceReader<Arrival, Progress> {
   }
 
   @Override
-  public List<Progress> snapshotState(long checkpointId) {
+  public List<HostProgress> snapshotState(long checkpointId) {
     return List.copyOf(emitted.values());
   }
 

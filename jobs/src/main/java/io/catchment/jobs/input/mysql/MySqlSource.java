@@ -1,7 +1,8 @@
 package io.catchment.jobs.input.mysql;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.NothingToAssign;
+import io.catchment.jobs.input.IdleEnumerator;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.mysql.catalog.MySqlSelection;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -12,8 +13,9 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** A source of one reader, which follows all hosts and keeps their progress itself. */
-record MySqlSource(List<Selection> hosts) implements Source<Arrival, Progress, Progress> {
-  private static final Progress NONE = new Progress("", null, "", List.of());
+record MySqlSource(List<MySqlSelection> hosts)
+    implements Source<InputRecord, HostProgress, HostProgress> {
+  private static final HostProgress NONE = new HostProgress("", null, "", List.of());
 
   @Override
   public Boundedness getBoundedness() {
@@ -21,29 +23,29 @@ record MySqlSource(List<Selection> hosts) implements Source<Arrival, Progress, P
   }
 
   @Override
-  public SourceReader<Arrival, Progress> createReader(SourceReaderContext context) {
+  public SourceReader<InputRecord, HostProgress> createReader(SourceReaderContext context) {
     return new MySqlReader(hosts);
   }
 
   @Override
-  public SplitEnumerator<Progress, Progress> createEnumerator(
-      SplitEnumeratorContext<Progress> context) {
-    return new NothingToAssign<>(NONE);
+  public SplitEnumerator<HostProgress, HostProgress> createEnumerator(
+      SplitEnumeratorContext<HostProgress> context) {
+    return new IdleEnumerator<>(NONE);
   }
 
   @Override
-  public SplitEnumerator<Progress, Progress> restoreEnumerator(
-      SplitEnumeratorContext<Progress> context, Progress none) {
-    return new NothingToAssign<>(none);
+  public SplitEnumerator<HostProgress, HostProgress> restoreEnumerator(
+      SplitEnumeratorContext<HostProgress> context, HostProgress none) {
+    return new IdleEnumerator<>(none);
   }
 
   @Override
-  public SimpleVersionedSerializer<Progress> getSplitSerializer() {
-    return new Progress.Serializer();
+  public SimpleVersionedSerializer<HostProgress> getSplitSerializer() {
+    return new HostProgress.Serializer();
   }
 
   @Override
-  public SimpleVersionedSerializer<Progress> getEnumeratorCheckpointSerializer() {
-    return new Progress.Serializer();
+  public SimpleVersionedSerializer<HostProgress> getEnumeratorCheckpointSerializer() {
+    return new HostProgress.Serializer();
   }
 }

@@ -2,8 +2,9 @@
  * The {@code mysql} input: a snapshot of each table, then the binary log, of each host.
  *
  * <p>Flink CDC's snapshot and log tasks fetch the rows. In both phases a value arrives as the same
- * bytes, described in {@link io.catchment.jobs.input.mysql.Form}, and one piece of code writes it.
- * Where the log does not tell what became of a table's rows, the table is read again.
+ * bytes, described in {@link io.catchment.jobs.input.mysql.catalog.MySqlTypeFamily}, and one piece
+ * of code writes it. Where the log does not tell what became of a table's rows, the table is read
+ * again.
  */
 @NullMarked
 package io.catchment.jobs.input.mysql;

@@ -41,8 +41,8 @@ final class PostgresEnumerator extends PostgresSourceEnumerator {
         context,
         config,
         new HybridSplitAssigner<JdbcSourceConfig>(
-            config, 1, state, new Dialect(config), new PostgresOffsetFactory(), context),
-        new Dialect(config),
+            config, 1, state, new PostgresCdcDialect(config), new PostgresOffsetFactory(), context),
+        new PostgresCdcDialect(config),
         Boundedness.CONTINUOUS_UNBOUNDED);
     this.preparation = preparation;
   }
@@ -51,11 +51,11 @@ final class PostgresEnumerator extends PostgresSourceEnumerator {
    * The state of a first run. Left to split tables by itself, Flink CDC does so in a thread that
    * races with checkpoints.
    */
-  static HybridPendingSplitsState stateBefore(List<Followed> snapshots) {
+  static HybridPendingSplitsState stateBefore(List<SnapshotTarget> snapshots) {
     List<SchemalessSnapshotSplit> splits = new ArrayList<>();
     Map<TableId, TableChange> schemas = new HashMap<>();
     RowType bound = RowType.of(VarCharType.STRING_TYPE);
-    for (Followed split : snapshots) {
+    for (SnapshotTarget split : snapshots) {
       TableId id = split.id();
       String splitId = SnapshotSplit.generateSplitId(id, 0);
       splits.add(new SchemalessSnapshotSplit(id, splitId, bound, null, null, null));

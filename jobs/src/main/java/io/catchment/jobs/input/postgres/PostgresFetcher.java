@@ -3,9 +3,13 @@ package io.catchment.jobs.input.postgres;
 import static org.apache.flink.util.IOUtils.closeQuietly;
 
 import io.catchment.jobs.input.Problem;
-import io.catchment.jobs.input.postgres.Progress.Chunk;
-import io.catchment.jobs.input.postgres.Progress.Position;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.input.postgres.SplitProgress.Chunk;
+import io.catchment.jobs.input.postgres.SplitProgress.Position;
+import io.catchment.jobs.input.postgres.catalog.CatalogWatcher;
+import io.catchment.jobs.input.postgres.catalog.Deadline;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.catchment.schemas.pipeline.UserException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.SQLException;
@@ -38,20 +42,20 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
   /** The log cannot be decoded across a time at which the publication did not exist. */
   private static final String UNDEFINED_OBJECT = "42704";
 
-  private final Selection selection;
-  private final Dialect dialect;
+  private final PostgresSelection selection;
+  private final PostgresCdcDialect dialect;
   private final Queue<SourceSplitBase> splits = new ArrayDeque<>();
-  private @Nullable Session session;
-  private @Nullable Watch watch;
-  private @Nullable Reading reading;
-  private @Nullable Progress handedOver;
+  private @Nullable PostgresSession session;
+  private @Nullable CatalogWatcher watch;
+  private @Nullable SplitReading reading;
+  private @Nullable SplitProgress handedOver;
   private @Nullable List<Problem> said;
   private boolean failing;
   private boolean undecodable;
   private boolean madeSlot;
   private Deadline retry = Deadline.PASSED;
 
-  PostgresFetcher(Selection selection, Dialect dialect) {
+  PostgresFetcher(PostgresSelection selection, PostgresCdcDialect dialect) {
     this.selection = selection;
     this.dialect = dialect;
   }
@@ -59,7 +63,7 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
   @Override
   public RecordsWithSplitIds<SourceRecords> fetch() throws IOException {
     SourceSplitBase split = splits.element();
-    Optional<Batch> batch;
+    Optional<FetchedBatch> batch;
     try {
       batch = read(split);
     } catch (InterruptedException e) {
@@ -68,7 +72,7 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
     } catch (SQLException | RuntimeException e) {
       batch = failed(e);
     }
-    var records = batch.map(Batch::wrap).stream().iterator();
+    var records = batch.map(FetchedBatch::wrap).stream().iterator();
     if (reading == null || !reading.isFinished()) {
       return ChangeEventRecords.forRecords(split.splitId(), records);
     }
@@ -79,18 +83,18 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
     return ChangeEventRecords.forSnapshotRecords(split.splitId(), records);
   }
 
-  private Optional<Batch> read(SourceSplitBase split)
+  private Optional<FetchedBatch> read(SourceSplitBase split)
       throws SQLException, IOException, InterruptedException {
     if (!retry.hasPassed()) {
-      Session.pause();
+      PostgresSession.pause();
       return Optional.empty();
     }
     if (reading == null) {
       reading = split.isSnapshotSplit() ? scan(split.asSnapshotSplit()) : follow(split);
     }
-    Optional<Batch> batch = reading.next();
+    Optional<FetchedBatch> batch = reading.next();
     if (batch.isPresent()) {
-      Progress now = batch.get().progress();
+      SplitProgress now = batch.get().progress();
       failing &=
           now instanceof Position a && handedOver instanceof Position b && a.lsn() == b.lsn();
       handedOver = now;
@@ -100,11 +104,11 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
   }
 
   /** A connection that is lost is made again in silence, unless the last one got no further. */
-  private Optional<Batch> failed(Exception e) throws IOException {
+  private Optional<FetchedBatch> failed(Exception e) throws IOException {
     // What a fetch task throws in its own thread comes wrapped.
     Optional<SQLException> refusal = ExceptionUtils.findThrowable(e, SQLException.class);
     String why =
-        ExceptionUtils.findThrowable(e, Mistake.class)
+        ExceptionUtils.findThrowable(e, UserException.class)
             .map(selection::reason)
             .or(() -> refusal.map(SQLException::getMessage))
             .orElseThrow(() -> new IOException(selection.place().say(e.toString()), e));
@@ -118,33 +122,34 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
     retry = Deadline.in(RETRY);
     List<Problem> open = new ArrayList<>(said == null ? List.of() : said);
     open.removeIf(problem -> problem.kind() == Problem.Kind.UNREACHABLE);
-    open.add(new ProblemTexts(selection).unreachable(why));
-    var events = new Events(selection);
+    open.add(new PostgresProblems(selection).unreachable(why));
+    var events = new PendingEvents(selection);
     say(open, events);
-    return Optional.of(new Batch(events, null));
+    return Optional.of(new FetchedBatch(events, null));
   }
 
-  private void say(List<Problem> open, Events events) {
+  private void say(List<Problem> open, PendingEvents events) {
     if (!open.equals(said)) {
       said = open;
       events.remark(selection.problems(open));
     }
   }
 
-  private Reading scan(SnapshotSplit split) throws SQLException {
+  private SplitReading scan(SnapshotSplit split) throws SQLException {
     Object[] bound = split.getSplitStart();
     Chunk saved = handedOver instanceof Chunk last ? last : bound == null ? null : Chunk.of(bound);
-    return TableScan.open(selection, session(), watch(), Followed.of(split.getTableId()), saved);
+    return PostgresTableScan.open(
+        selection, session(), watch(), SnapshotTarget.of(split.getTableId()), saved);
   }
 
-  private Reading follow(SourceSplitBase log)
+  private SplitReading follow(SourceSplitBase log)
       throws SQLException, IOException, InterruptedException {
     String boot = session().boot();
     Position start =
         handedOver instanceof Position last
             ? last.after(boot)
             : Position.of(log.asStreamSplit(), boot);
-    var slot = new Slot(selection, session());
+    var slot = new ReplicationSlot(selection, session());
     boolean first = start.lsn() == Position.NO_SLOT;
     if (first && !madeSlot) {
       slot.checkAbsent();
@@ -160,22 +165,22 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
       undecodable = false;
       start = start.across(slot.confirmed());
     }
-    Problem problem = first ? null : gap.map(new ProblemTexts(selection)::gap).orElse(null);
-    var tail = new LogTail(selection, session(), watch(), start, problem);
+    Problem problem = first ? null : gap.map(new PostgresProblems(selection)::gap).orElse(null);
+    var tail = new WalTail(selection, session(), watch(), start, problem);
     dialect.confirmTo(tail);
     return tail;
   }
 
-  private Session session() throws SQLException {
+  private PostgresSession session() throws SQLException {
     if (session == null) {
-      session = Session.open(selection.server());
+      session = PostgresSession.open(selection.server());
     }
     return session;
   }
 
-  private Watch watch() throws SQLException {
+  private CatalogWatcher watch() throws SQLException {
     if (watch == null) {
-      watch = new Watch(selection, session());
+      watch = new CatalogWatcher(selection, session());
     }
     return watch;
   }

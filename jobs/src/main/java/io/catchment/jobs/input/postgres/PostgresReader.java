@@ -1,8 +1,8 @@
 package io.catchment.jobs.input.postgres;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.postgres.Progress.Chunk;
-import io.catchment.jobs.input.postgres.Progress.Position;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.postgres.SplitProgress.Chunk;
+import io.catchment.jobs.input.postgres.SplitProgress.Position;
 import java.io.IOException;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.SourceOutput;
@@ -28,11 +28,11 @@ final class PostgresReader extends PostgresSourceReader {
       SourceReaderContext context,
       SourceConfig config,
       SourceSplitSerializer serializer,
-      Dialect dialect) {
+      PostgresCdcDialect dialect) {
     super(
         new FutureCompletingBlockingQueue<>(),
         fetchers,
-        (RecordEmitter<SourceRecords, Arrival, SourceSplitState>) PostgresReader::emit,
+        (RecordEmitter<SourceRecords, InputRecord, SourceSplitState>) PostgresReader::emit,
         context.getConfiguration(),
         new IncrementalSourceReaderContext(context),
         config,
@@ -56,10 +56,10 @@ final class PostgresReader extends PostgresSourceReader {
   }
 
   private static void emit(
-      SourceRecords records, SourceOutput<Arrival> output, SourceSplitState state)
+      SourceRecords records, SourceOutput<InputRecord> output, SourceSplitState state)
       throws IOException {
-    Batch batch = Batch.unwrap(records);
-    try (Events events = batch.events()) {
+    FetchedBatch batch = FetchedBatch.unwrap(records);
+    try (PendingEvents events = batch.events()) {
       events.emitTo(output::collect);
     }
     if (state instanceof ScanState scan) {
@@ -78,7 +78,7 @@ final class PostgresReader extends PostgresSourceReader {
       start = split.getSplitStart();
     }
 
-    void advance(@Nullable Progress progress) {
+    void advance(@Nullable SplitProgress progress) {
       if (progress instanceof Chunk rest) {
         start = rest.bound();
       } else if (progress instanceof Position end) {

@@ -2,9 +2,14 @@ package io.catchment.jobs.input.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.postgres.catalog.CatalogWatcher;
+import io.catchment.jobs.input.postgres.catalog.PostgresCapture;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.catchment.jobs.input.postgres.cdc.CdcSettings;
+import io.catchment.schemas.pipeline.UserException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -23,48 +28,49 @@ import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffsetFact
 import org.apache.flink.cdc.connectors.postgres.source.reader.PostgresSourceReader;
 
 /** Flink CDC's incremental source, with this package's enumerator and reader. */
-final class PostgresSource extends PostgresIncrementalSource<Arrival> {
+final class PostgresSource extends PostgresIncrementalSource<InputRecord> {
   private static final long serialVersionUID = 1L;
   private static final int FEW_TABLES = 10;
   private static final int SMALL_BYTES = 4 << 20;
 
-  private final Selection selection;
+  private final PostgresSelection selection;
 
-  PostgresSource(Selection selection) {
-    this(selection, Settings.cdc(selection.server()));
+  PostgresSource(PostgresSelection selection) {
+    this(selection, CdcSettings.cdc(selection.server()));
   }
 
-  private PostgresSource(Selection selection, PostgresSourceConfigFactory settings) {
-    super(settings, null, new PostgresOffsetFactory(), new Dialect(settings.create(0)));
+  private PostgresSource(PostgresSelection selection, PostgresSourceConfigFactory settings) {
+    super(settings, null, new PostgresOffsetFactory(), new PostgresCdcDialect(settings.create(0)));
     this.selection = selection;
   }
 
   @Override
   public PostgresSourceEnumerator createEnumerator(
       SplitEnumeratorContext<SourceSplitBase> context) {
-    List<Followed> snapshots;
-    try (Session session = Session.open(selection.server())) {
-      new Slot(selection, session).checkFree();
+    List<SnapshotTarget> snapshots;
+    try (PostgresSession session = PostgresSession.open(selection.server())) {
+      new ReplicationSlot(selection, session).checkFree();
       // This also makes the publication, which the server looks up as of each change in the slot.
-      snapshots = splits(new Watch(selection, session).look().readable().values(), session);
-    } catch (Mistake e) {
-      throw new Halt(String.valueOf(e.getMessage()));
+      snapshots =
+          splits(new CatalogWatcher(selection, session).look().readable().values(), session);
+    } catch (UserException e) {
+      throw new FatalInputException(String.valueOf(e.getMessage()));
     } catch (SQLException down) {
-      return enumerator(context, List.of(Followed.TOO_EARLY), () -> {});
+      return enumerator(context, List.of(SnapshotTarget.TOO_EARLY), () -> {});
     }
     return enumerator(
-        context, snapshots.isEmpty() ? List.of(Followed.NOTHING) : snapshots, this::makeSlot);
+        context, snapshots.isEmpty() ? List.of(SnapshotTarget.NOTHING) : snapshots, this::makeSlot);
   }
 
   /**
    * A split can be resumed at any chunk, but takes a sixth of a second to begin. So of many tables,
-   * the small ones are left to a {@link Resync}, as bags are.
+   * the small ones are left to a {@code PartResync}, as bags are.
    */
-  private static List<Followed> splits(Collection<Capture> parts, Session session)
-      throws SQLException {
-    List<Capture> keyed = parts.stream().filter(Capture::hasKey).toList();
+  private static List<SnapshotTarget> splits(
+      Collection<PostgresCapture> parts, PostgresSession session) throws SQLException {
+    List<PostgresCapture> keyed = parts.stream().filter(PostgresCapture::hasKey).toList();
     if (keyed.size() <= FEW_TABLES) {
-      return keyed.stream().map(Followed::of).toList();
+      return keyed.stream().map(SnapshotTarget::of).toList();
     }
     Set<Long> large =
         Set.copyOf(
@@ -72,11 +78,16 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
                 "SELECT oid FROM unnest(?::oid[]) oid WHERE pg_relation_size(oid) > " + SMALL_BYTES,
                 row -> row.getLong(1),
                 keyed.stream().map(p -> Long.toString(p.oid())).collect(joining(",", "{", "}"))));
-    return keyed.stream().filter(part -> large.contains(part.oid())).map(Followed::of).toList();
+    return keyed.stream()
+        .filter(part -> large.contains(part.oid()))
+        .map(SnapshotTarget::of)
+        .toList();
   }
 
   private PostgresEnumerator enumerator(
-      SplitEnumeratorContext<SourceSplitBase> context, List<Followed> splits, Runnable first) {
+      SplitEnumeratorContext<SourceSplitBase> context,
+      List<SnapshotTarget> splits,
+      Runnable first) {
     return new PostgresEnumerator(context, config(), PostgresEnumerator.stateBefore(splits), first);
   }
 
@@ -88,7 +99,7 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
 
   @Override
   public PostgresSourceReader createReader(SourceReaderContext context) {
-    var dialect = new Dialect(config());
+    var dialect = new PostgresCdcDialect(config());
     return new PostgresReader(
         () -> new PostgresFetcher(selection, dialect),
         context,
@@ -98,13 +109,13 @@ final class PostgresSource extends PostgresIncrementalSource<Arrival> {
   }
 
   @Override
-  public TypeInformation<Arrival> getProducedType() {
-    return TypeInformation.of(Arrival.class);
+  public TypeInformation<InputRecord> getProducedType() {
+    return TypeInformation.of(InputRecord.class);
   }
 
   private void makeSlot() {
-    try (Session session = Session.open(selection.server())) {
-      new Slot(selection, session).recreate();
+    try (PostgresSession session = PostgresSession.open(selection.server())) {
+      new ReplicationSlot(selection, session).recreate();
     } catch (SQLException e) {
       throw new IllegalStateException(selection.place().say(String.valueOf(e.getMessage())), e);
     }

@@ -3,11 +3,13 @@
  *
  * <p>Flink CDC's incremental source hands out the splits and keeps them in checkpoints, and its
  * scan and stream tasks fetch the rows. They are shown every table as a {@link
- * io.catchment.jobs.input.postgres.TextTable}, so a value is PostgreSQL's own text in both phases.
+ * io.catchment.jobs.input.postgres.cdc.TextTable}, so a value is PostgreSQL's own text in both
+ * phases.
  *
- * <p>The log is silent about DDL. So each {@link io.catchment.jobs.input.postgres.Part} is held
- * with a signature of its entries in the catalog, and is read again when that changes; see {@link
- * io.catchment.jobs.input.postgres.Holdings}.
+ * <p>The log is silent about DDL. So each {@link
+ * io.catchment.jobs.input.postgres.catalog.TablePart} is held with a signature of its entries in
+ * the catalog, and is read again when that changes; see {@link
+ * io.catchment.jobs.input.postgres.resync.HeldParts}.
  */
 @NullMarked
 package io.catchment.jobs.input.postgres;

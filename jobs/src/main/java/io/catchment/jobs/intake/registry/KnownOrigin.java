@@ -1,12 +1,12 @@
 package io.catchment.jobs.intake.registry;
 
-import io.catchment.jobs.intake.Shards;
+import io.catchment.jobs.intake.OriginShards;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One origin of one declared table. A stored format.
  *
- * @param name with {@code shards}, gives its {@link Shards}
+ * @param name with {@code shards}, gives its {@link OriginShards}
  * @param host its server if the input has a list of them; else empty
  * @param label what people call it
  * @param source null if a column names it

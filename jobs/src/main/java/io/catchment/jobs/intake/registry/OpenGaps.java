@@ -2,12 +2,12 @@ package io.catchment.jobs.intake.registry;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
 import io.catchment.jobs.intake.ProblemReport;
 import io.catchment.jobs.intake.registry.HistoryGap.Cause;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -63,7 +63,8 @@ final class OpenGaps {
     return gaps.values().stream()
         .filter(found -> found.gap().topic() != null && found.gap().concerns(origin))
         .mapToLong(
-            found -> read.marked() ? found.gap().until() : Arrival.Event.timeAt(found.found() + 1))
+            found ->
+                read.marked() ? found.gap().until() : InputRecord.Event.timeAt(found.found() + 1))
         .anyMatch(safe -> read.start() < safe);
   }
 

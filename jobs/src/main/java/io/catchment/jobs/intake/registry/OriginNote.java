@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What an intake tells the {@link OriginRegistry}. Times are those of {@link
- * io.catchment.jobs.input.Arrival.Event#time}. Notes wait in state, so they are a stored format.
+ * io.catchment.jobs.input.InputRecord.Event#time}. Notes wait in state, so they are a stored
+ * format.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "note")
 @JsonSubTypes({

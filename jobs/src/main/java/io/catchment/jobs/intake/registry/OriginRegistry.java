@@ -3,10 +3,10 @@ package io.catchment.jobs.intake.registry;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.intake.OriginShards;
 import io.catchment.jobs.intake.ProblemReport;
-import io.catchment.jobs.intake.Shards;
 import io.catchment.jobs.intake.registry.HistoryGap.Cause;
 import io.catchment.jobs.intake.registry.OriginNote.FirstRow;
 import io.catchment.jobs.intake.registry.OriginNote.LastRow;
@@ -185,11 +185,11 @@ public final class OriginRegistry {
       boolean inOrder =
           removal.topic() == null
               || (!removal.spread() && origin.topics.equals(Set.of(removal.topic())));
-      long since = inOrder ? removal.time() : Arrival.Event.startOfMilli(removal.time());
+      long since = inOrder ? removal.time() : InputRecord.Event.startOfMilli(removal.time());
       replaceRows(origin, since, "");
       if (!inOrder
           && origin.latest >= since
-          && Arrival.Event.startOfMilli(origin.earliest) <= since) {
+          && InputRecord.Event.startOfMilli(origin.earliest) <= since) {
         String detail =
             "\"%s\" came by another partition than some of the table's rows, so it is not certain which came first"
                 .formatted(removal.statement());
@@ -224,7 +224,7 @@ public final class OriginRegistry {
 
   private void sweep(KnownOrigin origin, long since, boolean waits, String number) {
     Row asOf = new Row(HexFormat.of().parseHex(number));
-    for (Row shard : new Shards(origin.name(), origin.shards()).all()) {
+    for (Row shard : new OriginShards(origin.name(), origin.shards()).all()) {
       RowEvent sweep = new RowEvent.Sweep(shard, since, waits);
       sweeps.accept(
           origin.table(),

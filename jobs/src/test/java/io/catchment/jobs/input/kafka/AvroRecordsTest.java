@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.catchment.jobs.intake.Feed;
 import io.catchment.jobs.testing.Damage;
 import io.catchment.jobs.testing.MockRegistry;
-import io.catchment.schemas.pipeline.KafkaConnector;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import io.catchment.schemas.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -147,7 +147,7 @@ class AvroRecordsTest {
   @Test
   void aWrongPasswordOrRegistryRejectsNothing() throws IOException {
     assertThatThrownBy(() -> send(null, framed(7, "")))
-        .isInstanceOf(Mistake.class)
+        .isInstanceOf(UserException.class)
         .hasMessageContaining("Name the registry that the producer uses");
     registry.serve("/subjects/events-value/versions", "[1]");
     send(null, framed(7, ""));
@@ -155,7 +155,7 @@ class AvroRecordsTest {
 
     open("hunter2");
     assertThatThrownBy(() -> send(null, items.put(1, "tea", 1)))
-        .isInstanceOf(Mistake.class)
+        .isInstanceOf(UserException.class)
         .hasMessageContaining("refuses access")
         .hasMessageNotContaining("hunter2");
   }

@@ -2,8 +2,8 @@ package io.catchment.jobs.input.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.kafka.Cleanup;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.kafka.CleanupPolicy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class PartitionCursorTest {
   private static final long DAY = 86_400_000;
-  private static final Cleanup COMPACTED = new Cleanup(true, DAY);
+  private static final CleanupPolicy COMPACTED = new CleanupPolicy(true, DAY);
 
-  private final List<Arrival> told = new ArrayList<>();
+  private final List<InputRecord> told = new ArrayList<>();
 
   private static PartitionCursor cursor(long offset, long now) {
     return new PartitionCursor(new PartitionPosition("items", 0, offset, "id", 0, DAY), now);
@@ -46,7 +46,7 @@ class PartitionCursorTest {
   void markersOfTransactionsAreNoLoss() {
     PartitionCursor cursor = cursor(5, 9 * DAY);
 
-    cursor.skipped(Cleanup.BY_AGE, 9 * DAY);
+    cursor.skipped(CleanupPolicy.BY_AGE, 9 * DAY);
     cursor.reachedEnd(9 * DAY, told);
 
     assertThat(told).isEmpty();

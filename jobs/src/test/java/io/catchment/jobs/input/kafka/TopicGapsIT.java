@@ -4,12 +4,12 @@ import static io.catchment.jobs.testing.Workspace.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.catchment.jobs.cli.Cli;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.run.LocalRun;
 import io.catchment.jobs.testing.KafkaBroker;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.KafkaConnector;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -116,13 +116,14 @@ class TopicGapsIT {
         new Workspace(folder, PIPELINE).set("KAFKA", kafka.servers()).plan().inputs().get(0);
     var source =
         new TopicSource((KafkaConnector) input.connector(), input.place(), Pattern.compile("late"));
-    List<Arrival> arrivals = new ArrayList<>();
+    List<InputRecord> inputRecords = new ArrayList<>();
     try (var connection = new TopicConnection(source, new RecordDecoder(null))) {
-      assertThat(connection.refresh(List.of(), arrivals)).isEmpty();
+      assertThat(connection.refresh(List.of(), inputRecords)).isEmpty();
       admin.createTopics(List.of(new NewTopic("late", 1, (short) 1))).all().get();
       long sent = producer.send(new ProducerRecord<>("late", "{}")).get().timestamp();
 
-      assertThat(connection.backlog(arrivals).readUpTo()).isLessThan(Arrival.Event.timeAt(sent));
+      assertThat(connection.backlog(inputRecords).readUpTo())
+          .isLessThan(InputRecord.Event.timeAt(sent));
     }
   }
 

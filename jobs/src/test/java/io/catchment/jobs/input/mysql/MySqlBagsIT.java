@@ -3,7 +3,9 @@ package io.catchment.jobs.input.mysql;
 import static io.catchment.jobs.input.Problem.Kind.RESYNCING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.catchment.jobs.input.mysql.TableState.Followed;
+import io.catchment.jobs.input.mysql.catalog.LogPosition;
+import io.catchment.jobs.input.mysql.resync.TableState;
+import io.catchment.jobs.input.mysql.resync.TableState.Followed;
 import io.catchment.jobs.testing.MySqlServer;
 import java.sql.Connection;
 import java.util.List;
@@ -38,12 +40,12 @@ class MySqlBagsIT extends OnMySql {
   void aChangeThatTheSnapshotMayHoldHasTheTableReadAgain() throws Exception {
     sql("CREATE TABLE t (id INT, pad TEXT); INSERT INTO t VALUES (1, '')");
     Reading reading = bag().catchUp();
-    Progress early = reading.progress();
+    HostProgress early = reading.progress();
     sql("INSERT INTO t VALUES (1, '')");
     LogPosition late = reading.catchUp().progress().mark().position();
     TableState table = early.tables().get(0);
     var unsure = new Followed(table.followed().capture(), early.mark().position(), late);
-    reading.restore(new Progress("", early.mark(), "", List.of(table.following(unsure))));
+    reading.restore(new HostProgress("", early.mark(), "", List.of(table.following(unsure))));
 
     assertHasEachCopy(reading.catchUp());
     assertThat(reading.reported(RESYNCING)).singleElement().asString().contains("it has no key");

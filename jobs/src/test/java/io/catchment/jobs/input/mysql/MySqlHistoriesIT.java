@@ -2,6 +2,8 @@ package io.catchment.jobs.input.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.input.mysql.catalog.BinlogMark;
+import io.catchment.jobs.input.mysql.catalog.LogPosition;
 import io.catchment.jobs.testing.MySqlServer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -113,7 +115,7 @@ class MySqlHistoriesIT extends OnMySql {
   private void loseTheLog(Reading reading) throws Exception {
     reading.close();
     change();
-    reading.restoreAt(new LogMark("other", new LogPosition("other.000001", 4), 0, 0, 0));
+    reading.restoreAt(new BinlogMark("other", new LogPosition("other.000001", 4), 0, 0, 0));
     reading.start();
   }
 

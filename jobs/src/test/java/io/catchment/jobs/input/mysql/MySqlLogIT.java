@@ -6,6 +6,7 @@ import static io.catchment.jobs.input.Problem.Kind.UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.catchment.jobs.input.mysql.catalog.BinlogMark;
 import io.catchment.jobs.testing.Workspace;
 import java.util.HashSet;
 import java.util.List;
@@ -210,9 +211,9 @@ class MySqlLogIT extends OnMySql {
     sql(TABLE);
     Reading reading = reading(COLUMNS).catchUp();
     sql("UPDATE t SET n = 5");
-    LogMark mark = reading.catchUp().progress().mark();
+    BinlogMark mark = reading.catchUp().progress().mark();
     reading.restoreAt(
-        new LogMark(
+        new BinlogMark(
             mark.owner(),
             mark.position(),
             mark.fileBegan(),
@@ -227,7 +228,7 @@ class MySqlLogIT extends OnMySql {
   void soItIsAfterAFailover() throws Exception {
     sql(TABLE);
     Reading reading = reading(COLUMNS).catchUp();
-    reading.restoreAt(new LogMark("other", reading.progress().mark().position(), 0, 0, 0));
+    reading.restoreAt(new BinlogMark("other", reading.progress().mark().position(), 0, 0, 0));
     sql("SET sql_log_bin = 0; DELETE FROM t WHERE id = 1");
 
     assertMendsAGap(reading, "another server");

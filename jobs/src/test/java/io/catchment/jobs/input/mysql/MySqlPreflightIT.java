@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.catchment.jobs.input.mysql.catalog.MySqlSession;
 import io.catchment.jobs.testing.MySqlServer;
-import io.catchment.schemas.pipeline.Mistake;
+import io.catchment.schemas.pipeline.UserException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -180,10 +181,10 @@ class MySqlPreflightIT extends OnMySql {
   @Test
   void aServerThatIsTooOldIsRefusedByItsVersion() throws Exception {
     for (String version : List.of("5.6.51-log", "5.5.68-MariaDB", "10.1.48-MariaDB")) {
-      assertThatThrownBy(() -> Session.checkVersion(version)).hasMessageContaining(version);
+      assertThatThrownBy(() -> MySqlSession.checkVersion(version)).hasMessageContaining(version);
     }
     for (String version : List.of("5.7.44", "8.0.36", "10.11.6-MariaDB", "11.4.2-MariaDB")) {
-      Session.checkVersion(version);
+      MySqlSession.checkVersion(version);
     }
   }
 
@@ -198,6 +199,6 @@ class MySqlPreflightIT extends OnMySql {
   }
 
   private static String refusal(Reading reading) {
-    return catchThrowableOfType(Mistake.class, reading::check).getMessage();
+    return catchThrowableOfType(UserException.class, reading::check).getMessage();
   }
 }

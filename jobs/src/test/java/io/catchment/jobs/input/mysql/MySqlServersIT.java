@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import io.catchment.jobs.input.Outage;
+import io.catchment.jobs.input.ServerDownException;
 import io.catchment.jobs.testing.MySqlServer;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,7 +63,7 @@ class MySqlServersIT {
     server.close();
     try (Reading reading = reading(server)) {
       assertThatThrownBy(reading::check)
-          .isInstanceOf(Outage.class)
+          .isInstanceOf(ServerDownException.class)
           .hasMessageContaining(server.address());
       assertThat(reading.start().await(UNREACHABLE)).contains(server.address());
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.input.mysql.catalog.CharacterSets;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.Workspace;

@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.mysql.catalog.BinlogMark;
 import io.catchment.jobs.json.Json;
 import io.catchment.jobs.testing.MySqlServer;
 import io.catchment.jobs.testing.Workspace;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.MySqlConnector;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
 import io.catchment.schemas.plan.Plan;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -58,10 +59,10 @@ final class Reading implements AutoCloseable {
   /** For each table that is being resynced, the ids that the read has met. */
   private final Map<String, Set<String>> met = new HashMap<>();
 
-  private final MySqlInlet inlet;
+  private final MySqlSourceFactory sourceFactory;
   private final boolean bag;
-  private SourceReader<Arrival, Progress> reader;
-  private List<Progress> saved = List.of();
+  private SourceReader<InputRecord, HostProgress> reader;
+  private List<HostProgress> saved = List.of();
   private boolean caughtUp;
 
   /**
@@ -87,15 +88,16 @@ final class Reading implements AutoCloseable {
     Plan plan = new Workspace(folder, pipeline).plan();
     bag = plan.tables().get(0).table().isBag();
     Input input = plan.inputs().get(0);
-    inlet = new MySqlInlet(input, (MySqlConnector) input.connector(), plan.tablesOf(input));
+    sourceFactory =
+        new MySqlSourceFactory(input, (MySqlConnector) input.connector(), plan.tablesOf(input));
   }
 
   List<String> check() {
-    return inlet.check(/* resuming= */ false);
+    return sourceFactory.check(/* resuming= */ false);
   }
 
   List<String> checkResuming() {
-    return inlet.check(/* resuming= */ true);
+    return sourceFactory.check(/* resuming= */ true);
   }
 
   /** Goes on from the last batch, as after a restore. */
@@ -103,9 +105,9 @@ final class Reading implements AutoCloseable {
     close();
     caughtUp = false;
     met.clear();
-    reader = ((MySqlSource) inlet.source()).createReader(null);
-    var serializer = new Progress.Serializer();
-    for (Progress progress : saved) {
+    reader = ((MySqlSource) sourceFactory.source()).createReader(null);
+    var serializer = new HostProgress.Serializer();
+    for (HostProgress progress : saved) {
       reader.addSplits(
           List.of(serializer.deserialize(serializer.getVersion(), serializer.serialize(progress))));
     }
@@ -167,16 +169,16 @@ final class Reading implements AutoCloseable {
         .collect(toSet());
   }
 
-  Progress progress() {
+  HostProgress progress() {
     return saved.get(0);
   }
 
-  void restore(Progress progress) {
+  void restore(HostProgress progress) {
     saved = List.of(progress);
   }
 
-  void restoreAt(LogMark mark) {
-    restore(new Progress("", mark, "", progress().tables()));
+  void restoreAt(BinlogMark mark) {
+    restore(new HostProgress("", mark, "", progress().tables()));
   }
 
   Collection<JsonNode> json(String table) {
@@ -235,21 +237,21 @@ final class Reading implements AutoCloseable {
     }
   }
 
-  private final class Fold implements ReaderOutput<Arrival> {
+  private final class Fold implements ReaderOutput<InputRecord> {
     @Override
-    public void collect(Arrival arrival) {
-      if (arrival instanceof Arrival.Event event) {
+    public void collect(InputRecord inputRecord) {
+      if (inputRecord instanceof InputRecord.Event event) {
         apply(Json.parse(event.value()));
         if (bag) {
           count(Json.parse(event.value()));
         }
-      } else if (arrival instanceof Arrival.Warning warning) {
+      } else if (inputRecord instanceof InputRecord.Warning warning) {
         warnings.add(warning.text());
-      } else if (arrival instanceof Arrival.Unreadable bad) {
+      } else if (inputRecord instanceof InputRecord.Unreadable bad) {
         unreadable.add(bad.reason());
-      } else if (arrival instanceof Arrival.Resync resync) {
+      } else if (inputRecord instanceof InputRecord.Resync resync) {
         resync(resync.table().toString(), resync.ends());
-      } else if (arrival instanceof Arrival.Problems said) {
+      } else if (inputRecord instanceof InputRecord.Problems said) {
         problems = said.open();
         reported.addAll(problems);
       } else {
@@ -259,12 +261,12 @@ final class Reading implements AutoCloseable {
     }
 
     @Override
-    public void collect(Arrival arrival, long timestamp) {
-      collect(arrival);
+    public void collect(InputRecord inputRecord, long timestamp) {
+      collect(inputRecord);
     }
 
     @Override
-    public SourceOutput<Arrival> createOutputForSplit(String split) {
+    public SourceOutput<InputRecord> createOutputForSplit(String split) {
       return this;
     }
 

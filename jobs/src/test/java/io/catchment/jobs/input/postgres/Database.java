@@ -2,13 +2,13 @@ package io.catchment.jobs.input.postgres;
 
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.pipeline.ClientProperties;
+import io.catchment.schemas.pipeline.FilePlace;
 import io.catchment.schemas.pipeline.Glob;
-import io.catchment.schemas.pipeline.Host;
 import io.catchment.schemas.pipeline.Input;
-import io.catchment.schemas.pipeline.Place;
-import io.catchment.schemas.pipeline.PostgresConnector;
 import io.catchment.schemas.pipeline.Secret;
 import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.Host;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
 import io.catchment.schemas.plan.TablePlan;
 import io.catchment.schemas.types.Column;
 import java.sql.Connection;
@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** A fresh database, and the input that a pipeline would declare for it. Its slot has its name. */
 final class Database implements AutoCloseable {
-  private static final Place PLACE = new Place("pipeline.yaml", 3, "input \"erp\"");
+  private static final FilePlace PLACE = new FilePlace("pipeline.yaml", 3, "input \"erp\"");
 
   final String name;
   private final PostgresServer server;
@@ -63,15 +63,15 @@ final class Database implements AutoCloseable {
             List.of()));
   }
 
-  PostgresInlet inlet() {
+  PostgresSourceFactory sourceFactory() {
     return inletAs(PostgresServer.USER, PostgresServer.PASSWORD);
   }
 
-  PostgresInlet inletAs(String user, String password) {
-    return inlet(server.port(), name, user, password, Map.of());
+  PostgresSourceFactory inletAs(String user, String password) {
+    return sourceFactory(server.port(), name, user, password, Map.of());
   }
 
-  PostgresInlet inlet(
+  PostgresSourceFactory sourceFactory(
       int port, String database, String user, String password, Map<String, String> properties) {
     var connector =
         new PostgresConnector(
@@ -82,7 +82,7 @@ final class Database implements AutoCloseable {
             name,
             new ClientProperties(properties));
     var input = new Input("erp", connector, feeds, "erp", false, false, PLACE);
-    return new PostgresInlet(input, connector, tables);
+    return new PostgresSourceFactory(input, connector, tables);
   }
 
   Connection connect() throws SQLException {

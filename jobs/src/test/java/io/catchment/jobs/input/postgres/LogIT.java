@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.catchment.jobs.input.Arrival;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.types.Column;
 import java.io.StringReader;
@@ -160,8 +160,8 @@ class LogIT extends WithAccounts {
     insertAccounts(1, 1);
     run.start().catchUp();
 
-    database.run("UPDATE accounts SET note = repeat('x', " + Arrival.MAX_EVENT_BYTES + ")");
-    run.until(() -> run.remarks.stream().anyMatch(Arrival.Unreadable.class::isInstance));
+    database.run("UPDATE accounts SET note = repeat('x', " + InputRecord.MAX_EVENT_BYTES + ")");
+    run.until(() -> run.remarks.stream().anyMatch(InputRecord.Unreadable.class::isInstance));
 
     assertThat(run.mirror.rows("accounts")).isEmpty();
   }
@@ -170,14 +170,14 @@ class LogIT extends WithAccounts {
   void aRestoredRunCatchesUpWithCommitsThatAreNotFlushedYet() throws Exception {
     insertAccounts(1, 10);
     String savepoint = run.start().catchUp().stop(folder);
-    assertThat(run.remarks).containsExactly(new Arrival.CaughtUp());
+    assertThat(run.remarks).containsExactly(new InputRecord.CaughtUp());
     assertThat(run.everOpen).isEmpty();
 
     database.run("SET synchronous_commit = off", "DELETE FROM accounts WHERE id < 5");
     try (Connection open = database.connect()) {
       open.setAutoCommit(false);
       Database.run(open, "INSERT INTO accounts VALUES (-1, 0, 'never committed')");
-      run = new Run(database.inlet()).from(savepoint).start().catchUp();
+      run = new Run(database.sourceFactory()).from(savepoint).start().catchUp();
 
       assertMirrorsDatabase();
     }
@@ -206,7 +206,7 @@ class LogIT extends WithAccounts {
     run.until(() -> events.get() > 3000);
 
     String savepoint = run.stop(folder);
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+    run = new Run(database.sourceFactory()).from(savepoint).start().catchUp();
 
     assertMirrorsDatabase();
   }
@@ -238,7 +238,7 @@ class LogIT extends WithAccounts {
         "UPDATE coins SET note = " + LARGE + " WHERE purse = 0");
     database.declare(
         "coins", Map.of(), List.of(), new Column("purse", BIGINT), new Column("note", STRING));
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
     Set<Integer> totals = ConcurrentHashMap.newKeySet();
     run.onCheckpoint =
         mirror -> {

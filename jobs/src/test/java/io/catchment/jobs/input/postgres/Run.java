@@ -7,10 +7,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.catchment.jobs.input.Arrival;
-import io.catchment.jobs.input.Halt;
-import io.catchment.jobs.input.Inlet;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.input.InputRecord;
 import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.SourceFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Run implements AutoCloseable {
   private static final Map<UUID, Run> RUNS = new ConcurrentHashMap<>();
   private static final Map<String, Mirror> SAVED = new ConcurrentHashMap<>();
 
-  final Queue<Arrival> remarks = new ConcurrentLinkedQueue<>();
+  final Queue<InputRecord> remarks = new ConcurrentLinkedQueue<>();
   final AtomicInteger attempts = new AtomicInteger();
   final AtomicInteger checkpoints = new AtomicInteger();
   volatile Mirror mirror = new Mirror();
@@ -65,7 +65,7 @@ final class Run implements AutoCloseable {
   volatile Consumer<Mirror> onCheckpoint = rows -> {};
 
   private final UUID id = UUID.randomUUID();
-  private final Inlet inlet;
+  private final SourceFactory factory;
   private final Configuration settings =
       Configuration.fromMap(
           Map.of(
@@ -80,8 +80,8 @@ final class Run implements AutoCloseable {
   private JobClient job;
   private CompletableFuture<?> result;
 
-  Run(Inlet inlet) {
-    this.inlet = inlet;
+  Run(SourceFactory factory) {
+    this.factory = factory;
   }
 
   Run from(String savepoint) {
@@ -98,7 +98,7 @@ final class Run implements AutoCloseable {
     RUNS.put(id, this);
     var flink = StreamExecutionEnvironment.createLocalEnvironment(1, settings);
     flink
-        .fromSource(inlet.source(), WatermarkStrategy.noWatermarks(), "postgres")
+        .fromSource(factory.source(), WatermarkStrategy.noWatermarks(), "postgres")
         .uid("source")
         .flatMap(new Fold(id))
         .uid("fold")
@@ -143,7 +143,7 @@ final class Run implements AutoCloseable {
   String halt() {
     Throwable failure = catchThrowable(() -> result.get(PATIENCE.toSeconds(), SECONDS));
     return ExceptionUtils.findThrowableSerializedAware(
-            failure, Halt.class, Halt.class.getClassLoader())
+            failure, FatalInputException.class, FatalInputException.class.getClassLoader())
         .orElseThrow(() -> new AssertionError("the job did not halt", failure))
         .getMessage();
   }
@@ -158,7 +158,7 @@ final class Run implements AutoCloseable {
   }
 
   private static final class Fold
-      implements FlatMapFunction<Arrival, String>, CheckpointedFunction, CheckpointListener {
+      implements FlatMapFunction<InputRecord, String>, CheckpointedFunction, CheckpointListener {
     private static final long serialVersionUID = 1L;
 
     private final UUID id;
@@ -184,24 +184,24 @@ final class Run implements AutoCloseable {
     }
 
     @Override
-    public void flatMap(Arrival arrival, Collector<String> nothing) throws Exception {
-      if (arrival instanceof Arrival.Event event) {
+    public void flatMap(InputRecord inputRecord, Collector<String> nothing) throws Exception {
+      if (inputRecord instanceof InputRecord.Event event) {
         JsonNode json = JSON.readTree(event.value());
         run.onEvent.accept(json);
         try {
           run.mirror.apply(json, event.channel().partition());
         } catch (AssertionError e) {
-          throw new Halt(e.getMessage()); // or a restart could hide it
+          throw new FatalInputException(e.getMessage()); // or a restart could hide it
         }
-      } else if (arrival instanceof Arrival.Problems problems) {
+      } else if (inputRecord instanceof InputRecord.Problems problems) {
         run.problems = problems.open();
         run.everOpen.addAll(problems.open());
       } else {
-        if (arrival instanceof Arrival.Resync resync && !resync.ends()) {
+        if (inputRecord instanceof InputRecord.Resync resync && !resync.ends()) {
           run.mirror.clear(resync.table().table(), resync.channel().partition());
         }
-        run.remarks.add(arrival);
-        run.caughtUp |= arrival instanceof Arrival.CaughtUp;
+        run.remarks.add(inputRecord);
+        run.caughtUp |= inputRecord instanceof InputRecord.CaughtUp;
       }
     }
 

@@ -98,7 +98,7 @@ class SchemaChangesIT extends WithItems {
   void aTableThatWasNamedExactlyKeepsItsRowsWhileItIsMissing() throws Exception {
     database.run("CREATE TABLE codes (id int PRIMARY KEY)", "INSERT INTO codes VALUES (1)");
     database.declare("codes", new Column("id", BIGINT));
-    run = new Run(database.inlet()).start().catchUp();
+    run = new Run(database.sourceFactory()).start().catchUp();
 
     database.run("ALTER TABLE codes RENAME TO coded", "UPDATE coded SET id = 2");
 
@@ -117,7 +117,7 @@ class SchemaChangesIT extends WithItems {
         "CREATE TABLE tasks (id int PRIMARY KEY, past states)",
         "INSERT INTO tasks VALUES (1, '{open}')");
     database.declare("tasks", new Column("id", BIGINT), new Column("past", STRING));
-    run = new Run(database.inlet()).start().catchUp();
+    run = new Run(database.sourceFactory()).start().catchUp();
 
     database.run("ALTER TYPE state RENAME VALUE 'open' TO 'new'");
 
@@ -128,7 +128,10 @@ class SchemaChangesIT extends WithItems {
   @Test
   void aGlobMayMatchNothingAndLaterMore() throws Exception {
     database.run("ALTER TABLE items RENAME TO goods");
-    assertThat(database.inlet().check(false)).singleElement().asString().contains("no table");
+    assertThat(database.sourceFactory().check(false))
+        .singleElement()
+        .asString()
+        .contains("no table");
     run.start().catchUp();
 
     database.run("ALTER TABLE goods RENAME TO items");
@@ -141,7 +144,7 @@ class SchemaChangesIT extends WithItems {
   @Test
   void aLockedTableAndAnOpenWriterHoldUpNoOther() throws Exception {
     database.declare("near.*", new Column("id", BIGINT), new Column("price", BIGINT));
-    run = new Run(database.inlet()).start().catchUp();
+    run = new Run(database.sourceFactory()).start().catchUp();
     database.run(
         "CREATE SCHEMA tenant",
         "CREATE TABLE tenant.locked (LIKE items INCLUDING ALL)",
@@ -175,7 +178,7 @@ class SchemaChangesIT extends WithItems {
         "VACUUM FREEZE",
         "UPDATE items SET price = 12");
 
-    assertThat(database.inlet().check(true)).isEmpty();
+    assertThat(database.sourceFactory().check(true)).isEmpty();
     restore(savepoint).catchUp();
 
     awaitItems();

@@ -87,14 +87,14 @@ class SnapshotIT extends WithAccounts {
     database.run("CREATE TABLE branches (id int PRIMARY KEY)", "INSERT INTO branches VALUES (1)");
     database.declare("branches", new Column("id", BIGINT));
     var events = new AtomicInteger();
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
     run.onEvent = event -> dawdle(events.incrementAndGet());
     run.start().until(() -> events.get() > 0);
     String savepoint = run.stop(folder);
     assertThat(run.caughtUp).isFalse();
 
     database.run("DELETE FROM accounts WHERE id % 1000 = 1");
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+    run = new Run(database.sourceFactory()).from(savepoint).start().catchUp();
 
     assertMirrorsDatabase();
     assertThat(run.mirror.rows("branches")).hasSize(1);
@@ -109,7 +109,7 @@ class SnapshotIT extends WithAccounts {
     }
     database.declare("b*", new Column("id", BIGINT));
 
-    run = new Run(database.inlet()).start().catchUp();
+    run = new Run(database.sourceFactory()).start().catchUp();
 
     assertMirrorsDatabase();
     assertThat(IntStream.range(0, 30)).allMatch(i -> run.mirror.rows("b" + i).size() == 1);
@@ -137,14 +137,14 @@ class SnapshotIT extends WithAccounts {
         new Column("tenant", BIGINT),
         new Column("id", BIGINT));
     var events = new AtomicInteger();
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
     run.onEvent = event -> dawdle(events.incrementAndGet());
     run.start().until(() -> events.get() > 0);
     String savepoint = run.stop(folder);
     assertThat(events).hasValueLessThan(90_000);
 
     database.run("DELETE FROM lines WHERE id % 1000 = 1");
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+    run = new Run(database.sourceFactory()).from(savepoint).start().catchUp();
 
     assertThat(new HashSet<>(run.mirror.rows("lines")))
         .isEqualTo(new HashSet<>(database.rows("SELECT * FROM lines")));
@@ -168,7 +168,7 @@ class SnapshotIT extends WithAccounts {
     database.run("CREATE TABLE branches (id int PRIMARY KEY, n int)");
     database.declare("branches", new Column("id", BIGINT), new Column("n", BIGINT));
     var events = new AtomicInteger();
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
     run.onEvent = event -> dawdle(events.incrementAndGet());
     run.start().until(() -> events.get() > 0);
     String savepoint = run.stop(folder);
@@ -176,7 +176,7 @@ class SnapshotIT extends WithAccounts {
     database.run(
         "INSERT INTO branches VALUES (1, 5)",
         "ALTER TABLE branches ALTER n TYPE int USING n * 100");
-    run = new Run(database.inlet()).from(savepoint).start().catchUp();
+    run = new Run(database.sourceFactory()).from(savepoint).start().catchUp();
 
     assertThat(run.mirror.rows("branches")).containsExactly(Map.of("id", "1", "n", "500"));
   }
@@ -186,7 +186,7 @@ class SnapshotIT extends WithAccounts {
     insertAccounts(1, 70_000);
     database.run("CREATE TABLE branches (id int PRIMARY KEY)", "INSERT INTO branches VALUES (1)");
     database.declare("branch*", new Column("id", BIGINT));
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
     String rewrite = "ALTER TABLE accounts ALTER balance TYPE bigint USING balance + 1";
     run.onEvent = atEvent(2, () -> database.run(rewrite, "DROP TABLE branches"));
 

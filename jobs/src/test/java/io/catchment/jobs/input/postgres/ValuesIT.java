@@ -5,6 +5,7 @@ import static io.catchment.schemas.types.ColumnType.STRING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
 import io.catchment.jobs.testing.PostgresServer;
 import io.catchment.schemas.types.BadValue;
 import io.catchment.schemas.types.Column;
@@ -132,7 +133,7 @@ class ValuesIT {
 
     TimeZone zone = TimeZone.getDefault();
     TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
-    try (Run run = new Run(database.inlet()).start().catchUp()) {
+    try (Run run = new Run(database.sourceFactory()).start().catchUp()) {
       database.run("INSERT INTO samples VALUES (2, 1, " + values + ")");
       run.until(() -> run.mirror.rows("samples").size() == 2);
 
@@ -168,12 +169,12 @@ class ValuesIT {
         new Column("day", ColumnType.DATE),
         new Column("label", STRING));
     String savepoint;
-    try (Run run = new Run(database.inlet()).start().catchUp()) {
+    try (Run run = new Run(database.sourceFactory()).start().catchUp()) {
       savepoint = run.stop(folder);
     }
 
     database.run("DELETE FROM " + table + " WHERE \"Tag?\" = '0'");
-    try (Run run = new Run(database.inlet()).from(savepoint).start().catchUp()) {
+    try (Run run = new Run(database.sourceFactory()).from(savepoint).start().catchUp()) {
       assertThat(Set.copyOf(run.mirror.rows("Größe: a.b?")))
           .isEqualTo(Set.copyOf(database.rows("SELECT id, day, \"Tag?\"::text FROM " + table)));
     }
@@ -181,7 +182,7 @@ class ValuesIT {
 
   @Test
   void namesThatDebeziumWouldMangleAreKept() throws Exception {
-    String table = Session.quote("\"it''s\"");
+    String table = PostgresSession.quote("\"it''s\"");
     database.run(
         "CREATE TABLE " + table + " (id int PRIMARY KEY, \"A\" int, a int, größe int, \"'q'\" int)",
         "INSERT INTO " + table + " VALUES (1, 2, 3, 4, 5)");
@@ -194,7 +195,7 @@ class ValuesIT {
         new Column("size", BIGINT),
         new Column("quoted", BIGINT));
 
-    try (Run run = new Run(database.inlet()).start().catchUp()) {
+    try (Run run = new Run(database.sourceFactory()).start().catchUp()) {
       database.run("INSERT INTO " + table + " VALUES (6, 7, 8, 9, 10)");
       run.until(() -> run.mirror.rows("\"it''s\"").size() == 2);
 

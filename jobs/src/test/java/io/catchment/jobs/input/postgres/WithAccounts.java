@@ -40,7 +40,7 @@ abstract class WithAccounts {
         new Column("id", BIGINT),
         new Column("balance", BIGINT),
         new Column("note", STRING));
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
   }
 
   abstract PostgresServer server();

@@ -28,7 +28,7 @@ abstract class WithItems {
         "INSERT INTO items VALUES (1, 10)",
         "CREATE TABLE keyless AS SELECT 1 AS n");
     database.declare("items*", new Column("id", BIGINT), new Column("price", BIGINT));
-    run = new Run(database.inlet());
+    run = new Run(database.sourceFactory());
   }
 
   abstract PostgresServer server();
@@ -48,7 +48,7 @@ abstract class WithItems {
 
   Run restore(String savepoint) throws Exception {
     run.close();
-    run = new Run(database.inlet()).from(savepoint);
+    run = new Run(database.sourceFactory()).from(savepoint);
     return run.start();
   }
 }

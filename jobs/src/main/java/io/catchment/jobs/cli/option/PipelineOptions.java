@@ -1,0 +1,65 @@
+package io.catchment.jobs.cli.option;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.cli.process.Terminal;
+import io.catchment.jobs.discovery.Discovery;
+import io.catchment.jobs.output.read.StreamNames;
+import io.catchment.jobs.run.Job;
+import io.catchment.jobs.run.StateFolder;
+import io.catchment.schemas.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The pipeline file, and where its state and output are. */
+public final class PipelineOptions {
+  @Parameters(index = "0", paramLabel = "PIPELINE", description = "The pipeline file.")
+  public Path file;
+
+  @Mixin private StateOption state;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Use this folder in place of the pipeline's output.")
+  public @Nullable Path out;
+
+  private @Nullable Discovery discovery;
+
+  public Job job(Terminal terminal) {
+    return job(terminal, state.discovery(file));
+  }
+
+  /** A rebuild reads the columns of databases again. */
+  public Job jobToRun(Terminal terminal, boolean rebuild) {
+    return job(terminal, rebuild ? Discovery.afresh() : state.discovery(file).refining());
+  }
+
+  /** Whether the columns that the state has kept lacked their SQL types, which are known now. */
+  public boolean hasRefinedColumns() {
+    return requireNonNull(discovery).hasRefined();
+  }
+
+  private Job job(Terminal terminal, Discovery columns) {
+    discovery = columns;
+    return new Job(terminal.plan(file, out, columns));
+  }
+
+  public StateFolder state(Job job) {
+    return state.folder(file, job.plan().pipeline().name());
+  }
+
+  /** For new state: keeps the columns that {@link #job} read from databases. */
+  public void keepColumns(Path place) throws IOException {
+    requireNonNull(discovery).save(place);
+  }
+
+  /** The stream's own name. A view may be named without {@code view.}. */
+  static String stream(Plan plan, String name) {
+    return StreamNames.stream(plan, name);
+  }
+}

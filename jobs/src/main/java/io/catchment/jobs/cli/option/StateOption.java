@@ -1,0 +1,24 @@
+package io.catchment.jobs.cli.option;
+
+import io.catchment.jobs.discovery.Discovery;
+import io.catchment.jobs.run.StateFolder;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a pipeline's state is, and with it the columns that were read from its databases. */
+public final class StateOption {
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description = "Where the state is kept. Default: .catchment/<name> beside the pipeline file.")
+  private @Nullable Path root;
+
+  StateFolder folder(Path file, String pipeline) {
+    return root == null ? StateFolder.beside(file, pipeline) : new StateFolder(root);
+  }
+
+  public Discovery discovery(Path file) {
+    return new Discovery(pipeline -> folder(file, pipeline).keptColumns());
+  }
+}

@@ -1,0 +1,118 @@
+package io.catchment.jobs.cli.process;
+
+import io.catchment.jobs.cli.option.StateOption;
+import io.catchment.jobs.config.PipelineFile;
+import io.catchment.jobs.discovery.Discovery;
+import io.catchment.jobs.plan.Planner;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.pipeline.Pipeline;
+import io.catchment.schemas.pipeline.Secret;
+import io.catchment.schemas.plan.Plan;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a command reads its environment and writes. Masks the secrets of the pipeline that it has
+ * read.
+ */
+public final class Terminal {
+  /** A shorter secret would be found in ordinary words, and masking those would give it away. */
+  private static final int SHORTEST_MASKED = 4;
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Map<String, String> environment;
+  private final List<Secret> secrets = new CopyOnWriteArrayList<>();
+
+  public Terminal(PrintWriter out, PrintWriter err, Map<String, String> environment) {
+    this.out = out;
+    this.err = err;
+    this.environment = environment;
+  }
+
+  /** For results. */
+  public PrintWriter out() {
+    return out;
+  }
+
+  public PrintWriter err() {
+    return err;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Reads and plans a pipeline file. A folder, if given, replaces its output. */
+  public Plan plan(Path file, @Nullable Path outFolder) {
+    return plan(file, outFolder, new StateOption().discovery(file));
+  }
+
+  public Plan plan(Path file, @Nullable Path outFolder, Discovery discovery) {
+    Pipeline pipeline = read(file, discovery);
+    Plan plan =
+        Planner.plan(
+            outFolder == null
+                ? pipeline
+                : pipeline.withOutput(
+                    new Output.Folder(outFolder.toAbsolutePath().normalize().toString())));
+    discovery.checkUse(plan);
+    return plan;
+  }
+
+  public Pipeline read(Path file) {
+    return read(file, Discovery.afresh());
+  }
+
+  private Pipeline read(Path file, Discovery discovery) {
+    Pipeline pipeline = PipelineFile.read(file, environment, discovery);
+    // One that is also a name in the file is on show anyway, and masking it would garble messages.
+    String names = pipeline.toString();
+    pipeline.secrets().stream()
+        .filter(s -> s.reveal().length() >= SHORTEST_MASKED && !names.contains(s.reveal()))
+        .forEach(secrets::add);
+    return pipeline;
+  }
+
+  /** For progress, warnings and errors. */
+  public void say(String message) {
+    err.println(printable(mask(message)));
+    err.flush();
+  }
+
+  public void warn(List<String> warnings) {
+    warnings.forEach(warning -> say("warning: " + warning));
+  }
+
+  public String mask(String text) {
+    String masked = text;
+    for (Secret secret : secrets) {
+      masked = masked.replace(secret.reveal(), Secret.MASK);
+    }
+    return masked;
+  }
+
+  /** The text on one line, with nothing in it that a terminal would obey. */
+  public static String printable(String text) {
+    StringBuilder shown = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            point -> {
+              switch (point) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default ->
+                    shown.append(
+                        Character.isISOControl(point)
+                            ? "\\u%04x".formatted(point)
+                            : Character.toString(point));
+              }
+            });
+    return shown.toString();
+  }
+}

@@ -1,0 +1,10 @@
+package io.catchment.jobs.console.page;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one page shows. It shares nothing that a later epoch changes.
+ *
+ * @param summary goes to the browser as JSON
+ */
+public record Page(Object summary, @Nullable PagedListing<?> listing) {}

@@ -1,0 +1,13 @@
+package io.catchment.jobs.discovery;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What bears on following a table through its database's log.
+ *
+ * @param partition whether its rows are also those of a partitioned table with a primary key
+ * @param obstacle why its changes cannot be followed by its primary key
+ * @param virtual the columns that the log leaves out, and whose expressions are not PostgreSQL's
+ */
+record LogFacts(boolean partition, @Nullable String obstacle, List<String> virtual) {}

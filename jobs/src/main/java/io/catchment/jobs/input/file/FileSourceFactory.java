@@ -1,0 +1,129 @@
+package io.catchment.jobs.input.file;
+
+import io.catchment.jobs.files.WantedColumns;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.SavedPositions;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.input.monitor.VersionDigests;
+import io.catchment.jobs.input.monitor.WatchingSource;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.FileConnector;
+import io.catchment.schemas.plan.TablePlan;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.api.connector.source.Source;
+
+/**
+ * Files that are tables, as an input.
+ *
+ * @param suppliers the tables on whose word a feature's values may be repaired
+ */
+public record FileSourceFactory(
+    Input input, FileConnector files, List<TablePlan> tables, Set<String> suppliers)
+    implements SourceFactory, Serializable {
+  /** A file that is damaged is no reason not to start, so it is only reported once the job runs. */
+  @Override
+  public List<String> check(boolean resuming) {
+    List<String> warnings = new ArrayList<>();
+    for (TablePlan table : tables) {
+      FileGlob glob = glob(table);
+      try {
+        List<FileGlob.Found> found = glob.list();
+        if (found.isEmpty()) {
+          warnings.add(
+              input
+                  .place()
+                  .say(
+                      "no file matches %s for now. Paths are relative to the pipeline file."
+                          .formatted(glob.text())));
+        }
+        found.stream()
+            .filter(file -> !Files.isReadable(file.path()))
+            .forEach(
+                file ->
+                    warnings.add(
+                        input
+                            .place()
+                            .say(file.name() + " cannot be read. Check its permissions.")));
+      } catch (IOException e) {
+        String fault = e.getMessage() + " cannot be listed. Check its permissions.";
+        if (!resuming) {
+          throw input.place().mistake(fault);
+        }
+        warnings.add(input.place().say(fault));
+      }
+    }
+    return warnings;
+  }
+
+  @Override
+  public void checkHistory(SavedPositions old) throws Exception {
+    WatchingSource.checkNoAccident(input, old, ledger -> new FileWatcher(this, ledger));
+  }
+
+  @Override
+  public Source<InputRecord, ?, ?> source() {
+    return new WatchingSource(position -> new FileWatcher(this, new VersionDigests(position)));
+  }
+
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+
+  @Override
+  public boolean sendsVersions() {
+    return true;
+  }
+
+  /** An event names the table that it feeds, and its file in place of a schema. */
+  @Override
+  public Input asRead(Input declared) {
+    return RowEventWriter.asRead(declared, feed -> new Glob(feed.table().replace('.', '?')));
+  }
+
+  /** The files that hold a table now. */
+  public List<Path> paths(TablePlan table) throws IOException {
+    return glob(table).list().stream().map(FileGlob.Found::path).toList();
+  }
+
+  FileGlob glob(TablePlan table) {
+    Path folder = Path.of(files.folder());
+    String path = feed(table).physical().text();
+    boolean unnamed = path.equals(table.name()) && !Files.exists(folder.resolve(path));
+    return new FileGlob(folder, unnamed ? path + ".*" : path);
+  }
+
+  /** Whether the table has one file, rather than any number. */
+  boolean namesOneFile(TablePlan table) {
+    Glob path = feed(table).physical();
+    return path.isPlain() && !Files.isDirectory(Path.of(files.folder()).resolve(path.text()));
+  }
+
+  WantedColumns wanted(TablePlan plan) {
+    Table table = plan.table();
+    return new WantedColumns(
+        plan.decoded().stream()
+            .map(
+                column ->
+                    new WantedColumns.Field(
+                        column,
+                        feed(plan).fieldOf(column.name()),
+                        table.storedColumns().indexOf(column),
+                        table.key().contains(column.name()) || column.equals(table.source())))
+            .toList(),
+        table.storedColumns().size());
+  }
+
+  private Input.Feed feed(TablePlan table) {
+    return input.feed(table.name()).orElseThrow();
+  }
+}

@@ -1,0 +1,66 @@
+package io.catchment.jobs.input.jdbc;
+
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.jdbc.JdbcSession.Relation;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.types.BadValue;
+import io.catchment.schemas.types.Column;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One relation, read as the columns in use of the table that it feeds. */
+record JdbcScan(Relation relation, TablePlan plan, List<JdbcField> fields) {
+  /** Takes what {@link RowEventWriter#sight} does. */
+  interface Rows {
+    void accept(long line, List<@Nullable String> texts, @Nullable String flaw);
+  }
+
+  RowEventWriter shape() {
+    return new RowEventWriter(plan, relation.physical());
+  }
+
+  List<JdbcField> key() {
+    List<Column> columns = plan.decoded();
+    return plan.table().keyColumns().stream()
+        .map(column -> fields.get(columns.indexOf(column)))
+        .toList();
+  }
+
+  /** Its offsets count the rows of a scan. */
+  static Channel channel(PhysicalTable physical) {
+    return new Channel(Channel.Kind.FILE, physical.toString(), 0);
+  }
+
+  void readAll(JdbcSession database, Rows rows) throws SQLException {
+    String columns =
+        fields.isEmpty()
+            ? "1"
+            : fields.stream().map(JdbcField::sql).collect(Collectors.joining(", "));
+    AtomicLong number = new AtomicLong();
+    database.query(
+        "SELECT " + columns + " FROM " + relation.sql(),
+        row -> read(row, number.incrementAndGet(), rows));
+  }
+
+  /** Reads a row whose first columns are the fields. */
+  void read(ResultSet row, long number, Rows rows) throws SQLException {
+    List<@Nullable String> texts = new ArrayList<>();
+    String flaw = null;
+    for (JdbcField field : fields) {
+      try {
+        texts.add(field.read(row, texts.size() + 1));
+      } catch (BadValue e) {
+        flaw = "column " + field.sql() + ": the value " + e.reason();
+        texts.add(null);
+      }
+    }
+    rows.accept(number, texts, flaw);
+  }
+}

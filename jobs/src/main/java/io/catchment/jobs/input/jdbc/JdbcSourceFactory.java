@@ -1,0 +1,178 @@
+package io.catchment.jobs.input.jdbc;
+
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.SavedPositions;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.monitor.RowEventWriter;
+import io.catchment.jobs.input.monitor.VersionDigests;
+import io.catchment.jobs.input.monitor.WatchingSource;
+import io.catchment.jobs.jdbc.DatabaseProduct;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.JdbcConnector;
+import io.catchment.schemas.pipeline.connector.JdbcConnector.Detect;
+import io.catchment.schemas.plan.TablePlan;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.flink.api.connector.source.Source;
+
+/** A database that is read over JDBC, as an input. */
+public final class JdbcSourceFactory implements SourceFactory {
+  private static final int TOO_MANY_CONNECTIONS = 1040;
+
+  private final JdbcSelection selection;
+  private final String pipeline;
+
+  /** Takes the tables that the input feeds, and the name of its pipeline. */
+  public JdbcSourceFactory(
+      Input input, JdbcConnector server, List<TablePlan> tables, String pipeline) {
+    this.selection = new JdbcSelection(input, server, tables);
+    this.pipeline = pipeline;
+  }
+
+  /** A job that has run before waits for what is wrong to be mended, so it is not refused. */
+  @Override
+  public List<String> check(boolean resuming) {
+    try (JdbcSession database = JdbcSession.open(selection.server())) {
+      List<String> faults = faults(database);
+      List<String> warnings = new ArrayList<>();
+      for (TablePlan table : selection.unfed(database)) {
+        (selection.isNamedExactly(table) ? faults : warnings)
+            .add(selection.whyUnfed(table, database));
+      }
+      if (!resuming && !faults.isEmpty()) {
+        throw UserException.all(faults.stream().map(selection::mistake).toList());
+      }
+      warnings.addAll(faults);
+      return warnings.stream().map(selection.input().place()::say).toList();
+    } catch (SQLException e) {
+      UserException refusal = cannotConnect(e);
+      throw resuming || isDown(e)
+          ? new ServerDownException(String.valueOf(refusal.getMessage()))
+          : refusal;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw selection.mistake("the wait for a lock on its tables was interrupted.");
+    }
+  }
+
+  /** What keeps the tables that are there from being read. */
+  private List<String> faults(JdbcSession database) throws SQLException, InterruptedException {
+    OutboxTriggers triggers =
+        sendsVersions() ? null : new OutboxTriggers(selection, pipeline, database);
+    ReadTransaction transaction = ReadTransaction.begin(selection, database);
+    if (triggers != null) {
+      boolean hasOutbox = triggers.hasOutbox();
+      for (JdbcScan scan : transaction.scans()) {
+        transaction.attempt(scan.relation(), () -> triggers.check(scan, hasOutbox));
+      }
+    }
+    database.end();
+    return transaction.problems().stream()
+        .map(problem -> problem.detail() + " " + problem.remedy())
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /** Whether the server is away or busy, as opposed to refusing what the pipeline says. */
+  private boolean isDown(SQLException failure) {
+    String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+    return switch (DatabaseProduct.of(selection.server().jdbcUrl())) {
+      case POSTGRESQL -> state.matches("0800[16]|57P0[13]|53300");
+      case MYSQL -> state.equals("08S01") || failure.getErrorCode() == TOO_MANY_CONNECTIONS;
+      case SQLITE -> false;
+      case OTHER -> state.matches("08(001|006|S01)");
+    };
+  }
+
+  /** A table that has vanished from a poll keeps its rows, which only the old state has. */
+  @Override
+  public void checkHistory(SavedPositions old) throws Exception {
+    if (sendsVersions() && !old.saved().isEmpty()) {
+      WatchingSource.checkNoAccident(
+          selection.input(), old, ledger -> new JdbcPoller(selection, ledger));
+    }
+  }
+
+  /**
+   * Installs or removes the triggers and their outbox, in one transaction.
+   *
+   * @param apply false to change nothing
+   * @return the SQL
+   */
+  public String setTriggers(boolean installed, boolean apply) {
+    if (!selection.server().jdbcUrl().startsWith("jdbc:postgresql:")
+        || (installed && sendsVersions())) {
+      throw selection.mistake("it does not have \"detect: trigger\", so it needs no triggers.");
+    }
+    try (JdbcSession database = connect()) {
+      OutboxTriggers triggers = new OutboxTriggers(selection, pipeline, database);
+      for (TablePlan table : selection.unfed(database)) {
+        if (installed && selection.isNamedExactly(table)) {
+          throw selection.mistake(selection.whyUnfed(table, database));
+        }
+      }
+      // While this waits for a table, that table's writers wait behind it.
+      String script =
+          "BEGIN;\nSET LOCAL lock_timeout = '10s';\n"
+              + (installed ? triggers.installation() : triggers.removal())
+              + "COMMIT;\n";
+      if (apply) {
+        database.execute(script);
+      }
+      return script;
+    } catch (UnreadableTableException fault) {
+      throw selection.mistake(String.valueOf(fault.getMessage()));
+    } catch (SQLException e) {
+      throw selection.mistake(
+          "nothing was changed: "
+              + selection.describe(e)
+              + ". With --print, you get the SQL for the tables' owner to run.");
+    }
+  }
+
+  @Override
+  public Source<InputRecord, ?, ?> source() {
+    return source(selection, pipeline);
+  }
+
+  /** Static, so that Flink serializes only the arguments. */
+  private static WatchingSource source(JdbcSelection selection, String pipeline) {
+    return new WatchingSource(
+        position ->
+            selection.server().detect() == Detect.POLL
+                ? new JdbcPoller(selection, new VersionDigests(position))
+                : new OutboxReader(selection, pipeline, position));
+  }
+
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+
+  @Override
+  public boolean sendsVersions() {
+    return selection.server().detect() == Detect.POLL;
+  }
+
+  @Override
+  public Input asRead(Input declared) {
+    return RowEventWriter.asRead(declared, Input.Feed::physical);
+  }
+
+  private JdbcSession connect() {
+    try {
+      return JdbcSession.open(selection.server());
+    } catch (SQLException e) {
+      throw cannotConnect(e);
+    }
+  }
+
+  private UserException cannotConnect(SQLException e) {
+    return selection.mistake(
+        "cannot connect: " + selection.describe(e) + ". Check \"url\", \"user\" and \"password\".");
+  }
+}

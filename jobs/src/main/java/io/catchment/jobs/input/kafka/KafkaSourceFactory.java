@@ -1,0 +1,125 @@
+package io.catchment.jobs.input.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.SavedPositions;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.jobs.kafka.NoAnswerException;
+import io.catchment.jobs.kafka.SchemaRegistry;
+import io.catchment.jobs.kafka.TopicRetention;
+import io.catchment.schemas.pipeline.Glob;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
+import io.catchment.schemas.plan.Streams;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.kafka.common.TopicPartition;
+
+/** Topics of change events, read from their beginning. */
+public final class KafkaSourceFactory implements SourceFactory {
+  private final Input input;
+  private final KafkaConnector kafka;
+  private final Broker broker;
+  private final Pattern topics;
+
+  /** Never reads a stream of the pipeline with this name, whatever the globs say. */
+  public KafkaSourceFactory(Input input, KafkaConnector kafka, String pipeline) {
+    this.input = input;
+    this.kafka = kafka;
+    this.broker = new Broker(kafka.servers(), kafka.properties(), input.place());
+    this.topics =
+        Pattern.compile(
+            Streams.FIXED.stream()
+                    .collect(
+                        joining(
+                            "|", "(?!" + Pattern.quote(pipeline) + "\\.(?:view\\.[^.]+|", ")$)"))
+                + kafka.topics().stream().map(Glob::regex).collect(joining("|", "(?:", ")")));
+  }
+
+  @Override
+  public List<String> check(boolean resuming) {
+    try {
+      return checkServers();
+    } catch (UserException e) {
+      // A job that has run before can wait for a login to be mended, too.
+      throw resuming || NoAnswerException.caused(e)
+          ? new ServerDownException(String.valueOf(e.getMessage()))
+          : e;
+    }
+  }
+
+  private List<String> checkServers() {
+    if (kafka.registry() != null) {
+      new SchemaRegistry(kafka.registry()).check();
+    }
+    Set<String> existing = new TreeSet<>(broker.topics());
+    return kafka.topics().stream()
+        .filter(glob -> existing.stream().noneMatch(glob::matches))
+        .map(
+            glob ->
+                input
+                    .place()
+                    .say(
+                        "there is no topic \""
+                            + glob
+                            + "\" yet. "
+                            + Names.suggest(glob.text(), existing)))
+        .toList();
+  }
+
+  /** A compacted topic still has the last change of each row. */
+  @Override
+  public void checkHistory(SavedPositions old) throws IOException {
+    TopicRetention retention = new TopicRetention(broker);
+    List<TopicPartition> partitions = partitions();
+    for (Map.Entry<TopicPartition, Long> start : retention.trimmed(partitions).entrySet()) {
+      if (!retention.isCompacted(start.getKey().topic())) {
+        throw notWhole(start.getKey(), "the records before offset " + start.getValue());
+      }
+    }
+    Map<TopicPartition, Long> ends = retention.ends(partitions);
+    for (PartitionPosition read : old.read(new PartitionPosition.Serializer())) {
+      if (topics.matcher(read.topic()).matches()
+          && read.offset() > ends.getOrDefault(read.topicPartition(), 0L)) {
+        throw notWhole(read.topicPartition(), "records that were read");
+      }
+    }
+  }
+
+  private UserException notWhole(TopicPartition partition, String gone) {
+    return input
+        .place()
+        .mistake(
+            "its history is not whole: partition %d of the topic %s has lost %s. %s"
+                .formatted(
+                    partition.partition(),
+                    partition.topic(),
+                    gone,
+                    FatalInputException.CANNOT_REBUILD));
+  }
+
+  private List<TopicPartition> partitions() {
+    return broker.partitions(broker.topics().stream().filter(topics.asMatchPredicate()).toList());
+  }
+
+  @Override
+  public Source<InputRecord, ?, ?> source() {
+    return new TopicSource(kafka, input.place(), topics);
+  }
+
+  @Override
+  public boolean isParallel() {
+    return true;
+  }
+}

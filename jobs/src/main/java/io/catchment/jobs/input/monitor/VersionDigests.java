@@ -1,0 +1,85 @@
+package io.catchment.jobs.input.monitor;
+
+import io.catchment.jobs.input.Channel;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import io.catchment.schemas.rows.RowWriter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What a watcher remembers across runs: a digest of each origin's last version, so that an equal
+ * one is not even compared, and notes of its own.
+ *
+ * <p>Saved as three fields for each entry: its name, whether it is a version, and the digest or
+ * note.
+ */
+public final class VersionDigests {
+  private final Map<Row, Row> versions = new TreeMap<>();
+  private final Map<Row, Row> notes = new TreeMap<>();
+
+  public VersionDigests(Row saved) {
+    for (RowReader reader = saved.reader(); reader.hasNext(); ) {
+      Row name = reader.row();
+      (reader.truth() ? versions : notes).put(name, reader.row());
+    }
+  }
+
+  public Row save() {
+    RowWriter writer = new RowWriter();
+    versions.forEach((origin, digest) -> writer.value(origin).value(true).value(digest));
+    notes.forEach((name, note) -> writer.value(name).value(false).value(note));
+    return writer.build();
+  }
+
+  /** The origins of which the job holds a version. */
+  public Set<Row> origins() {
+    return Set.copyOf(versions.keySet());
+  }
+
+  /** Takes a version that was read to its end. True if it differs from the last. */
+  public boolean offer(WatchResult.Draft draft, WatchResult findings) {
+    Row digest = draft.fingerprint();
+    boolean differs = !digest.equals(versions.put(draft.version().shape().origin(), digest));
+    if (differs) {
+      findings.add(new InputRecord.Whole(draft.version()));
+    }
+    return differs;
+  }
+
+  /** Whether the last version of an origin has the same rows as the draft. */
+  public boolean holdsSame(RowEventWriter origin, WatchResult.Draft draft) {
+    return draft.fingerprint().equals(versions.get(origin.origin()));
+  }
+
+  public boolean holdsRows(RowEventWriter origin) {
+    return !versions.getOrDefault(origin.origin(), WatchResult.NO_ROWS).equals(WatchResult.NO_ROWS);
+  }
+
+  /** Lets the rows of an origin go. */
+  public void drop(RowEventWriter origin, Channel channel, WatchResult findings) {
+    if (versions.remove(origin.origin()) != null) {
+      findings.add(new InputRecord.Whole(findings.draft(origin, channel).version()));
+    }
+  }
+
+  /** Keeps a note. True if it differs from the last of this name. */
+  public boolean remember(Row name, Row note) {
+    return !note.equals(notes.put(name, note));
+  }
+
+  public Optional<Row> recall(Row name) {
+    return Optional.ofNullable(notes.get(name));
+  }
+
+  public Map<Row, Row> notes() {
+    return new TreeMap<>(notes);
+  }
+
+  public void forget(Row name) {
+    notes.remove(name);
+  }
+}

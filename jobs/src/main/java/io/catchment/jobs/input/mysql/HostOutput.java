@@ -1,0 +1,151 @@
+package io.catchment.jobs.input.mysql;
+
+import io.catchment.jobs.input.EventBundle;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.Problem.Kind;
+import io.catchment.jobs.input.mysql.catalog.MySqlSelection;
+import io.catchment.jobs.input.mysql.resync.TableState;
+import io.catchment.schemas.pipeline.PhysicalTable;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes one host's batches to the reader. The host's problems follow from its progress, so they
+ * are added to the very batch that changes them.
+ */
+final class HostOutput {
+  private static final String BY_ITSELF = "Nothing: the job mends this by itself.";
+
+  interface Output {
+    /** Takes the events over. They and the progress belong in the same checkpoint. */
+    void accept(EventBundle events, @Nullable HostProgress progress) throws InterruptedException;
+  }
+
+  private final MySqlSelection selection;
+  private final Output output;
+  private @Nullable HostProgress progress;
+  private List<PhysicalTable> neverSeen = List.of();
+  private @Nullable Problem outage;
+  private @Nullable Set<Problem> said;
+  private boolean mayHaveChanged = true;
+  private boolean caughtUp;
+
+  HostOutput(MySqlSelection selection, @Nullable HostProgress saved, Output output) {
+    this.selection = selection;
+    this.output = output;
+    progress = saved;
+  }
+
+  /** The last that was handed over; null until the host has been reached once. */
+  @Nullable HostProgress progress() {
+    return progress;
+  }
+
+  void send(EventBundle events, @Nullable HostProgress later) throws InterruptedException {
+    mayHaveChanged |=
+        progress == null
+            || later == null
+            || !later.tables().equals(progress.tables())
+            || !later.gap().equals(progress.gap());
+    progress = later;
+    if (mayHaveChanged) {
+      mayHaveChanged = false;
+      Set<Problem> open = problems();
+      if (!open.equals(said)) {
+        said = open;
+        events.remark(new InputRecord.Problems(selection.splitId(), List.copyOf(open)));
+      }
+    }
+    output.accept(events, later);
+  }
+
+  void sayCaughtUp() throws InterruptedException {
+    if (!caughtUp) {
+      caughtUp = true;
+      EventBundle events = selection.bundle();
+      events.remark(
+          new InputRecord.CaughtUp(selection.splitId(), selection.server().hosts().size()));
+      send(events, progress);
+    }
+  }
+
+  void sayUnreachable(String reason) throws InterruptedException {
+    outage =
+        problem(
+            Kind.UNREACHABLE,
+            null,
+            "cannot read from %s: %s".formatted(selection.host().address(), reason),
+            "Bring the server back, or let the job in. It keeps trying.");
+    mayHaveChanged = true;
+    send(selection.bundle(), progress);
+  }
+
+  /**
+   * Goes out with the next batch.
+   *
+   * @param absent the tables that are named exactly, and that the host has never had
+   */
+  void reached(List<PhysicalTable> absent) {
+    outage = null;
+    neverSeen = absent;
+    mayHaveChanged = true;
+  }
+
+  private Set<Problem> problems() {
+    Set<Problem> open = new LinkedHashSet<>();
+    if (outage != null) {
+      open.add(outage);
+    }
+    if (progress != null) {
+      if (!progress.gap().isEmpty()) {
+        String detail = "all tables of %s are read again, because %s.";
+        open.add(
+            problem(
+                Kind.GAP,
+                null,
+                detail.formatted(selection.splitId(), progress.gap()),
+                BY_ITSELF + " If the log expired, raise binlog_expire_logs_seconds."));
+      }
+      progress.tables().forEach(table -> problem(table).ifPresent(open::add));
+    }
+    neverSeen.forEach(table -> open.add(missing(table)));
+    return open;
+  }
+
+  private Optional<Problem> problem(TableState table) {
+    PhysicalTable name = table.name().physical();
+    return switch (table.stage()) {
+      case IN_STEP -> Optional.empty();
+      case MISSING -> Optional.of(missing(name));
+      case UNREADABLE ->
+          Optional.of(
+              problem(
+                  Kind.UNREADABLE,
+                  name,
+                  table.reason(),
+                  "Put that right. The table keeps its rows until then, and is then read again."));
+      // In the first snapshot, the input has yet to catch up, which says as much.
+      case QUEUED, READING, SETTLING ->
+          Optional.of(table.reason())
+              .filter(reason -> !reason.isEmpty())
+              .map(reason -> "table " + name + " is being read, because " + reason + ".")
+              .map(detail -> problem(Kind.RESYNCING, name, detail, BY_ITSELF));
+    };
+  }
+
+  private Problem missing(PhysicalTable table) {
+    return problem(
+        Kind.MISSING,
+        table,
+        "%s has no table %s that the user may see.".formatted(selection.splitId(), table),
+        "Create the table, or grant SELECT on it. It keeps its rows until then.");
+  }
+
+  private Problem problem(Kind kind, @Nullable PhysicalTable table, String detail, String remedy) {
+    return new Problem(kind, selection.channel(), table, detail, remedy);
+  }
+}

@@ -1,0 +1,118 @@
+package io.catchment.jobs.input.mysql;
+
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.mysql.catalog.MySqlSelection;
+import io.catchment.jobs.input.mysql.catalog.MySqlTableName;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.pipeline.connector.MySqlConnector;
+import io.catchment.schemas.plan.TablePlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.connector.source.Source;
+
+/** One or more MySQL or MariaDB servers as an input. */
+public final class MySqlSourceFactory implements SourceFactory {
+  private final List<MySqlSelection> hosts;
+
+  /**
+   * @param tables the tables that the input feeds
+   */
+  public MySqlSourceFactory(Input input, MySqlConnector server, List<TablePlan> tables) {
+    hosts =
+        server.hosts().stream()
+            .map(host -> new MySqlSelection(input, server, host, tables))
+            .toList();
+  }
+
+  /** A job that resumes reports as problems what a first run refuses. */
+  @Override
+  public List<String> check(boolean resuming) {
+    Map<MySqlSelection, MySqlPreflight.Report> reports = new LinkedHashMap<>();
+    List<String> faults = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
+    List<String> outages = new ArrayList<>();
+    for (MySqlSelection host : hosts) {
+      try {
+        MySqlPreflight.Report report = MySqlPreflight.run(host);
+        reports.put(host, report);
+        faults.addAll(report.faults());
+        warnings.addAll(report.warnings());
+      } catch (UserException e) {
+        faults.addAll(e.problems());
+      } catch (ServerDownException e) {
+        outages.add(e.getMessage());
+      }
+    }
+    checkDistinct(reports);
+    if (reports.size() == hosts.size()) {
+      for (TablePlan table : hosts.get(0).tables()) {
+        boolean exact = hosts.get(0).feed(table).physical().isPlain();
+        absence(table, List.copyOf(reports.values())).ifPresent((exact ? faults : warnings)::add);
+      }
+    }
+    if (!resuming && !faults.isEmpty()) {
+      throw UserException.all(faults.stream().map(UserException::new).toList());
+    }
+    if (!outages.isEmpty()) {
+      throw new ServerDownException(String.join("\n", outages));
+    }
+    warnings.addAll(faults);
+    return warnings;
+  }
+
+  private static void checkDistinct(Map<MySqlSelection, MySqlPreflight.Report> reports) {
+    Map<String, MySqlSelection> servers = new HashMap<>();
+    reports.forEach(
+        (host, report) -> {
+          MySqlSelection first = servers.putIfAbsent(report.server(), host);
+          if (first != null) {
+            throw host.mistake(
+                "it is the same server as %s, so its rows would count twice. Remove one.",
+                first.host().label());
+          }
+        });
+  }
+
+  /** A declared table need not be on every host. */
+  private Optional<String> absence(TablePlan table, List<MySqlPreflight.Report> reports) {
+    MySqlSelection any = hosts.get(0);
+    List<MySqlTableName> present =
+        reports.stream().flatMap(report -> report.tables().stream()).toList();
+    if (present.stream().anyMatch(name -> any.feeds(name, table))) {
+      return Optional.empty();
+    }
+    String sought = any.sought(table).toString();
+    List<String> names =
+        present.stream()
+            .map(name -> sought.contains(".") ? name.toString() : name.table())
+            .toList();
+    String problem =
+        "there is no table \"%s\" that the user may see. %s If it does exist, run: GRANT SELECT"
+            + " ON %s TO %s;";
+    String object = sought.matches("\\w+\\.\\w+") ? sought : "<database>.<table>";
+    String account = reports.get(0).account();
+    return Optional.of(
+        any.input()
+            .place()
+            .say(problem.formatted(sought, Names.suggest(sought, names), object, account)));
+  }
+
+  @Override
+  public Source<InputRecord, ?, ?> source() {
+    return new MySqlSource(hosts);
+  }
+
+  /** A host has one log, and it must follow the snapshot of every table. */
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+}

@@ -1,0 +1,10 @@
+package io.catchment.jobs.input.mysql.binlog;
+
+/** The log does not tell what became of a table's rows. The message says why not. */
+public final class BinlogGapException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public BinlogGapException(String reason) {
+    super(reason);
+  }
+}

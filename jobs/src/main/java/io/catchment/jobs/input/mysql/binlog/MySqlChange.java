@@ -1,0 +1,114 @@
+package io.catchment.jobs.input.mysql.binlog;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.catchment.jobs.input.EventBundle;
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.mysql.catalog.MySqlCapture;
+import io.catchment.jobs.input.mysql.catalog.MySqlField;
+import io.catchment.schemas.types.BadValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to a captured table, and its event in Debezium's JSON. With neither row, it is a
+ * truncation.
+ *
+ * @param before the old row, of which only the key counts
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public // written once, never compared
+record MySqlChange(
+    MySqlCapture table,
+    byte @Nullable [] @Nullable [] before,
+    byte @Nullable [] @Nullable [] after) {
+
+  private static final JsonFactory JSON = new JsonFactory();
+
+  /** Where and when a change was made. */
+  public record Stamp(long offset, long millis) {
+    public static final Stamp SNAPSHOT = new Stamp(0, 0);
+  }
+
+  static MySqlChange truncation(MySqlCapture table) {
+    return new MySqlChange(table, null, null);
+  }
+
+  public void addTo(EventBundle bundle, Stamp stamp) {
+    try {
+      bundle.add(stamp.offset(), json(stamp));
+    } catch (BadValue e) {
+      if (after == null) {
+        return; // a row with an unreadable key was never held
+      }
+      if (before != null) { // either row may be the bad one
+        new MySqlChange(table, before, null).addTo(bundle, stamp);
+        new MySqlChange(table, null, after).addTo(bundle, stamp);
+        return;
+      }
+      // As with any row that is rejected, its earlier version must not stay.
+      new MySqlChange(table, after, null).addTo(bundle, stamp);
+      bundle.addUnreadable(stamp.offset(), "a row of " + table.name() + ": " + e.reason());
+    }
+  }
+
+  private byte[] json(Stamp stamp) {
+    var bytes = new ByteArrayBuilder();
+    try (JsonGenerator json = JSON.createGenerator(bytes)) {
+      json.writeStartObject();
+      json.writeStringField("op", op(stamp));
+      json.writeObjectFieldStart("source");
+      json.writeStringField("db", table.name().database());
+      json.writeStringField("table", table.name().table());
+      json.writeNumberField("ts_ms", stamp.millis());
+      json.writeEndObject();
+      if (before != null) {
+        writeRow("before", before, /* keyOnly= */ true, json);
+      }
+      if (after != null) {
+        writeRow("after", after, /* keyOnly= */ false, json);
+      }
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    checkSize(bytes.size());
+    return bytes.toByteArray();
+  }
+
+  private String op(Stamp stamp) {
+    if (after == null) {
+      return before == null ? "t" : "d";
+    }
+    return before != null ? "u" : stamp.equals(Stamp.SNAPSHOT) ? "r" : "c";
+  }
+
+  private void writeRow(String name, byte[] @Nullable [] row, boolean keyOnly, JsonGenerator json)
+      throws IOException {
+    json.writeObjectFieldStart(name);
+    for (int i = 0; i < row.length; i++) {
+      MySqlField field = table.fields().get(i);
+      byte[] value = row[i];
+      if (keyOnly && !table.key().contains(field.name())) {
+        continue;
+      }
+      json.writeFieldName(field.name());
+      if (value == null) {
+        json.writeNull();
+      } else {
+        checkSize(value.length);
+        field.write(value, json);
+      }
+    }
+    json.writeEndObject();
+  }
+
+  private static void checkSize(int bytes) {
+    if (bytes > InputRecord.MAX_EVENT_BYTES) {
+      throw new BadValue(
+          "it is longer than the limit of " + (InputRecord.MAX_EVENT_BYTES >> 20) + " MiB");
+    }
+  }
+}

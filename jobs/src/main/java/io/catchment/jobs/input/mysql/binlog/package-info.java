@@ -1,0 +1,8 @@
+/**
+ * Reads the binary log through Flink CDC, and turns its events into whole transactions of the
+ * tables that the catalog describes.
+ */
+@NullMarked
+package io.catchment.jobs.input.mysql.binlog;
+
+import org.jspecify.annotations.NullMarked;

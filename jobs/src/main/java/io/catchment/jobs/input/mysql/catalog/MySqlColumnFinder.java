@@ -1,0 +1,66 @@
+package io.catchment.jobs.input.mysql.catalog;
+
+import io.catchment.jobs.input.mysql.catalog.MySqlCatalog.Definition;
+import io.catchment.schemas.pipeline.Names;
+import io.catchment.schemas.types.ColumnType;
+import java.util.List;
+import java.util.Set;
+
+/** Finds a physical table's columns, and refuses those that cannot be read as they are declared. */
+record MySqlColumnFinder(MySqlTableName table, Definition definition) {
+  /** The catalog is in utf8mb3, and shows a character of four bytes as a question mark. */
+  private static final Set<String> BEYOND_THE_CATALOG =
+      Set.of("utf8mb4", "utf16", "utf16le", "utf32", "gb18030");
+
+  List<String> names() {
+    return definition.columns().stream().map(MySqlField::name).toList();
+  }
+
+  MySqlField named(String wanted) {
+    List<String> names = names();
+    return Names.find(wanted, names)
+        .map(name -> definition.columns().get(names.indexOf(name)))
+        .orElseThrow(
+            () ->
+                new UnfitTableException(
+                    "table %s has no column \"%s\". %s",
+                    table, wanted, Names.suggest(wanted, names)));
+  }
+
+  MySqlField read(String wanted, ColumnType declared) {
+    MySqlField field = named(wanted);
+    String column = "column \"%s\" of %s".formatted(field.name(), table);
+    checkReadable(column, field);
+    if (!field.form().readableAs().contains(declared.kind())) {
+      throw new UnfitTableException(
+          "%s has type %s, which cannot be read as %s. Declare it as %s.",
+          column, field.type(), declared, field.form().readableAs().get(0));
+    }
+    return field;
+  }
+
+  private void checkReadable(String column, MySqlField field) {
+    if (definition.virtual().contains(field.name())) {
+      throw new UnfitTableException(
+          "%s is virtual, and the log may leave it out. Compute it in the view instead.", column);
+    }
+    if (field.form() == MySqlTypeFamily.UNREADABLE) {
+      throw new UnfitTableException(
+          "%s has type %s, which cannot be read from the log. Add a STORED column that is generated"
+              + " from it as text, and read that.",
+          column, field.type());
+    }
+    if (!field.charset().isEmpty() && !CharacterSets.isKnown(field.charset())) {
+      throw new UnfitTableException(
+          "%s has the character set %s, which cannot be read from the log. Convert it to utf8mb4.",
+          column, field.charset());
+    }
+    if (BEYOND_THE_CATALOG.contains(field.charset())
+        && field.labels().stream().anyMatch(label -> label.contains("?"))) {
+      throw new UnfitTableException(
+          "%s has type %s, in which the server shows ? for characters such as emoji. Make it a"
+              + " VARCHAR, or if the ? is meant, give it CHARACTER SET utf8mb3.",
+          column, field.type());
+    }
+  }
+}

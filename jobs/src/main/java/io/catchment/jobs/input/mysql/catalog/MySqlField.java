@@ -1,0 +1,111 @@
+package io.catchment.jobs.input.mysql.catalog;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.catchment.jobs.input.mysql.binlog.BinlogGapException;
+import io.catchment.schemas.types.BadValue;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * A column of a physical table.
+ *
+ * @param type as the server prints it
+ * @param size the digits of a number, the bits of a BIT, or the bytes of a BINARY
+ * @param scale digits after the point, or after the second
+ * @param charset empty unless it holds text
+ * @param labels the members of an ENUM or SET
+ */
+public record MySqlField(
+    String name,
+    MySqlTypeFamily form,
+    String type,
+    int size,
+    int scale,
+    String charset,
+    List<String> labels) {
+
+  public boolean unsigned() {
+    return form == MySqlTypeFamily.BIT || type.contains(" unsigned");
+  }
+
+  /**
+   * A value that no declared type of its kind can hold, such as the 30th of February, keeps its
+   * text, so that the intake rejects its row.
+   */
+  public void write(byte[] value, JsonGenerator json) throws IOException {
+    switch (form) {
+      case TINY, INTEGER, BIT, YEAR -> json.writeNumber(ascii(value));
+      case DECIMAL, TIME -> json.writeString(ascii(value));
+      case FLOAT ->
+          json.writeString(
+              NumberOutput.toString((float) floating(value), /* useFastWriter= */ true));
+      case DOUBLE ->
+          json.writeString(NumberOutput.toString(floating(value), /* useFastWriter= */ true));
+      case DATE, DATETIME, TIMESTAMP -> writeMoment(ascii(value), json);
+      case TEXT -> json.writeString(text(value));
+      case PADDED_TEXT -> json.writeString(StringUtils.stripEnd(text(value), " "));
+      case BYTES -> json.writeBinary(value);
+      case PADDED_BYTES -> json.writeBinary(Arrays.copyOf(value, size));
+      case ENUM -> json.writeString(label(Integer.parseInt(ascii(value))));
+      case SET -> json.writeString(members(Long.parseUnsignedLong(ascii(value))));
+      case JSON -> json.writeString(new String(value, UTF_8));
+      case UNREADABLE -> throw new IllegalStateException(type + " is never selected");
+    }
+  }
+
+  private void writeMoment(String text, JsonGenerator json) throws IOException {
+    if (StringUtils.containsNone(text, "123456789")) {
+      json.writeNull();
+    } else {
+      json.writeString(text.replace(' ', 'T') + (form == MySqlTypeFamily.TIMESTAMP ? "Z" : ""));
+    }
+  }
+
+  private String text(byte[] value) {
+    try {
+      return CharacterSets.decode(value, charset);
+    } catch (CharacterCodingException e) {
+      throw new BadValue(
+          "column \"%s\" holds bytes that are no text in %s".formatted(name, charset));
+    }
+  }
+
+  /** Outside strict mode, an invalid member is stored as 0 and read as the empty text. */
+  private String label(int number) {
+    checkListed(number);
+    return number == 0 ? "" : labels.get(number - 1);
+  }
+
+  private String members(long bits) {
+    checkListed(Long.SIZE - Long.numberOfLeadingZeros(bits));
+    return IntStream.range(0, labels.size())
+        .filter(i -> (bits >>> i & 1) != 0)
+        .mapToObj(labels::get)
+        .collect(joining(","));
+  }
+
+  private void checkListed(int member) {
+    if (member > labels.size()) {
+      throw new BinlogGapException(
+          "its column \"" + name + "\" has a member that the log has not shown");
+    }
+  }
+
+  /** Adding zero makes -0.0 the 0.0 that the snapshot gives. */
+  private static double floating(byte[] value) {
+    return Double.parseDouble(ascii(value)) + 0.0;
+  }
+
+  private static String ascii(byte[] value) {
+    return new String(value, US_ASCII);
+  }
+}

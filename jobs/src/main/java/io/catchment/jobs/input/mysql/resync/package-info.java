@@ -1,0 +1,7 @@
+/**
+ * Finds the tables that must be read from the database, reads them, and keeps where each stands.
+ */
+@NullMarked
+package io.catchment.jobs.input.mysql.resync;
+
+import org.jspecify.annotations.NullMarked;

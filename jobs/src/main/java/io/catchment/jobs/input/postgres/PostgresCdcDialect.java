@@ -1,0 +1,71 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.postgres.SplitProgress.Position;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.cdc.connectors.base.config.JdbcSourceConfig;
+import org.apache.flink.cdc.connectors.base.source.assigner.splitter.ChunkSplitter;
+import org.apache.flink.cdc.connectors.base.source.assigner.state.ChunkSplitterState;
+import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresChunkSplitter;
+import org.apache.flink.cdc.connectors.postgres.source.PostgresDialect;
+import org.apache.flink.cdc.connectors.postgres.source.config.PostgresSourceConfig;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes completed checkpoints on to the slot, and keeps Flink CDC from its pool of connections,
+ * which all jobs in a JVM share and which lacks the input's properties.
+ */
+public final class PostgresCdcDialect extends PostgresDialect {
+  private static final long serialVersionUID = 1L;
+
+  private transient volatile @Nullable WalTail log;
+
+  public PostgresCdcDialect(PostgresSourceConfig config) {
+    super(config);
+  }
+
+  void confirmTo(WalTail tail) {
+    log = tail;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId, @Nullable Offset offset) {
+    WalTail tail = log;
+    if (tail != null && offset != null) {
+      tail.confirm(Position.lsnOf(offset));
+    }
+  }
+
+  /** A chunk's watermarks, which only a backfill would use. */
+  @Override
+  public Offset displayCurrentOffset(JdbcSourceConfig config) {
+    return PostgresOffset.INITIAL_OFFSET;
+  }
+
+  @Override
+  public boolean isIncludeDataCollection(JdbcSourceConfig config, TableId table) {
+    return true;
+  }
+
+  /** The log describes its tables itself. */
+  @Override
+  public Map<TableId, TableChange> discoverDataCollectionSchemas(JdbcSourceConfig config) {
+    return new HashMap<>();
+  }
+
+  /** It is never asked for chunks, since the enumerator starts with all its splits. */
+  @Override
+  public ChunkSplitter createChunkSplitter(JdbcSourceConfig config, ChunkSplitterState state) {
+    return new PostgresChunkSplitter(config, this, state) {
+      @Override
+      public void open() {}
+    };
+  }
+
+  @Override
+  public void close() {}
+}

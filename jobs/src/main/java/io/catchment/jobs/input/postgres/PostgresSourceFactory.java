@@ -1,0 +1,155 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.ServerDownException;
+import io.catchment.jobs.input.SourceFactory;
+import io.catchment.jobs.input.postgres.catalog.CapturedTable;
+import io.catchment.jobs.input.postgres.catalog.CheckFindings;
+import io.catchment.jobs.input.postgres.catalog.PostgresCapture;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.catchment.jobs.input.postgres.catalog.PostgresSurvey;
+import io.catchment.jobs.input.postgres.resync.DatabaseSnapshot;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.connector.ChangelogConnector;
+import io.catchment.schemas.pipeline.connector.Host;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
+import io.catchment.schemas.plan.TablePlan;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.connector.source.Source;
+
+/** A PostgreSQL database, on one server or on several, as an input. */
+public final class PostgresSourceFactory implements SourceFactory {
+  private final List<PostgresSelection> servers;
+
+  /**
+   * @param tables the tables that the input feeds
+   */
+  public PostgresSourceFactory(Input input, PostgresConnector connector, List<TablePlan> tables) {
+    servers =
+        connector.servers().stream().map(one -> new PostgresSelection(input, one, tables)).toList();
+  }
+
+  @Override
+  public List<String> check(boolean resuming) {
+    List<String> warnings = new ArrayList<>();
+    List<String> outages = new ArrayList<>();
+    for (PostgresSelection one : servers) {
+      try {
+        warnings.addAll(new PostgresPreflight(one).run(resuming));
+      } catch (ServerDownException outage) {
+        outages.add(String.valueOf(outage.getMessage()));
+      }
+    }
+    if (!outages.isEmpty()) {
+      throw new ServerDownException(String.join(" ", outages));
+    }
+    return warnings;
+  }
+
+  @Override
+  public void checkUnclaimed() {
+    servers.forEach(one -> new PostgresPreflight(one).checkUnclaimed());
+  }
+
+  /** For an input that is no longer opened: a warning for each slot that it has left behind. */
+  public List<String> abandonedSlots() {
+    return servers.stream()
+        .flatMap(one -> new PostgresPreflight(one).abandonedSlot().stream())
+        .toList();
+  }
+
+  @Override
+  public List<String> release(Host host) {
+    PostgresSelection any = servers.get(0);
+    return new PostgresPreflight(
+            new PostgresSelection(any.input(), any.server().on(host), any.tables()))
+        .releaseSlot();
+  }
+
+  /** That of the first server. */
+  @Override
+  public Source<InputRecord, ?, ?> source() {
+    return new PostgresSource(servers.get(0));
+  }
+
+  @Override
+  public Map<String, Source<InputRecord, ?, ?>> sources() {
+    Map<String, Source<InputRecord, ?, ?>> sources = new LinkedHashMap<>();
+    for (PostgresSelection one : servers) {
+      sources.put(servers.size() == 1 ? "" : one.server().serverName(), new PostgresSource(one));
+    }
+    return sources;
+  }
+
+  /**
+   * Copies each server's tables, as they are at one moment, to a changelog in the folder. It only
+   * reads: no slot, publication or right to replicate is involved.
+   *
+   * @return the inputs that read the copies
+   */
+  public List<Input> copyTo(Path folder) throws IOException {
+    List<Input> copies = new ArrayList<>();
+    for (PostgresSelection one : servers) {
+      Path file = Files.createTempFile(folder, "input", ".jsonl");
+      try (OutputStream changelog = new BufferedOutputStream(Files.newOutputStream(file))) {
+        dump(one, changelog);
+      }
+      copies.add(readerOf(file, one));
+    }
+    return copies;
+  }
+
+  /** An input for each server, so that their origins stay apart. */
+  private static Input readerOf(Path copy, PostgresSelection selection) {
+    Input input = selection.input();
+    String host = selection.server().serverName();
+    return new Input(
+        selection.servers() == 1 ? input.name() : input.name() + "@" + host,
+        new ChangelogConnector(copy.toString()),
+        input.feeds(),
+        input.source().replace("{host}", host),
+        input.wholeRows(),
+        input.base64Decimals(),
+        input.place());
+  }
+
+  private static void dump(PostgresSelection selection, OutputStream changelog) throws IOException {
+    var stamp = PostgresChange.Stamp.snapshot(selection.server().database());
+    try (PostgresSession session = new PostgresPreflight(selection).connect()) {
+      var survey = new PostgresSurvey(selection, session);
+      var findings = new CheckFindings(selection);
+      survey.report(findings);
+      findings.throwIfAny();
+      DatabaseSnapshot moment = DatabaseSnapshot.begin(session);
+      for (PostgresCapture table : CapturedTable.partsOf(survey.tables())) {
+        try (ResultSet rows = moment.rows(table)) {
+          while (rows.next()) {
+            changelog.write(
+                new PostgresChange(table, PostgresChange.Op.READ, null, table.row(rows))
+                    .json(stamp));
+            changelog.write('\n');
+          }
+        }
+      }
+    } catch (SQLException e) {
+      throw selection.mistake("cannot read the tables: %s", e.getMessage());
+    }
+  }
+
+  /** A database has one log, and it must follow the snapshot of every table. */
+  @Override
+  public boolean isParallel() {
+    return false;
+  }
+}

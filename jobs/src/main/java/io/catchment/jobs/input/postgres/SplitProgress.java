@@ -1,0 +1,148 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.postgres.catalog.TablePart;
+import io.catchment.jobs.input.postgres.resync.PartSignatures;
+import io.debezium.connector.postgresql.SourceInfo;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.flink.cdc.connectors.base.source.meta.offset.Offset;
+import org.apache.flink.cdc.connectors.base.source.meta.split.FinishedSnapshotSplitInfo;
+import org.apache.flink.cdc.connectors.base.source.meta.split.StreamSplit;
+import org.apache.flink.cdc.connectors.postgres.source.offset.PostgresOffset;
+import org.jspecify.annotations.Nullable;
+
+/** How far a split has been read, and the form that this takes in Flink CDC's state. */
+public sealed interface SplitProgress {
+  /**
+   * Within a table's snapshot. It is kept as the split's lower bound.
+   *
+   * @param start where the log must be read from to keep these rows true, and what they were read
+   *     under
+   * @param from the value of the chunk column at which the rest starts; null for the whole table
+   */
+  record Chunk(Position start, @Nullable String from) implements SplitProgress {
+    /** Stored format 3 has no signature, so its chunks are never gone on from. */
+    static Chunk of(Object[] bound) {
+      long lsn = Long.parseLong((String) bound[0]);
+      if (bound.length < 4) {
+        return new Chunk(Position.inSnapshot(lsn, "", PartSignatures.NONE), null);
+      }
+      var read = new PartSignatures((String) bound[3]);
+      return new Chunk(Position.inSnapshot(lsn, (String) bound[2], read), (String) bound[1]);
+    }
+
+    Object[] bound() {
+      return new Object[] {Long.toString(start.lsn()), from, start.boot(), start.parts().text()};
+    }
+  }
+
+  /** Stored by name. */
+  enum Phase {
+    /** At the end of one table's snapshot, and the only part listed is that one. */
+    SNAPSHOT,
+    /** In the log, and short of the end of its {@link SnapshotOverlap} with the snapshot. */
+    OVERLAP,
+    SETTLED
+  }
+
+  /**
+   * Between two transactions of the log. A table's snapshot ends with one as its high watermark,
+   * and Flink CDC starts the log at the lowest of those.
+   *
+   * @param lsn every commit before it has been read
+   * @param commitTime of the commit that ends there, which tells this history from that of a
+   *     restored server; 0 where the slot began
+   * @param boot when the server was started
+   * @param parts those of which rows have been emitted
+   */
+  record Position(long lsn, long commitTime, Phase phase, String boot, PartSignatures parts)
+      implements SplitProgress {
+    /** The state has never had a slot. */
+    static final long NO_SLOT = 0;
+
+    /** Before every slot, for a state whose own is lost. */
+    static final long LOST_SLOT = 1;
+
+    private static final String PHASE = "phase";
+    private static final String COMMIT_TIME = "commit_time";
+    private static final String BOOT = "boot";
+    private static final String SIGNATURES = "signatures";
+
+    static Position inSnapshot(long slotStart, String boot, PartSignatures part) {
+      return new Position(slotStart, 0, Phase.SNAPSHOT, boot, part);
+    }
+
+    static long lsnOf(Offset offset) {
+      return Long.parseLong(offset.getOffset().get(SourceInfo.LSN_KEY));
+    }
+
+    /** Where the log's split stands, with the parts of all snapshots if it has not moved yet. */
+    static Position of(StreamSplit log, String boot) {
+      List<FinishedSnapshotSplitInfo> snapshots = log.getFinishedSnapshotSplitInfos();
+      Position saved = of(log.getStartingOffset());
+      if (saved.phase != Phase.SNAPSHOT) {
+        return saved.after(boot);
+      }
+      Map<TablePart, String> parts = new LinkedHashMap<>();
+      for (String oids : partsOfFormat3(log.getStartingOffset())) {
+        snapshots.stream()
+            .map(snapshot -> SnapshotTarget.of(snapshot.getTableId()).table())
+            .filter(table -> oids.startsWith(table.oid() + "-"))
+            .forEach(
+                table -> parts.put(SnapshotTarget.partOf(table, oids), PartSignatures.UNKNOWN));
+      }
+      for (FinishedSnapshotSplitInfo snapshot : snapshots) {
+        TablePart scanned = SnapshotTarget.of(snapshot.getTableId()).scanned();
+        if (scanned != null) {
+          Map<TablePart, String> read = of(snapshot.getHighWatermark()).after(boot).parts.toMap();
+          parts.put(scanned, read.getOrDefault(scanned, PartSignatures.UNKNOWN));
+        }
+      }
+      return new Position(saved.lsn, 0, Phase.OVERLAP, boot, PartSignatures.of(parts));
+    }
+
+    /** Stored format 3 has none of these keys. */
+    private static Position of(Offset offset) {
+      Map<String, String> saved = offset.getOffset();
+      return new Position(
+          lsnOf(offset),
+          Long.parseLong(saved.getOrDefault(COMMIT_TIME, "0")),
+          Phase.valueOf(saved.getOrDefault(PHASE, Phase.SNAPSHOT.name())),
+          saved.getOrDefault(BOOT, ""),
+          new PartSignatures(saved.getOrDefault(SIGNATURES, "")));
+    }
+
+    /** They have no signatures, so nothing shows that their rows are right. */
+    private static String[] partsOfFormat3(Offset offset) {
+      return StringUtils.split(offset.getOffset().getOrDefault("parts", ""));
+    }
+
+    /** Rows that are newer than the position may be of a history that a restart has undone. */
+    Position after(String bootNow) {
+      boolean trusted = phase == Phase.SETTLED || boot.equals(bootNow);
+      return new Position(lsn, commitTime, phase, bootNow, trusted ? parts : parts.distrusted());
+    }
+
+    /** At the start of a new slot, with changes lost on the way. */
+    Position across(long slotStart) {
+      return new Position(slotStart, 0, Phase.SETTLED, boot, parts.distrusted());
+    }
+
+    Offset offset() {
+      return PostgresOffset.of(
+          Map.of(
+              SourceInfo.LSN_KEY,
+              lsn,
+              COMMIT_TIME,
+              commitTime,
+              PHASE,
+              phase,
+              BOOT,
+              boot,
+              SIGNATURES,
+              parts.text()));
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.catchment.jobs.input.postgres;
+
+import io.catchment.jobs.input.Problem;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The reading of one split. */
+interface SplitReading extends AutoCloseable {
+  /** Returns soon, with nothing if no batch is ready. */
+  Optional<FetchedBatch> next() throws SQLException, IOException, InterruptedException;
+
+  /** What stands wrong as of the last batch. */
+  default List<Problem> problems() {
+    return List.of();
+  }
+
+  boolean isFinished();
+
+  @Override
+  void close() throws SQLException, IOException;
+}

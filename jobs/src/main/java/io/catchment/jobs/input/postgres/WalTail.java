@@ -1,0 +1,267 @@
+package io.catchment.jobs.input.postgres;
+
+import static io.debezium.connector.postgresql.PostgresOffsetContext.LAST_COMMIT_LSN_KEY;
+
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.postgres.SplitProgress.Position;
+import io.catchment.jobs.input.postgres.catalog.CatalogWatcher;
+import io.catchment.jobs.input.postgres.catalog.Deadline;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.catchment.jobs.input.postgres.cdc.LoggedRelation;
+import io.catchment.jobs.input.postgres.cdc.WalStream;
+import io.catchment.jobs.input.postgres.resync.HeldParts;
+import io.debezium.connector.postgresql.SourceInfo;
+import io.debezium.data.Envelope.FieldName;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.cdc.connectors.base.utils.SourceRecordUtils;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the log in batches of whole transactions, and resyncs parts between them. Its position
+ * moves only from one commit to the next, so the server alone decides what to send again after a
+ * restore.
+ *
+ * <p>The catalog is looked at before a batch is handed over. So a batch with no problem ends in a
+ * state that the database has had, though the log shows no DDL.
+ */
+final class WalTail implements SplitReading {
+  private static final Duration BATCH_TIME = Duration.ofMillis(50);
+  private static final Duration IDLE_LOOK = Duration.ofSeconds(2);
+  private static final Duration IDLE_MARK = Duration.ofSeconds(5);
+
+  private final PostgresSelection selection;
+  private final PostgresSession session;
+  private final CatalogWatcher watch;
+  private final ReplicationSlot slot;
+  private final HeldParts holdings;
+  private final WalStream stream;
+  private final Position start;
+
+  /** Every commit from before this reading began lies before it. */
+  private final long target;
+
+  /** For each of Debezium's names for a shape, the parts that such a change is to. */
+  private final Map<String, List<LoggedRelation.Reader>> readers = new HashMap<>();
+
+  private CatalogWatcher.Inventory inventory;
+  private @Nullable Problem gap;
+  private @Nullable SnapshotOverlap overlap;
+  private boolean inTransaction;
+  private PendingEvents events;
+  private long position;
+  private long commitTime;
+  private volatile long handedOver;
+  private List<Problem> problems = List.of();
+  private boolean caughtUp;
+  private Deadline nextLook = Deadline.PASSED;
+  private Deadline nextMark = Deadline.PASSED;
+
+  /**
+   * @param gap the problem, if the slot was made anew and the position is its start
+   */
+  WalTail(
+      PostgresSelection selection,
+      PostgresSession session,
+      CatalogWatcher watch,
+      Position start,
+      @Nullable Problem gap)
+      throws SQLException, IOException, InterruptedException {
+    this.selection = selection;
+    this.session = session;
+    this.watch = watch;
+    this.start = start;
+    this.gap = gap;
+    slot = new ReplicationSlot(selection, session);
+    events = new PendingEvents(selection);
+    position = start.lsn();
+    commitTime = start.commitTime();
+    handedOver = position;
+    inventory = watch.look();
+    holdings = new HeldParts(selection, session, start, inventory, events);
+    overlap =
+        start.phase() == SplitProgress.Phase.SETTLED
+            ? null
+            : SnapshotOverlap.open(selection.server());
+    try {
+      target = slot.mark();
+      stream = new WalStream(selection, session, position);
+    } catch (SQLException | InterruptedException | RuntimeException e) {
+      closeOverlap();
+      throw e;
+    }
+  }
+
+  @Override
+  public Optional<FetchedBatch> next() throws SQLException, IOException, InterruptedException {
+    if (!inTransaction) {
+      holdings.work(events);
+    }
+    readSome();
+    boolean due = !events.isEmpty() || position > handedOver || nextLook.hasPassed();
+    if (inTransaction || !due || !watch.mayLook()) {
+      return Optional.empty();
+    }
+    lookAround();
+    holdings.reach(position);
+    if (position >= target) {
+      closeOverlap();
+    }
+    // A gap is told of, however soon it is closed.
+    if (position >= target && !holdings.isResyncing() && (gap == null || problems.contains(gap))) {
+      gap = null;
+      if (!caughtUp) {
+        caughtUp = true;
+        events.remark(selection.caughtUp());
+      }
+    }
+    return handOver();
+  }
+
+  private Optional<FetchedBatch> handOver() {
+    List<Problem> open =
+        gap == null
+            ? holdings.problems()
+            : Stream.concat(Stream.of(gap), holdings.problems().stream()).toList();
+    if (events.isEmpty() && position == handedOver && open.equals(problems)) {
+      return Optional.empty();
+    }
+    var phase = overlap == null ? SplitProgress.Phase.SETTLED : SplitProgress.Phase.OVERLAP;
+    var batch =
+        new FetchedBatch(
+            events, new Position(position, commitTime, phase, start.boot(), holdings.signatures()));
+    events = new PendingEvents(selection);
+    handedOver = position;
+    problems = open;
+    return Optional.of(batch);
+  }
+
+  private void lookAround() throws SQLException, IOException {
+    CatalogWatcher.Inventory now = watch.look();
+    if (!now.equals(inventory)) {
+      inventory = now;
+      readers.clear();
+      holdings.reconcile(now, events);
+    }
+    nextLook = Deadline.in(IDLE_LOOK);
+    if (nextMark.hasPassed()) {
+      nextMark = Deadline.in(IDLE_MARK);
+      if (position >= target
+          && session.holds("SELECT pg_current_wal_lsn() - '0/0' > ?", Long.toString(position))) {
+        slot.mark(); // so that the slot passes what others have written
+      }
+    }
+  }
+
+  /** Reads until a batch is due, or the server has nothing more. */
+  private void readSome() throws SQLException, IOException, InterruptedException {
+    Deadline deadline = Deadline.in(BATCH_TIME);
+    // Once a batch is overdue in the middle of a transaction, it ends at the very next commit.
+    boolean overdue = inTransaction;
+    while (!deadline.hasPassed()) {
+      SourceRecord record = stream.peek();
+      if (record == null) {
+        return;
+      }
+      // Each record tells where the last commit before it ended.
+      if (record.sourceOffset().get(LAST_COMMIT_LSN_KEY) instanceof Long end
+          && end > position
+          && passCommit(end)
+          && overdue) {
+        return;
+      }
+      stream.advance();
+      if (SourceRecordUtils.isDataChangeRecord(record)) {
+        inTransaction = true;
+        add((Struct) record.value());
+      }
+    }
+  }
+
+  /** False for a message outside any transaction, which Debezium takes for a commit. */
+  private boolean passCommit(long end) {
+    Long time = stream.decoder().commitTime(end);
+    if (time == null) {
+      return false;
+    }
+    position = end;
+    commitTime = time;
+    inTransaction = false;
+    return true;
+  }
+
+  private void add(Struct event) throws SQLException, IOException {
+    Struct source = event.getStruct(FieldName.SOURCE);
+    int transaction = source.getInt64(SourceInfo.TXID_KEY).intValue();
+    var stamp =
+        new PostgresChange.Stamp(
+            selection.server().database(),
+            source.getInt64(SourceInfo.LSN_KEY),
+            source.getInt64(SourceInfo.TIMESTAMP_KEY));
+    String shape = source.getString(SourceInfo.TABLE_NAME_KEY);
+    for (LoggedRelation.Reader reader : readers.computeIfAbsent(shape, this::readersOf)) {
+      PendingEvents queue = holdings.queue(reader.table().part(), transaction, events);
+      if (queue == null) {
+        continue;
+      }
+      if (reader.misfit() != null) {
+        holdings.readAgain(reader.table(), reader.misfit());
+        continue;
+      }
+      PostgresChange change = PostgresChange.of(reader.table(), reader.columns(), event);
+      queue.add(overlap == null ? change : overlap.complete(change, transaction), stamp);
+    }
+  }
+
+  private List<LoggedRelation.Reader> readersOf(String name) {
+    LoggedRelation shape = stream.decoder().shape(name);
+    return inventory.readable().values().stream()
+        .filter(table -> table.oid() == shape.oid())
+        .map(table -> shape.reader(table, inventory.types()))
+        .toList();
+  }
+
+  /**
+   * May be called from any thread. A checkpoint may hold a position of an earlier reading, which
+   * means nothing to a slot that was made since.
+   */
+  void confirm(long checkpointed) {
+    if (checkpointed >= start.lsn() && checkpointed <= handedOver) {
+      stream.confirm(checkpointed);
+    }
+  }
+
+  @Override
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  @Override
+  public boolean isFinished() {
+    return false;
+  }
+
+  @Override
+  public void close() throws SQLException, IOException {
+    try (PendingEvents unusedEvents = events;
+        HeldParts unusedHoldings = holdings;
+        WalStream unusedStream = stream) {
+      closeOverlap();
+    }
+  }
+
+  private void closeOverlap() throws SQLException {
+    try (SnapshotOverlap unused = overlap) {
+      overlap = null;
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.catchment.jobs.input.postgres.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.catchment.schemas.types.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is read of one {@link TablePart} of a table. A row of it is an array of texts, one for each
+ * field.
+ *
+ * @param relation the table to select from
+ * @param oid of the table that holds the rows, under which the log and the publication list them
+ * @param file in which that table has its rows
+ * @param signature changes with all that can change the rows, or lose a change, and is not in the
+ *     log. While it stays the same, rows that were read and the log add up to the table.
+ * @param order the places in {@code fields} of a unique index's columns; none for a bag
+ */
+public record PostgresCapture(
+    TablePart part,
+    PostgresRelation relation,
+    long oid,
+    long file,
+    String signature,
+    List<Field> fields,
+    List<Integer> order) {
+  private static final int SIGNATURE_DIGITS = 16;
+
+  /** Stands for a large value that an update left alone, and the log therefore leaves out. */
+  public static final String UNCHANGED = "\0unchanged"; // no text in PostgreSQL holds a NUL
+
+  /**
+   * A column that is read.
+   *
+   * @param declared the column's type in each declared table that it feeds
+   * @param key whether it tells rows apart in one of them, as every column of a bag does
+   */
+  public record Field(String name, PostgresTypeForm form, List<ColumnType> declared, boolean key) {
+    public Field withForm(PostgresTypeForm other) {
+      return new Field(name, other, declared, key);
+    }
+  }
+
+  public boolean hasKey() {
+    return !order.isEmpty();
+  }
+
+  public PostgresCapture withFields(List<Field> others) {
+    return new PostgresCapture(part, relation, oid, file, signature, others, order);
+  }
+
+  /** With a signature that also covers this. */
+  PostgresCapture signed(String more) {
+    String digest = DigestUtils.sha256Hex(signature + " " + more).substring(0, SIGNATURE_DIGITS);
+    return new PostgresCapture(part, relation, oid, file, digest, fields, order);
+  }
+
+  boolean isPartition() {
+    return oid != relation.oid();
+  }
+
+  /**
+   * Its rows, for a FROM clause. A partition is read through its table, on which rights are granted
+   * once for all partitions. The text ends in a quote, so that Flink CDC uses it as it is.
+   *
+   * @param bounds a condition that all its rows meet, so that the server passes over other
+   *     partitions
+   */
+  public String from(String bounds) {
+    return isPartition()
+        ? "(SELECT %s FROM %s WHERE tableoid = %d AND %s) AS \"partition\""
+            .formatted(columns(), relation.sql(), oid, bounds)
+        // The log gives the changes of inheriting tables under their own names.
+        : "ONLY " + relation.sql();
+  }
+
+  /** What {@link #from} takes. It may wait for a lock. */
+  public String bounds(PostgresSession session) throws SQLException {
+    return isPartition()
+        ? session.text(
+            "SELECT coalesce(pg_get_partition_constraintdef(?::oid), 'true')", Long.toString(oid))
+        : "true";
+  }
+
+  /** Selects all rows. */
+  public String select(String bounds) {
+    return "SELECT " + columns() + " FROM " + from(bounds);
+  }
+
+  /** Selects one row, given its {@link #placeOf place}. */
+  public String lookup() {
+    return select("true")
+        + order.stream()
+            .map(i -> PostgresSession.quote(fields.get(i).name()) + " = ?")
+            .collect(joining(" AND ", " WHERE ", ""));
+  }
+
+  /** Flink CDC bounds a chunk by one column. */
+  public String chunkColumn() {
+    return fields.get(order.get(0)).name();
+  }
+
+  public @Nullable String[] row(ResultSet selected) throws SQLException {
+    @Nullable String[] row = new String[fields.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = selected.getString(i + 1);
+    }
+    return row;
+  }
+
+  /** The row's values in the index's columns. */
+  public List<String> placeOf(@Nullable String[] row) {
+    return order.stream().map(i -> requireNonNull(row[i])).toList();
+  }
+
+  private String columns() {
+    return fields.stream().map(field -> PostgresSession.quote(field.name())).collect(joining(", "));
+  }
+}

@@ -1,0 +1,184 @@
+package io.catchment.jobs.input.postgres.catalog;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import io.catchment.jobs.jdbc.JobDrivers;
+import io.catchment.schemas.pipeline.connector.PostgresConnector;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.postgresql.Driver;
+
+/** A connection on which a value has one text, whatever the settings of server, role and JVM. */
+public final class PostgresSession implements AutoCloseable {
+  /** With row_security off, a policy that would hide rows raises an error instead. */
+  public static final String SETTINGS =
+      """
+      SET TimeZone = 'UTC';
+      SET IntervalStyle = 'iso_8601';
+      SET bytea_output = 'hex';
+      SET extra_float_digits = 3;
+      SET row_security = off;
+      SET statement_timeout = 0;
+      SET jit = off;
+      SET idle_in_transaction_session_timeout = 0
+      """;
+
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  public interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final int version;
+
+  private PostgresSession(Connection connection) throws SQLException {
+    this.connection = connection;
+    version = connection.getMetaData().getDatabaseMajorVersion();
+  }
+
+  public static PostgresSession open(PostgresConnector server) throws SQLException {
+    return connect(server, Map.of(), SETTINGS);
+  }
+
+  /** One that gives up rather than wait for a table's lock, since other tables wait meanwhile. */
+  public static PostgresSession openImpatient(PostgresConnector server) throws SQLException {
+    return connect(server, Map.of(), SETTINGS + "; SET lock_timeout = '100ms'");
+  }
+
+  static PostgresSession openForReplication(PostgresConnector server) throws SQLException {
+    return connect(
+        server,
+        Map.of(
+            "replication", "database",
+            "preferQueryMode", "simple",
+            "assumeMinServerVersion", "10"),
+        SETTINGS);
+  }
+
+  public static String quote(String identifier) {
+    return '"' + identifier.replace("\"", "\"\"") + '"';
+  }
+
+  /** Between two looks at something that the server will soon have done. */
+  public static void pause() throws SQLException {
+    try {
+      Thread.sleep(POLL.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("interrupted while waiting for the server", e);
+    }
+  }
+
+  /** The driver's settings, with the credentials. */
+  public static Properties properties(PostgresConnector server) {
+    var properties = new Properties();
+    properties.put("ApplicationName", "catchment");
+    properties.put("tcpKeepAlive", "true");
+    properties.putAll(server.properties().reveal());
+    properties.put("binaryTransfer", "false");
+    properties.put("stringtype", "unspecified");
+    properties.put("user", server.user());
+    if (!server.password().reveal().isEmpty()) {
+      properties.put("password", server.password().reveal());
+    }
+    return properties;
+  }
+
+  private static PostgresSession connect(
+      PostgresConnector server, Map<String, String> mode, String settings) throws SQLException {
+    Properties properties = properties(server);
+    properties.putAll(mode);
+    JobDrivers.detach();
+    // DriverManager does not find a driver in the class loader of a job on a cluster.
+    var session =
+        new PostgresSession(requireNonNull(new Driver().connect(server.jdbcUrl(), properties)));
+    try {
+      session.execute(settings);
+      return session;
+    } catch (SQLException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  void execute(String sql) throws SQLException {
+    try (var statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** Parameters are passed as text, and take the type that their place calls for. */
+  public <T> List<T> list(String sql, RowMapper<T> mapper, String... parameters)
+      throws SQLException {
+    try (var statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setString(i + 1, parameters[i]);
+      }
+      List<T> results = new ArrayList<>();
+      try (var rows = statement.executeQuery()) {
+        while (rows.next()) {
+          results.add(mapper.map(rows));
+        }
+      }
+      return results;
+    }
+  }
+
+  /** Groups the rows by their first column. */
+  <T> Map<Long, List<T>> byOid(String sql, RowMapper<T> mapper, String... parameters)
+      throws SQLException {
+    return list(sql, row -> Map.entry(row.getLong(1), mapper.map(row)), parameters).stream()
+        .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+  }
+
+  public String text(String sql, String... parameters) throws SQLException {
+    return list(sql, row -> row.getString(1), parameters).get(0);
+  }
+
+  public boolean holds(String sql, String... parameters) throws SQLException {
+    return list(sql, row -> row.getBoolean(1), parameters).get(0);
+  }
+
+  /** Whether the server has this major version, or a later one. */
+  public boolean since(int major) {
+    return version >= major;
+  }
+
+  /** When the server was started. */
+  public String boot() throws SQLException {
+    return text("SELECT extract(epoch FROM pg_postmaster_start_time())");
+  }
+
+  /** Until {@link #end}, all queries see one state. */
+  public void begin() throws SQLException {
+    connection.setAutoCommit(false);
+    execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+  }
+
+  /** Also after a query has failed. Throws if the server is gone. */
+  public void end() throws SQLException {
+    if (!connection.getAutoCommit()) {
+      connection.rollback();
+    }
+    connection.setAutoCommit(true);
+  }
+
+  public Connection jdbc() {
+    return connection;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

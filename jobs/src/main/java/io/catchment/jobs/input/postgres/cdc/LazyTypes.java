@@ -1,0 +1,47 @@
+package io.catchment.jobs.input.postgres.cdc;
+
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.debezium.connector.postgresql.TypeRegistry;
+import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.debezium.jdbc.JdbcConfiguration;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.Statement;
+import org.postgresql.core.BaseConnection;
+
+/**
+ * Debezium's registry of types, looking up only those that it is asked for. It would first load all
+ * of the database's, and fail on a domain over an enum or an enum with no labels, used or not.
+ */
+final class LazyTypes extends TypeRegistry {
+  LazyTypes(PostgresSession session) {
+    super(
+        new PostgresConnection(
+            JdbcConfiguration.empty(), null, "", unused -> blind(session.jdbc())));
+  }
+
+  /** The registry loads with plain statements, and looks up with prepared ones. */
+  private static Connection blind(Connection connection) {
+    return proxy(
+        BaseConnection.class,
+        (self, method, arguments) ->
+            method.getName().equals("createStatement")
+                ? blind(connection.createStatement())
+                : method.invoke(connection, arguments));
+  }
+
+  private static Statement blind(Statement statement) {
+    return proxy(
+        Statement.class,
+        (self, method, arguments) ->
+            method.getName().equals("executeQuery")
+                ? statement.executeQuery("SELECT WHERE false")
+                : method.invoke(statement, arguments));
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(
+        Proxy.newProxyInstance(LazyTypes.class.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+}

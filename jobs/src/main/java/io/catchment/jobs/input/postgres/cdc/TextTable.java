@@ -1,0 +1,59 @@
+package io.catchment.jobs.input.postgres.cdc;
+
+import io.debezium.relational.Column;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableEditor;
+import io.debezium.relational.TableId;
+import java.sql.Types;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.Oid;
+
+/**
+ * A table as it is described to Debezium, so that its rows pass through unchanged. Columns of text
+ * with no default are not converted, a table with no key has no update split in two, and plain
+ * names are not mangled.
+ */
+public final class TextTable {
+  private TextTable() {}
+
+  static TableId id(int number) {
+    return new TableId(null, "catchment", Integer.toString(number));
+  }
+
+  static String column(int place) {
+    return "catchment_field_" + place;
+  }
+
+  public static List<String> columns(int count) {
+    return IntStream.range(0, count).mapToObj(TextTable::column).toList();
+  }
+
+  static Table of(TableId id, List<String> columns) {
+    TableEditor table = Table.editor().tableId(id);
+    for (String name : columns) {
+      table.addColumn(
+          Column.editor()
+              .name(name)
+              .type("text")
+              .jdbcType(Types.VARCHAR)
+              .nativeType(Oid.TEXT)
+              .optional(true)
+              .create());
+    }
+    return table.create();
+  }
+
+  public static @Nullable String @Nullable [] row(List<String> columns, @Nullable Struct values) {
+    if (values == null) {
+      return null;
+    }
+    @Nullable String[] row = new String[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = values.getString(columns.get(i));
+    }
+    return row;
+  }
+}

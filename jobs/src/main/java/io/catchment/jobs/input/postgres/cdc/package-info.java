@@ -1,0 +1,8 @@
+/**
+ * The places where Flink CDC and Debezium are set up or overridden. Check each when either is
+ * upgraded.
+ */
+@NullMarked
+package io.catchment.jobs.input.postgres.cdc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,62 @@
+package io.catchment.jobs.input.postgres.resync;
+
+import io.catchment.jobs.input.postgres.catalog.PostgresCapture;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One state of the database, which a session goes on seeing until its transaction ends. */
+public record DatabaseSnapshot(PostgresSession session, CommitVisibility visibility) {
+  /** As for a serialization failure, it is worth another try. */
+  static final String OVERTAKEN = "40001";
+
+  private static final int FETCH_ROWS = 256;
+
+  public static DatabaseSnapshot begin(PostgresSession session) throws SQLException {
+    session.begin();
+    return new DatabaseSnapshot(session, CommitVisibility.of(session));
+  }
+
+  /** A cursor over all rows. Closing it closes its statement. */
+  public ResultSet rows(PostgresCapture table) throws SQLException {
+    Statement statement = session.jdbc().createStatement();
+    statement.setFetchSize(FETCH_ROWS);
+    statement.closeOnCompletion();
+    ResultSet rows = statement.executeQuery(table.select(table.bounds(session)));
+    checkIsSame(table);
+    return rows;
+  }
+
+  public Optional<@Nullable String[]> row(PostgresCapture table, List<String> place)
+      throws SQLException {
+    List<@Nullable String[]> found =
+        session.list(table.lookup(), table::row, place.toArray(String[]::new));
+    if (found.isEmpty()) {
+      checkIsSame(table);
+    }
+    return found.stream().findFirst();
+  }
+
+  /**
+   * For a table that has been selected from, and so is locked. TRUNCATE and ALTER TABLE make a
+   * table look empty to every earlier state, or give its columns other types. A name always means
+   * the table that has it now.
+   */
+  public void checkIsSame(PostgresCapture table) throws SQLException {
+    if (session.holds(
+        """
+        SELECT pg_relation_filenode(?::oid) IS DISTINCT FROM ?::oid OR ?::regclass <> ?::oid
+        """,
+        Long.toString(table.oid()),
+        Long.toString(table.file()),
+        table.relation().sql(),
+        Long.toString(table.relation().oid()))) {
+      throw new SQLException(
+          "table " + table.relation() + " was rewritten while it was read", OVERTAKEN);
+    }
+  }
+}

@@ -1,0 +1,213 @@
+package io.catchment.jobs.input.postgres.resync;
+
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.input.postgres.PendingEvents;
+import io.catchment.jobs.input.postgres.PostgresProblems;
+import io.catchment.jobs.input.postgres.ReplicationSlot;
+import io.catchment.jobs.input.postgres.SplitProgress;
+import io.catchment.jobs.input.postgres.SplitProgress.Position;
+import io.catchment.jobs.input.postgres.catalog.CatalogWatcher;
+import io.catchment.jobs.input.postgres.catalog.Deadline;
+import io.catchment.jobs.input.postgres.catalog.PostgresCapture;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import io.catchment.jobs.input.postgres.catalog.TablePart;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of which rows have been emitted. Each has the signature under which it was read, or a
+ * {@link PartResync}, or a problem that keeps it from one.
+ */
+public final class HeldParts implements AutoCloseable {
+  private static final Duration TURN = Duration.ofMillis(50);
+
+  private final PostgresSelection selection;
+  private final PostgresSession session;
+  private final ResyncSessions readers;
+  private final Map<TablePart, String> held;
+  private final Map<TablePart, PartResync> resyncs = new LinkedHashMap<>();
+
+  /** The reads of a first snapshot. They are no problem, and the input is listed as loading. */
+  private final Set<PartResync> firstReads = new HashSet<>();
+
+  private CatalogWatcher.Inventory inventory;
+
+  // Made again only after a change, since there may be thousands of parts.
+  private @Nullable PartSignatures signatures;
+  private @Nullable List<Problem> problems;
+
+  public HeldParts(
+      PostgresSelection selection,
+      PostgresSession session,
+      Position start,
+      CatalogWatcher.Inventory first,
+      PendingEvents events)
+      throws IOException {
+    this.selection = selection;
+    this.session = session;
+    held = start.parts().toMap();
+    inventory = first;
+    readers = new ResyncSessions(selection.server());
+    boolean loading =
+        start.phase() != SplitProgress.Phase.SETTLED && !held.containsValue(PartSignatures.UNKNOWN);
+    reconcile(first, events);
+    if (loading) {
+      firstReads.addAll(resyncs.values());
+    }
+  }
+
+  /** Begins a resync of each part whose rows and log may not add up to what is there now. */
+  public void reconcile(CatalogWatcher.Inventory now, PendingEvents events) throws IOException {
+    inventory = now;
+    for (TablePart part : List.copyOf(held.keySet())) {
+      if (now.readable().containsKey(part)) {
+        continue;
+      }
+      PartResync resync = resyncs.get(part);
+      if (now.unreadable().containsKey(part)
+          || selection.fedBy(part).stream().anyMatch(now.missing()::containsKey)) {
+        distrust(part);
+      } else if (resync == null || resync.signature() != null) {
+        begin(part, null, "is gone, and its rows leave");
+        events.resync(part, /* ends= */ false);
+        events.resync(part, /* ends= */ true);
+      }
+    }
+    for (PostgresCapture table : now.readable().values()) {
+      PartResync resync = resyncs.get(table.part());
+      String known = resync == null ? held.get(table.part()) : resync.signature();
+      if (!table.signature().equals(known)) {
+        begin(
+            table.part(),
+            table,
+            known == null ? "is new" : "may have changed in ways that the log does not show");
+      }
+    }
+    changed();
+  }
+
+  /** Reads for a short while. */
+  public void work(PendingEvents events) throws SQLException, IOException {
+    Deadline end = Deadline.in(TURN);
+    boolean busy = true;
+    while (busy && !end.hasPassed()) {
+      busy = false;
+      for (PartResync resync : resyncs.values()) {
+        String failure = resync.failure();
+        busy |= resync.step(session, events);
+        if (!Objects.equals(failure, resync.failure())) {
+          changed();
+        }
+        if (busy && end.hasPassed()) {
+          break;
+        }
+      }
+    }
+    List<PartResync> read = resyncs.values().stream().filter(PartResync::needsMark).toList();
+    if (!read.isEmpty()) {
+      long mark = new ReplicationSlot(selection, session).mark();
+      read.forEach(resync -> resync.settleAt(mark));
+    }
+  }
+
+  /** Ends the resyncs whose state the log has reached. */
+  public void reach(long position) throws SQLException, IOException {
+    for (var each = resyncs.entrySet().iterator(); each.hasNext(); ) {
+      Map.Entry<TablePart, PartResync> entry = each.next();
+      PartResync resync = entry.getValue();
+      if (resync.isSettledAt(position)) {
+        held.compute(entry.getKey(), (part, unknown) -> resync.signature());
+        resync.close();
+        each.remove();
+        changed();
+      }
+    }
+    if (resyncs.isEmpty()) {
+      firstReads.clear();
+      readers.closeIdle();
+    }
+  }
+
+  /** Where a change to the part goes; null if a read covers it. */
+  public @Nullable PendingEvents queue(TablePart part, int transaction, PendingEvents batch) {
+    PartResync resync = resyncs.get(part);
+    if (resync == null) {
+      return batch;
+    }
+    return resync.covers(transaction) ? null : resync.queue(batch);
+  }
+
+  /** For a part with a change in the log that cannot be decoded. */
+  public void readAgain(PostgresCapture table, String why) throws IOException {
+    begin(table.part(), table, why);
+  }
+
+  /** Whether the rows of some part are on their way to being right. */
+  public boolean isResyncing() {
+    return resyncs.values().stream().anyMatch(resync -> resync.failure() == null);
+  }
+
+  public PartSignatures signatures() {
+    if (signatures == null) {
+      signatures = PartSignatures.of(held);
+    }
+    return signatures;
+  }
+
+  public List<Problem> problems() {
+    if (problems == null) {
+      var report = new PostgresProblems(selection);
+      List<Problem> open = new ArrayList<>();
+      inventory.missing().forEach((table, why) -> open.add(report.missing(table, why)));
+      inventory.unreadable().forEach((part, why) -> open.add(report.unreadable(part, why)));
+      resyncs.forEach(
+          (part, resync) -> {
+            String failure = resync.failure();
+            if (failure != null) {
+              open.add(report.unreadable(part, failure));
+            } else if (!firstReads.contains(resync)) {
+              open.add(report.resyncing(part, resync.why()));
+            }
+          });
+      problems = List.copyOf(open);
+    }
+    return problems;
+  }
+
+  private void begin(TablePart part, @Nullable PostgresCapture table, String why)
+      throws IOException {
+    boolean sweeps = held.containsKey(part);
+    distrust(part);
+    resyncs.put(part, new PartResync(selection, readers, table, sweeps, why));
+  }
+
+  private void distrust(TablePart part) throws IOException {
+    try (PartResync unused = resyncs.remove(part)) {
+      held.put(part, PartSignatures.UNKNOWN);
+      changed();
+    }
+  }
+
+  private void changed() {
+    signatures = null;
+    problems = null;
+  }
+
+  @Override
+  public void close() throws SQLException, IOException {
+    for (PartResync resync : resyncs.values()) {
+      resync.close();
+    }
+    readers.closeIdle();
+  }
+}

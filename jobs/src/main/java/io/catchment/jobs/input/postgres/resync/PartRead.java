@@ -1,0 +1,125 @@
+package io.catchment.jobs.input.postgres.resync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.input.postgres.PendingEvents;
+import io.catchment.jobs.input.postgres.PostgresChange;
+import io.catchment.jobs.input.postgres.catalog.PostgresCapture;
+import io.catchment.jobs.input.postgres.catalog.PostgresSelection;
+import io.catchment.jobs.input.postgres.catalog.PostgresSession;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read of a whole part, in one state of the database, while the log goes on. The changes that
+ * this state includes are passed over, and the others wait until the read has ended. Rows and log
+ * thus meet exactly, as a bag needs.
+ */
+final class PartRead implements AutoCloseable {
+  private static final int ROWS_AT_ONCE = 256;
+
+  private final PostgresCapture table;
+  private final boolean sweeps;
+  private final List<String> writers;
+  private final Set<Integer> passedOver = new HashSet<>();
+  private final PendingEvents waiting;
+  private @Nullable CommitVisibility visibility;
+  private @Nullable ResultSet rows;
+  private boolean ended;
+
+  /**
+   * @param sweeps whether rows of the part may have been emitted before
+   */
+  PartRead(
+      PostgresSelection selection, PostgresSession session, PostgresCapture table, boolean sweeps)
+      throws SQLException {
+    this.table = table;
+    this.sweeps = sweeps;
+    writers = writers(session);
+    waiting = new PendingEvents(selection);
+  }
+
+  /**
+   * Whether those who were writing to the part at the start have finished. The log may lack their
+   * changes, if the table was not published yet, or may have given them before this was there.
+   */
+  boolean mayBegin(PostgresSession session) throws SQLException {
+    if (!writers.isEmpty()) {
+      writers.retainAll(writers(session));
+      passedOver.removeIf(CommitVisibility.of(session)::includes);
+    }
+    return writers.isEmpty();
+  }
+
+  /** The session is this read's until it has ended. */
+  void begin(PostgresSession session, PendingEvents events) throws SQLException {
+    // A commit is in the log before it is visible; for long, if it awaits a synchronous standby.
+    while (!passedOver.isEmpty()) {
+      if (!passedOver.removeIf(CommitVisibility.of(session)::includes)) {
+        PostgresSession.pause();
+      }
+    }
+    DatabaseSnapshot moment = DatabaseSnapshot.begin(session);
+    visibility = moment.visibility();
+    rows = moment.rows(table);
+    if (sweeps) {
+      events.resync(table.part(), /* ends= */ false);
+    }
+  }
+
+  void readSome(PendingEvents events) throws SQLException {
+    ResultSet cursor = requireNonNull(rows);
+    for (int i = 0; i < ROWS_AT_ONCE && !ended; i++) {
+      if (cursor.next()) {
+        events.addFromSnapshot(
+            new PostgresChange(table, PostgresChange.Op.READ, null, table.row(cursor)));
+      } else {
+        ended = true;
+        cursor.close();
+        if (sweeps) {
+          events.resync(table.part(), /* ends= */ true);
+        }
+        events.addAll(waiting);
+      }
+    }
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** Whether the read holds, or will hold, what this transaction did to the part. */
+  boolean covers(int transaction) {
+    if (visibility == null) {
+      passedOver.add(transaction);
+      return true;
+    }
+    return visibility.includes(transaction);
+  }
+
+  /** Where a change goes that it does not cover. */
+  PendingEvents queue(PendingEvents batch) {
+    return ended ? batch : waiting;
+  }
+
+  private List<String> writers(PostgresSession session) throws SQLException {
+    return session.list(
+        """
+        SELECT virtualtransaction FROM pg_locks
+        WHERE relation = ? AND mode = 'RowExclusiveLock' AND granted
+          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+        """,
+        row -> row.getString(1),
+        Long.toString(table.oid()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    waiting.close();
+  }
+}

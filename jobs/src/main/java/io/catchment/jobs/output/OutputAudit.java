@@ -1,0 +1,149 @@
+package io.catchment.jobs.output;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * Compares all that an output holds with all that its records of {@code epochs} announce. They may
+ * differ only as a crash between two commits leaves them, at the very end.
+ *
+ * @param highestEpoch of any record
+ * @param corrections what the next record of {@code epochs} must add to its counts: the records
+ *     that none has announced, and under {@link #lost} those that were announced and never
+ *     committed
+ */
+public record OutputAudit(long highestEpoch, Map<String, Long> corrections) {
+  private static final String LOST = "lost.";
+
+  /** A sink can be this many records of {@code epochs} behind with its commits. */
+  private static final int UNSETTLED = 4;
+
+  /**
+   * Reads every stream of the plan. Throws a {@link FatalInputException} if the history of one is
+   * not whole.
+   */
+  public static OutputAudit of(Plan plan, OutputStore outputStore) {
+    Marks marks = new Marks();
+    try (OutputStore.Cursor cursor = outputStore.read(Streams.EPOCHS)) {
+      cursor.forEach(marks::add);
+    }
+    Map<String, Tally> tallies = new TreeMap<>();
+    plan.streams().stream()
+        .filter(stream -> !stream.equals(Streams.EPOCHS))
+        .forEach(stream -> tallies.put(stream, new Tally(stream, marks)));
+    OutputLock outputLock = outputStore.lock();
+    outputLock.scan(
+        List.copyOf(tallies.keySet()),
+        0,
+        (stream, epoch) -> requireNonNull(tallies.get(stream)).add(epoch));
+
+    Map<String, Long> corrections = new TreeMap<>();
+    long highest = marks.last();
+    for (Tally tally : tallies.values()) {
+      corrections.put(lost(tally.stream), tally.lost(outputLock));
+      corrections.put(tally.stream, tally.unannounced(outputLock));
+      highest = Math.max(highest, tally.highest);
+    }
+    corrections.values().removeIf(count -> count == 0);
+    return new OutputAudit(highest, corrections);
+  }
+
+  /** The name in {@code counts} of the records of a stream that will never come. */
+  public static String lost(String stream) {
+    return LOST + stream;
+  }
+
+  /** The last records of {@code epochs}, and the sums of those before them. */
+  private static final class Marks {
+    final NavigableMap<Long, JsonNode> unsettled = new TreeMap<>();
+    final Map<String, Long> settled = new HashMap<>();
+    long lastSettled;
+
+    void add(JsonNode mark) {
+      JsonNode counts = mark.path("counts");
+      unsettled.put(mark.path("epoch").asLong(), counts);
+      boolean corrects = counts.propertyStream().anyMatch(count -> count.getKey().startsWith(LOST));
+      while (unsettled.size() > (corrects ? 0 : UNSETTLED)) {
+        Map.Entry<Long, JsonNode> oldest = unsettled.pollFirstEntry();
+        lastSettled = Math.max(lastSettled, oldest.getKey());
+        oldest.getValue().forEachEntry((name, n) -> settled.merge(name, n.asLong(), Long::sum));
+      }
+    }
+
+    long last() {
+      return unsettled.isEmpty() ? lastSettled : unsettled.lastKey();
+    }
+  }
+
+  /** One stream's records, by the kind of mark that covers them. */
+  private static final class Tally {
+    final String stream;
+    long highest;
+    private final Marks marks;
+    private long settledMissing;
+    private long unsettledMissing;
+    private long uncovered;
+
+    Tally(String stream, Marks marks) {
+      this.stream = stream;
+      this.marks = marks;
+      settledMissing =
+          marks.settled.getOrDefault(stream, 0L)
+              - marks.settled.getOrDefault(OutputAudit.lost(stream), 0L);
+      unsettledMissing =
+          marks.unsettled.values().stream().mapToLong(counts -> counts.path(stream).asLong()).sum();
+    }
+
+    void add(long epoch) {
+      highest = Math.max(highest, epoch);
+      if (epoch <= marks.lastSettled) {
+        settledMissing--;
+      } else if (epoch <= marks.last()) {
+        unsettledMissing--;
+      } else {
+        uncovered++;
+      }
+    }
+
+    long lost(OutputLock outputLock) {
+      if (settledMissing < 0 || unsettledMissing < 0) {
+        throw notWhole(Streams.EPOCHS, "it announces fewer records than " + stream + " has");
+      } else if (settledMissing + unsettledMissing == 0) {
+        return 0;
+      }
+      OutputLock.Gap gap = outputLock.gap(stream, marks.lastSettled, marks.last());
+      if (gap == OutputLock.Gap.UNCOMMITTED && settledMissing == 0) {
+        return unsettledMissing;
+      }
+      // What stands survives compaction, and nothing is built on the past of `rejected`.
+      if ((gap == OutputLock.Gap.COMPACTED && !Streams.isView(stream))
+          || stream.equals(Streams.REJECTED)) {
+        return 0;
+      }
+      throw notWhole(stream, (settledMissing + unsettledMissing) + " of its records are gone");
+    }
+
+    long unannounced(OutputLock outputLock) {
+      if (uncovered > 0
+          && outputLock.gap(Streams.EPOCHS, marks.last(), highest) != OutputLock.Gap.UNCOMMITTED) {
+        throw notWhole(Streams.EPOCHS, "it ends before epoch " + highest + " of " + stream);
+      }
+      return uncovered;
+    }
+
+    private static FatalInputException notWhole(String stream, String evidence) {
+      return new FatalInputException(
+          "the history of %s in the output is not whole: %s. %s"
+              .formatted(stream, evidence, FatalInputException.CANNOT_REBUILD));
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.catchment.jobs.output;
+
+import io.catchment.schemas.plan.ViewPlan;
+import java.io.Closeable;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** What a run needs in order to take an output over: sole use of it, and a true count of it. */
+public interface OutputLock {
+  /** What can explain that records are missing from a stream. */
+  enum Gap {
+    /** Nothing that was committed has gone, so they never were. */
+    UNCOMMITTED,
+    /** Later records with the same keys have replaced them. */
+    COMPACTED,
+    DELETED
+  }
+
+  /**
+   * Keeps other runs out until the result is closed, or this process ends. Throws a {@link Halt} if
+   * one is writing here.
+   */
+  Closeable claim();
+
+  /**
+   * Hands over the stream and the epoch of each committed record above an epoch, in no order. That
+   * epoch is 0, or a checkpoint that did not merge with the next.
+   */
+  void scan(List<String> streams, long after, ObjLongConsumer<String> records);
+
+  /** For records with an epoch above {@code after} and at most {@code upTo}. */
+  Gap gap(String stream, long after, long upTo);
+
+  /**
+   * Gives up what a crash left uncommitted, if it hides later records from readers. Says whether
+   * there was any.
+   */
+  default boolean abortOpen() {
+    return false;
+  }
+
+  /** Whether the view's records so far have the kind of key that it would give them. */
+  default boolean keepsKey(ViewPlan view) {
+    return true;
+  }
+}

@@ -1,0 +1,64 @@
+package io.catchment.jobs.output;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.output.folder.FolderOutput;
+import io.catchment.jobs.output.topic.KafkaOutput;
+import io.catchment.schemas.pipeline.Output;
+import io.catchment.schemas.plan.Plan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.sink2.Sink;
+
+/** One kind of output, as the rest of the job sees it. */
+public interface OutputStore {
+  static OutputStore of(Plan plan) {
+    Output output = plan.pipeline().output();
+    return output instanceof Output.Kafka kafka
+        ? new KafkaOutput(plan, kafka)
+        : new FolderOutput(Path.of(((Output.Folder) output).path()));
+  }
+
+  /**
+   * Throws a {@link Mistake} that says what to fix if the job could not write here. Changes
+   * nothing.
+   */
+  void check();
+
+  /** The highest epoch that has been closed here, or 0. */
+  long lastEpoch();
+
+  /** Creates what is missing, and gives a sink that commits with each checkpoint. */
+  Sink<OutputRecord> open();
+
+  /** The committed records of a stream, from its beginning. */
+  Cursor read(String stream);
+
+  OutputLock lock();
+
+  /** Whether a commit is visible as soon as it is made, and can wait for any length of time. */
+  default boolean commitsAtOnce() {
+    return false;
+  }
+
+  /** For people: where the streams are. */
+  String location();
+
+  /** A position in a stream. */
+  interface Cursor extends AutoCloseable {
+    /**
+     * More records, in their JSON form. None only if all that are committed now have been given.
+     */
+    List<JsonNode> next();
+
+    /** Hands over all that are committed now. */
+    default void forEach(Consumer<JsonNode> records) {
+      for (List<JsonNode> batch = next(); !batch.isEmpty(); batch = next()) {
+        batch.forEach(records);
+      }
+    }
+
+    @Override
+    default void close() {}
+  }
+}

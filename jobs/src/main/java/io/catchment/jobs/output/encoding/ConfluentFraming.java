@@ -1,0 +1,75 @@
+package io.catchment.jobs.output.encoding;
+
+import io.catchment.jobs.kafka.SchemaRegistry;
+import io.catchment.schemas.pipeline.connector.Registry;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.avro.AvroTypeException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
+
+/**
+ * A zero byte, the id of a schema in four, and an Avro datum. Schemas are registered when the job
+ * is submitted, so its tasks need no registry. Not thread-safe.
+ */
+public final class ConfluentFraming {
+  private static final int FRAME_BYTES = 5;
+
+  private final SchemaRegistry registry;
+  private final Schema schema;
+  private final boolean evolves;
+  private final Map<Integer, DatumReader<Object>> readers = new HashMap<>();
+
+  /** Reads the records of one stream. */
+  public ConfluentFraming(Registry registry, Plan plan, String stream) {
+    this.registry = new SchemaRegistry(registry);
+    this.schema = StreamSchemas.of(plan, stream);
+    this.evolves = !Streams.isView(stream);
+  }
+
+  /** Registers each stream's schema under the subject that Confluent's clients expect. */
+  public static Map<String, Integer> register(Registry registry, Plan plan) {
+    SchemaRegistry client = new SchemaRegistry(registry);
+    Map<String, Integer> ids = new HashMap<>();
+    for (String stream : plan.streams()) {
+      ids.put(
+          stream, client.register(plan.topic(stream) + "-value", StreamSchemas.of(plan, stream)));
+    }
+    return ids;
+  }
+
+  public static byte[] frame(int id, byte[] datum) {
+    return ByteBuffer.allocate(FRAME_BYTES + datum.length)
+        .put((byte) 0)
+        .putInt(id)
+        .put(datum)
+        .array();
+  }
+
+  public Object read(byte[] value) throws IOException {
+    if (value.length < FRAME_BYTES || value[0] != 0) {
+      throw new AvroTypeException("not in Confluent's framing");
+    }
+    return readers
+        .computeIfAbsent(ByteBuffer.wrap(value).getInt(1), this::reader)
+        .read(
+            null,
+            DecoderFactory.get()
+                .binaryDecoder(value, FRAME_BYTES, value.length - FRAME_BYTES, null));
+  }
+
+  private DatumReader<Object> reader(int id) {
+    Schema written = registry.require(id);
+    // Every column has a default, so Avro would read a view with other columns as NULLs.
+    if (evolves ? !written.getFullName().equals(schema.getFullName()) : !written.equals(schema)) {
+      throw new AvroTypeException("written with another schema");
+    }
+    return new GenericDatumReader<>(written, schema, StreamSchemas.model());
+  }
+}

@@ -1,0 +1,120 @@
+package io.catchment.jobs.output.topic;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.kafka.Broker;
+import io.catchment.jobs.kafka.KafkaLease;
+import io.catchment.jobs.kafka.TopicRetention;
+import io.catchment.jobs.output.OutputLock;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.ViewPlan;
+import io.catchment.schemas.types.Column;
+import java.io.Closeable;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The topics of one pipeline, and its transactional ids.
+ *
+ * @param decoders for each stream, what gives the JSON form of a record
+ */
+record KafkaLock(
+    Plan plan,
+    Broker broker,
+    Function<String, Function<ConsumerRecord<byte[], byte[]>, JsonNode>> decoders)
+    implements OutputLock {
+  /** How the pipeline's transactional ids start. */
+  static String prefix(Plan plan) {
+    return "catchment." + plan.pipeline().name() + ".";
+  }
+
+  @Override
+  public Closeable claim() {
+    return KafkaLease.take(broker, prefix(plan) + "lease")
+        .orElseThrow(
+            () ->
+                new FatalInputException(
+                    "another run is writing to the topics %s at %s. Stop it first."
+                        .formatted(plan.topic("*"), broker.servers())));
+  }
+
+  /** Reads each partition from its end back. All of a checkpoint lies before all of the next. */
+  @Override
+  public void scan(List<String> streams, long after, ObjLongConsumer<String> records) {
+    Map<String, String> byTopic = streams.stream().collect(toMap(plan::topic, stream -> stream));
+    Map<String, Function<ConsumerRecord<byte[], byte[]>, JsonNode>> known = new HashMap<>();
+    broker.readBack(
+        partitions(streams),
+        record -> {
+          if (record.value() == null) {
+            return false; // a tombstone is not counted
+          }
+          String stream = requireNonNull(byTopic.get(record.topic()));
+          long epoch = known.computeIfAbsent(stream, decoders).apply(record).path("epoch").asLong();
+          if (epoch > after) {
+            records.accept(stream, epoch);
+          }
+          return epoch <= after;
+        });
+  }
+
+  @Override
+  public Gap gap(String stream, long after, long upTo) {
+    List<TopicPartition> partitions = partitions(List.of(stream));
+    TopicRetention retention = new TopicRetention(broker);
+    if (partitions.isEmpty()) {
+      return Gap.DELETED;
+    } else if (retention.isCompacted(plan.topic(stream))) {
+      return Gap.COMPACTED;
+    }
+    return retention.trimmed(partitions).isEmpty() ? Gap.UNCOMMITTED : Gap.DELETED;
+  }
+
+  @Override
+  public boolean abortOpen() {
+    var ongoing = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+    return broker.ask(
+        admin -> {
+          List<String> open =
+              admin.listTransactions(ongoing).all().get().stream()
+                  .map(TransactionListing::transactionalId)
+                  .filter(id -> id.startsWith(prefix(plan)))
+                  .toList();
+          admin.fenceProducers(open).all().get();
+          return !open.isEmpty();
+        });
+  }
+
+  @Override
+  public boolean keepsKey(ViewPlan view) {
+    List<String> columns = view.keyColumns().stream().map(Column::name).toList();
+    Set<List<String>> found = new HashSet<>(Set.of(columns));
+    broker.readTails(
+        partitions(List.of(view.stream())),
+        record -> {
+          if (record.key() != null) {
+            found.add(Json.parse(record.key()).propertyStream().map(Map.Entry::getKey).toList());
+          }
+        });
+    return found.size() == 1;
+  }
+
+  private List<TopicPartition> partitions(List<String> streams) {
+    Set<String> existing = broker.topics();
+    return broker.partitions(streams.stream().map(plan::topic).filter(existing::contains).toList());
+  }
+}

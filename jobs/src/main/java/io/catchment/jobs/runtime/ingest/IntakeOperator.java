@@ -1,0 +1,194 @@
+package io.catchment.jobs.runtime.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.input.InputRecord;
+import io.catchment.jobs.input.Problem;
+import io.catchment.jobs.intake.Intake;
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.intake.registry.HistoryGap;
+import io.catchment.jobs.intake.registry.OriginNote;
+import io.catchment.jobs.runtime.operator.ControlSignal;
+import io.catchment.jobs.runtime.operator.EpochOperator;
+import io.catchment.jobs.runtime.operator.JobMetrics;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.operator.SideOutputs;
+import io.catchment.jobs.runtime.publish.ExpectedSources;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.Table;
+import io.catchment.schemas.pipeline.connector.KafkaConnector;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.TablePlan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.mirror.RowEvent;
+import io.catchment.state.relevance.Distances;
+import io.catchment.state.sources.SourceTotals;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an {@link Intake} in the task of its input. All its results are side outputs but its
+ * signals.
+ */
+public final class IntakeOperator extends EpochOperator<ControlSignal>
+    implements OneInputStreamOperator<InputRecord, ControlSignal>, Intake.Listener {
+  private static final long serialVersionUID = 1L;
+
+  private final Plan plan;
+  private final Input input;
+  private final List<Row> servers;
+  private transient Intake intake;
+  private transient Map<String, OutputTag<RowEvent>> mirrors;
+  private transient ListState<Row> saved;
+  private transient Map<String, List<Problem>> problemsHeard;
+  private transient Map<String, List<Problem>> problemsSent;
+  private long readUpTo = OriginNote.NEVER;
+  private long newestChange;
+  private volatile long lag;
+
+  public IntakeOperator(Plan plan, Input input, LaunchOptions launch) {
+    this.servers = launch.servers().getOrDefault(input.name(), List.of());
+    this.plan = plan;
+    this.input = input;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    List<TablePlan> tables = plan.tablesOf(input);
+    intake = new Intake(input, tables, this);
+    mirrors =
+        tables.stream()
+            .collect(Collectors.toMap(TablePlan::name, table -> SideOutputs.table(table.name())));
+    saved = context.getOperatorStateStore().getUnionListState(rowList("intake"));
+    saved.get().forEach(intake::restore);
+    ListState<Row> ofFormat3 =
+        context.getOperatorStateStore().getUnionListState(rowList("origins"));
+    if (!rows(ofFormat3).isEmpty()) {
+      intake.inherit(rows(ofFormat3), servers);
+      ofFormat3.clear();
+    }
+    problemsHeard = new HashMap<>();
+    problemsSent = new HashMap<>();
+    JobMetrics.gauge(this, JobMetrics.LAG_MILLIS, () -> lag);
+  }
+
+  @Override
+  public void processElement(StreamRecord<InputRecord> record) {
+    InputRecord inputRecord = record.getValue();
+    if (inputRecord instanceof InputRecord.Event event) {
+      intake.accept(event);
+    } else if (inputRecord instanceof InputRecord.Unreadable unreadable) {
+      intake.accept(unreadable);
+    } else if (inputRecord instanceof InputRecord.Flawed flawed) {
+      intake.accept(flawed);
+    } else if (inputRecord instanceof InputRecord.CaughtUp caughtUp) {
+      ControlSignal signal =
+          new ControlSignal(
+              ControlSignal.Kind.CAUGHT_UP, input.name(), caughtUp.part(), caughtUp.parts());
+      emit(SideOutputs.LOADS, signal);
+      emit(signal);
+    } else if (inputRecord instanceof InputRecord.Resync resync) {
+      intake.accept(resync);
+    } else if (inputRecord instanceof InputRecord.Problems problems) {
+      hear(problems);
+    } else if (inputRecord instanceof InputRecord.Lost lost) {
+      note(
+          new OriginNote.Lacking(
+              HistoryGap.ofTopic(lost.topic(), lost.until(), lost.detail(), lost.advice())));
+    } else if (inputRecord instanceof InputRecord.ReadUpTo progress) {
+      readUpTo = progress.time();
+    } else {
+      warn(((InputRecord.Warning) inputRecord).text());
+    }
+  }
+
+  /** Problems wait for the barrier, but a run that stops at an outage must hear of that at once. */
+  private void hear(InputRecord.Problems problems) {
+    String part = problems.part();
+    problemsHeard.put(part, List.copyOf(problems.open()));
+    if (hasOutage(problems.open()) != hasOutage(problemsSent.getOrDefault(part, List.of()))) {
+      problemsHeard.forEach(this::send);
+    }
+  }
+
+  private static boolean hasOutage(List<Problem> problems) {
+    return problems.stream().anyMatch(problem -> problem.kind() == Problem.Kind.UNREACHABLE);
+  }
+
+  private void send(String part, List<Problem> open) {
+    if (!open.equals(problemsSent.put(part, open))) {
+      List<ProblemReport> reports =
+          open.stream().flatMap(problem -> intake.reports(problem).stream()).toList();
+      emit(ControlSignal.problems(input.name(), part, reports));
+    }
+  }
+
+  @Override
+  protected void drain(long epoch) {
+    problemsHeard.forEach(this::send);
+    intake.flush();
+    if (input.connector() instanceof KafkaConnector) {
+      note(
+          new OriginNote.ReadUpTo(
+              getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), readUpTo));
+    }
+    lag = newestChange == 0 ? 0 : Math.max(0, System.currentTimeMillis() - newestChange);
+    newestChange = 0;
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    saved.update(List.of(intake.snapshot()));
+  }
+
+  @Override
+  public void changed(Table table, RowEvent event) {
+    emit(requireNonNull(mirrors.get(table.name())), event);
+  }
+
+  @Override
+  public void rejected(Row rejection) {
+    reject(rejection, 1);
+  }
+
+  @Override
+  public void counted(
+      Table table, @Nullable String source, long changes, boolean dropped, long lastChange) {
+    emit(
+        SideOutputs.SOURCES, SourceTotals.sent(source, table.name(), changes, dropped, lastChange));
+    if (source != null) {
+      ExpectedSources.heard(plan, source, table, delta -> emit(SideOutputs.SOURCES, delta));
+    }
+    newestChange = Math.max(newestChange, lastChange);
+  }
+
+  @Override
+  public void seen(Table table, String source) {
+    emit(SideOutputs.WITNESSES, Distances.known(source, Distances.scopeOf(table)));
+  }
+
+  @Override
+  public void mayLackRows(Row origin, ProblemReport report) {
+    emit(ControlSignal.mayLackRows(origin, report));
+  }
+
+  @Override
+  public void note(OriginNote note) {
+    emit(SideOutputs.NOTES, new InputNote(input.name(), note));
+  }
+
+  @Override
+  public void warn(String warning) {
+    emit(ControlSignal.warning(warning));
+  }
+}

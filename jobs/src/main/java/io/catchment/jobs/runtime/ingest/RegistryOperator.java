@@ -1,0 +1,92 @@
+package io.catchment.jobs.runtime.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.intake.registry.OriginRegistry;
+import io.catchment.jobs.runtime.operator.ControlSignal;
+import io.catchment.jobs.runtime.operator.EpochOperator;
+import io.catchment.jobs.runtime.operator.SideOutputs;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.mirror.RowEvent;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Runs the {@link OriginRegistry} of each input, as one subtask between the intakes and the
+ * mirrors. Its sweeps are side outputs, and its signals are the registries' problems.
+ */
+public final class RegistryOperator extends EpochOperator<ControlSignal>
+    implements OneInputStreamOperator<InputNote, ControlSignal> {
+  public static final String UID = "origins";
+
+  private static final long serialVersionUID = 1L;
+
+  /** Tells its problems from those of the input's readers. No host has this name. */
+  private static final String PART = "/" + UID;
+
+  private final Plan plan;
+  private transient ListState<Row> saved;
+  private transient Map<String, OriginRegistry> registries;
+  private transient Map<String, List<ProblemReport>> problemsSent;
+
+  public RegistryOperator(Plan plan) {
+    this.plan = plan;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    saved = context.getOperatorStateStore().getListState(rowList("registries"));
+    Map<String, byte[]> snapshots = new HashMap<>();
+    rows(saved).stream().map(Row::reader).forEach(one -> snapshots.put(one.text(), one.bytes()));
+    Map<String, OutputTag<RowEvent>> mirrors = new HashMap<>();
+    registries = new HashMap<>();
+    problemsSent = new HashMap<>();
+    for (Input input : plan.inputs()) {
+      registries.put(
+          input.name(),
+          new OriginRegistry(
+              input,
+              snapshots.get(input.name()),
+              (table, sweep) -> emit(mirrors.computeIfAbsent(table, SideOutputs::table), sweep)));
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<InputNote> record) {
+    InputNote noted = record.getValue();
+    requireNonNull(registries.get(noted.input())).accept(noted.note(), Instant.now());
+  }
+
+  @Override
+  protected void drain(long epoch) {
+    registries.forEach(
+        (input, registry) -> {
+          List<ProblemReport> open = registry.settle(Instant.now());
+          if (!open.equals(problemsSent.put(input, open))) {
+            emit(ControlSignal.problems(input, PART, open));
+          }
+        });
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    List<Row> snapshots = new ArrayList<>();
+    for (Map.Entry<String, OriginRegistry> registry : registries.entrySet()) {
+      snapshots.add(Row.of(registry.getKey(), registry.getValue().snapshot()));
+    }
+    saved.update(snapshots);
+  }
+}

@@ -1,0 +1,131 @@
+package io.catchment.jobs.runtime.operator;
+
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.runtime.coherence.FeatureProblems;
+import io.catchment.jobs.wire.Codec;
+import io.catchment.jobs.wire.WireType;
+import io.catchment.schemas.rows.Row;
+import io.catchment.schemas.rows.RowReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** What operators tell the one that closes epochs, and those that wait for inputs to load. */
+public record ControlSignal(Kind kind, String name, String detail, long number, Row rows) {
+  public static final WireType<ControlSignal> TYPE = new WireType<>(Wire.CODEC);
+
+  public enum Kind {
+    /**
+     * The part {@code detail} of the input {@code name}, which has {@code number} parts, is caught
+     * up.
+     */
+    CAUGHT_UP,
+    /** {@code number} more records are in the stream {@code name}, at the epoch {@code detail}. */
+    PUBLISHED,
+    /** The running total {@code name} changes by {@code number}. */
+    COUNTED,
+    /**
+     * A rebuild has read {@code number} more changes to the table {@code name} than the output had
+     * counted.
+     */
+    RECOUNTED,
+    /** {@code rows} are all the problems of the part {@code detail} of the input {@code name}. */
+    PROBLEMS,
+    /** {@code rows} are an origin, and what to report while it lacks rows. */
+    MAY_LACK_ROWS,
+    /**
+     * The mirror of the table {@code name} lacks {@code number} more rows of the origin {@code
+     * rows}.
+     */
+    LACKS_MORE_ROWS,
+    /** As {@link #MAY_LACK_ROWS}, and its version has {@code number} rows that no mirror counts. */
+    LACKS_ROWS,
+    /**
+     * {@code number} more rows are as the finding {@code rows} says; see {@link FeatureProblems}.
+     */
+    FOUND,
+    /** {@code rows} are a holder and one of its sources, which must hold every entity. */
+    REQUIRED,
+    /** The user should hear {@code detail} once. */
+    WARNING
+  }
+
+  public ControlSignal(Kind kind, String name, String detail, long number) {
+    this(kind, name, detail, number, Row.EMPTY);
+  }
+
+  public static ControlSignal problems(String input, String part, List<ProblemReport> open) {
+    Row rows = Row.of(open.stream().map(ProblemReport::encode).toArray());
+    return new ControlSignal(Kind.PROBLEMS, input, part, 0, rows);
+  }
+
+  /** What {@link #problems(String, String, List)} was given. */
+  public List<ProblemReport> problems() {
+    List<ProblemReport> open = new ArrayList<>();
+    for (RowReader reader = rows.reader(); reader.hasNext(); ) {
+      open.add(ProblemReport.decode(reader.row()));
+    }
+    return open;
+  }
+
+  public static ControlSignal mayLackRows(Row origin, ProblemReport report) {
+    return new ControlSignal(Kind.MAY_LACK_ROWS, "", "", 0, Row.of(origin, report.encode()));
+  }
+
+  public static ControlSignal lacksMoreRows(String table, Row origin, long more) {
+    return new ControlSignal(Kind.LACKS_MORE_ROWS, table, "", more, origin);
+  }
+
+  public static ControlSignal lacksRows(Row origin, ProblemReport report, long rows) {
+    return new ControlSignal(Kind.LACKS_ROWS, "", "", rows, Row.of(origin, report.encode()));
+  }
+
+  public static ControlSignal found(Row finding, long more) {
+    return new ControlSignal(Kind.FOUND, "", "", more, finding);
+  }
+
+  public static ControlSignal required(int holder, String source) {
+    return new ControlSignal(Kind.REQUIRED, "", "", 0, Row.of(holder, source));
+  }
+
+  public static ControlSignal counted(String total, long more) {
+    return new ControlSignal(Kind.COUNTED, total, "", more);
+  }
+
+  public static ControlSignal recounted(String table, long more) {
+    return new ControlSignal(Kind.RECOUNTED, table, "", more);
+  }
+
+  public static ControlSignal warning(String text) {
+    return new ControlSignal(Kind.WARNING, "", text, 0);
+  }
+
+  private enum Wire implements Codec<ControlSignal> {
+    CODEC;
+
+    @Override
+    public Class<ControlSignal> type() {
+      return ControlSignal.class;
+    }
+
+    @Override
+    public void write(ControlSignal signal, DataOutputView out) throws IOException {
+      Codec.writeRow(
+          Row.of(signal.kind().name(), signal.name(), signal.detail(), signal.number()), out);
+      Codec.writeRow(signal.rows(), out);
+    }
+
+    @Override
+    public ControlSignal read(DataInputView in) throws IOException {
+      RowReader reader = Codec.readRow(in).reader();
+      return new ControlSignal(
+          Kind.valueOf(reader.text()),
+          reader.text(),
+          reader.text(),
+          reader.integer(),
+          Codec.readRow(in));
+    }
+  }
+}

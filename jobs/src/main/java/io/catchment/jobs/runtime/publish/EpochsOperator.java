@@ -1,0 +1,324 @@
+package io.catchment.jobs.runtime.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.catchment.avro.EpochRecord;
+import io.catchment.avro.ProblemRecord;
+import io.catchment.jobs.input.FatalInputException;
+import io.catchment.jobs.intake.ProblemReport;
+import io.catchment.jobs.json.Json;
+import io.catchment.jobs.output.OutputAudit;
+import io.catchment.jobs.output.OutputRecord;
+import io.catchment.jobs.output.OutputStore;
+import io.catchment.jobs.output.encoding.StreamEncoder;
+import io.catchment.jobs.runtime.coherence.FeatureProblems;
+import io.catchment.jobs.runtime.operator.ControlSignal;
+import io.catchment.jobs.runtime.operator.EpochOperator;
+import io.catchment.jobs.runtime.operator.JobMetrics;
+import io.catchment.jobs.runtime.operator.LaunchOptions;
+import io.catchment.jobs.runtime.operator.LoadProgress;
+import io.catchment.jobs.runtime.savepoint.Manifest;
+import io.catchment.schemas.pipeline.Input;
+import io.catchment.schemas.pipeline.UserException;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import java.io.Closeable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Closes each epoch with a record of {@code epochs}. It runs as one subtask downstream of every
+ * publisher, so a barrier that reaches it has passed them all and their counts are complete. If a
+ * checkpoint is aborted before that, its counts go into the next record.
+ *
+ * <p>It publishes the {@link OpenProblems} too, which decide what a record lists as loading.
+ *
+ * <p>It also keeps the {@link Manifest}, and no checkpoint completes without it, so state that does
+ * not fit the pipeline never gives output. Its {@link CommittedEpochs} do the same for state that
+ * does not fit the output.
+ */
+public final class EpochsOperator extends EpochOperator<OutputRecord>
+    implements OneInputStreamOperator<ControlSignal, OutputRecord> {
+  public static final String UID = "publish/" + Streams.EPOCHS;
+  public static final String MANIFEST = "manifest";
+
+  private static final long serialVersionUID = 1L;
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+  private static final int MOST_PROBLEMS_SAID = 5;
+
+  private final Plan plan;
+  private final Manifest manifest;
+  private final LaunchOptions launch;
+  private final Map<String, Long> recounts = new TreeMap<>();
+  private final Map<String, Long> counts = new TreeMap<>();
+  private final Map<String, Long> totals = new TreeMap<>();
+  private final Set<String> loaded = new TreeSet<>();
+  private final Set<String> warned = new HashSet<>();
+  private Instant nextRecordDue = Instant.MIN;
+  private long highestEpoch;
+  private transient LoadProgress loads;
+  private transient NavigableMap<Long, JobObserver.Progress> uncommitted;
+  private transient ListState<Row> savedTotals;
+  private transient ListState<Row> savedLoaded;
+  private transient ListState<Row> savedProblems;
+  private transient ListState<Row> savedRejectedRows;
+  private transient RejectedRows rejectedRows;
+  private transient ListState<Row> savedFindings;
+  private transient FeatureProblems findings;
+  private transient OpenProblems problems;
+  private transient StreamEncoder problemEncoder;
+  private transient StreamEncoder encoder;
+  private transient JobObserver watch;
+  private transient OutputStore outputStore;
+  private transient RebuildHold hold;
+  private transient CommittedEpochs receipts;
+  private transient @Nullable Closeable claim;
+  private transient volatile JobObserver.Progress committed;
+
+  public EpochsOperator(Plan plan, LaunchOptions launch) {
+    this.launch = launch;
+    this.plan = plan;
+    this.manifest = Manifest.of(plan);
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    OperatorStateStore state = context.getOperatorStateStore();
+    ListState<Row> savedManifest = state.getListState(rowList(MANIFEST));
+    savedLoaded = state.getListState(rowList("loaded"));
+    rows(savedLoaded).forEach(input -> loaded.add(input.reader().text()));
+    for (Row saved : savedManifest.get()) {
+      Manifest then = Manifest.parse(Json.parse(saved.bytes()));
+      plan.inputs().stream().filter(then::lacksHostOf).map(Input::name).forEach(loaded::remove);
+      Optional<String> misfit = then.misfit(plan);
+      if (misfit.isPresent()) {
+        throw new FatalInputException(
+            "the restored state does not fit the pipeline: "
+                + misfit.get()
+                + ". "
+                + Manifest.ADVICE);
+      }
+    }
+    savedManifest.update(List.of(new Row(manifest.toJson().toString().getBytes(UTF_8))));
+    savedTotals = state.getListState(rowList("totals"));
+    rows(savedTotals).stream()
+        .map(Row::reader)
+        .forEach(total -> totals.put(total.text(), total.integer()));
+
+    savedProblems = state.getListState(rowList("problems"));
+    problems = new OpenProblems(plan, rows(savedProblems));
+    savedRejectedRows = state.getListState(rowList("rejected rows"));
+    rejectedRows = new RejectedRows(plan, rows(savedRejectedRows));
+    savedFindings = state.getListState(rowList("findings"));
+    findings = new FeatureProblems(plan, rows(savedFindings));
+    problemEncoder = new StreamEncoder(plan, Streams.PROBLEMS);
+    hold = new RebuildHold(state, launch);
+    receipts = new CommittedEpochs(state, plan);
+    outputStore = OutputStore.of(plan);
+    if (launch.claimsOutput()) {
+      claimOutput();
+    }
+    loads = new LoadProgress();
+    uncommitted = new TreeMap<>();
+    encoder = new StreamEncoder(plan, Streams.EPOCHS);
+    watch = JobObservers.of(getRuntimeContext().getJobInfo().getJobId());
+    watch.started(new JobTotals(totals));
+    committed = new JobObserver.Progress(0, new JobTotals(totals), loading(), problems.size());
+    JobMetrics.ofProgress(this, plan, () -> committed);
+  }
+
+  /** After a failover, the other run may be this job's last attempt, which will soon be gone. */
+  private void claimOutput() {
+    try {
+      claim = outputStore.lock().claim();
+    } catch (FatalInputException taken) {
+      boolean first = getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
+      throw first ? taken : new UserException(String.valueOf(taken.getMessage()));
+    }
+  }
+
+  @Override
+  public void processElement(StreamRecord<ControlSignal> record) {
+    ControlSignal signal = record.getValue();
+    switch (signal.kind()) {
+      case CAUGHT_UP -> caughtUp(signal);
+      case PUBLISHED -> published(signal.name(), Long.parseLong(signal.detail()), signal.number());
+      case PROBLEMS -> {
+        problems.replace(signal.name(), signal.detail(), signal.problems());
+        noticeStall();
+      }
+      case MAY_LACK_ROWS, LACKS_MORE_ROWS, LACKS_ROWS -> rejectedRows.accept(signal);
+      case FOUND -> findings.accept(signal);
+      case REQUIRED -> throw new IllegalStateException("only a feature requires a source");
+      case COUNTED -> totals.merge(signal.name(), signal.number(), Long::sum);
+      case RECOUNTED -> recounts.merge(signal.name(), signal.number(), Long::sum);
+      case WARNING -> {
+        if (warned.add(signal.detail())) {
+          LOG.warn(signal.detail());
+          watch.warn(signal.detail());
+        }
+      }
+    }
+  }
+
+  private void published(String stream, long epoch, long records) {
+    counts.merge(stream, records, Long::sum);
+    totals.merge(stream, records, Long::sum);
+    highestEpoch = Math.max(highestEpoch, epoch);
+    receipts.published(stream, epoch, records);
+  }
+
+  private void caughtUp(ControlSignal signal) {
+    loads.accept(signal);
+    for (Input input : plan.inputs()) {
+      if (loads.isCaughtUp(input) && loaded.add(input.name())) {
+        nextRecordDue = Instant.MIN;
+      }
+    }
+    if (isLoaded()) {
+      watch.caughtUp();
+    } else {
+      noticeStall();
+    }
+  }
+
+  private void noticeStall() {
+    List<ProblemReport> outages = problems.soleObstacles(loads);
+    if (!outages.isEmpty()) {
+      watch.stalled(outages);
+    }
+  }
+
+  @Override
+  protected void drain(long epoch) throws Exception {
+    receipts.confirm(outputStore);
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    rejectedRows.problemsIfChanged().ifPresent(problems::replaceRejectedRows);
+    findings.problemsIfChanged().ifPresent(problems::replaceOfFeatures);
+    announce(problems.settle(now));
+    if (hold.isOn() && isLoaded()) {
+      endRebuild();
+      now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+    if (!hold.isOn()) {
+      publishProblems(Math.max(highestEpoch, epoch));
+    }
+    List<String> loading = loading();
+    boolean due = !counts.isEmpty() || !now.plus(plan.pipeline().epoch()).isBefore(nextRecordDue);
+    if (due && !hold.isOn()) {
+      // At the end of input there is no barrier, and a publisher's guess at the epoch may be
+      // higher.
+      highestEpoch = Math.max(highestEpoch, epoch);
+      emit(encoder.record(highestEpoch, new EpochRecord(highestEpoch, counts, now, loading)));
+      counts.clear();
+      receipts.closed(highestEpoch);
+      nextRecordDue = now.plus(LONGEST_SILENCE);
+    }
+    uncommitted.put(
+        epoch,
+        new JobObserver.Progress(highestEpoch, new JobTotals(totals), loading, problems.size()));
+  }
+
+  private void announce(List<ProblemReport> opened) {
+    List<String> lines = new ArrayList<>();
+    opened.stream().limit(MOST_PROBLEMS_SAID).map(ProblemReport::describe).forEach(lines::add);
+    if (opened.size() > lines.size()) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "and %,d more; the stream problems has them all.",
+              opened.size() - lines.size()));
+    }
+    for (String line : lines) {
+      LOG.warn("Problem: {}", line);
+      watch.opened(line);
+    }
+  }
+
+  private void publishProblems(long epoch) {
+    List<ProblemRecord> records = problems.publish(epoch);
+    if (!records.isEmpty()) {
+      records.forEach(record -> emit(problemEncoder.record(epoch, record)));
+      published(Streams.PROBLEMS, epoch, records.size());
+    }
+  }
+
+  /** The last moment at which a rebuild can be refused: nothing of it is committed yet. */
+  private void endRebuild() throws Exception {
+    for (String table : hold.recounted()) {
+      long more = recounts.getOrDefault(table, 0L);
+      if (more < 0) {
+        throw new FatalInputException(
+            "the history of table \"%s\" is not whole: its changelog has %d changes fewer than the output has counted. %s"
+                .formatted(table, -more, FatalInputException.CANNOT_REBUILD));
+      }
+    }
+    OutputAudit.of(plan, outputStore)
+        .corrections()
+        .forEach((name, n) -> counts.merge(name, n, Long::sum));
+    problems.adopt(outputStore);
+    hold.end();
+  }
+
+  private boolean isLoaded() {
+    return plan.inputs().stream().allMatch(loads::isCaughtUp);
+  }
+
+  private List<String> loading() {
+    Set<String> resyncing = problems.resyncing();
+    return plan.inputs().stream()
+        .map(Input::name)
+        .filter(name -> !loaded.contains(name) || resyncing.contains(name))
+        .toList();
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    savedTotals.update(
+        totals.entrySet().stream().map(total -> Row.of(total.getKey(), total.getValue())).toList());
+    receipts.save();
+    savedRejectedRows.update(rejectedRows.snapshot());
+    savedFindings.update(findings.snapshot());
+    savedProblems.update(problems.snapshot());
+    savedLoaded.update(loaded.stream().map(input -> Row.of(input)).toList());
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    super.notifyCheckpointComplete(checkpointId);
+    receipts.completed(checkpointId);
+    NavigableMap<Long, JobObserver.Progress> done = uncommitted.headMap(checkpointId, true);
+    if (!done.isEmpty()) {
+      committed = done.lastEntry().getValue();
+      watch.committed(committed);
+      done.clear();
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    try (Closeable held = claim) {
+      super.close();
+    }
+  }
+}

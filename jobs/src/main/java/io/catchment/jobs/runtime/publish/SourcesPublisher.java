@@ -1,0 +1,94 @@
+package io.catchment.jobs.runtime.publish;
+
+import io.catchment.avro.SourcesRecord;
+import io.catchment.jobs.runtime.operator.ControlSignal;
+import io.catchment.jobs.runtime.operator.JobMetrics;
+import io.catchment.jobs.runtime.operator.SideOutputs;
+import io.catchment.schemas.pipeline.View;
+import io.catchment.schemas.plan.Plan;
+import io.catchment.schemas.plan.Streams;
+import io.catchment.schemas.rows.Row;
+import io.catchment.state.batch.NetChange;
+import io.catchment.state.sources.Silence;
+import io.catchment.state.sources.SourceTotals;
+import java.util.List;
+
+/**
+ * Publishes the {@link SourceTotals} that have changed. It finds silent sources by a pass over all
+ * its keys when one may be due. Timers would cost state, and be wrong after an edit of the limit.
+ */
+public final class SourcesPublisher extends Publisher {
+  private static final long serialVersionUID = 1L;
+
+  /** A pass is followed by a pause that is this many times as long. */
+  private static final int PAUSE_PER_PASS = 20;
+
+  private transient Silence silence;
+  private transient SourceTotals totals;
+  private long read;
+  private long dropped;
+  private boolean timeIsSet;
+  private boolean reviewed;
+  private long nextPass;
+  private volatile long waiting;
+
+  public SourcesPublisher(Plan plan) {
+    super(plan);
+  }
+
+  @Override
+  public void open() {
+    super.open();
+    silence = ExpectedSources.silence(plan);
+    List<String> deferring =
+        plan.pipeline().views().stream().filter(View::defer).map(View::name).toList();
+    totals = new SourceTotals(store, deferring, silence);
+    ExpectedSources.declared(plan).filter(expected -> holds(expected.key())).forEach(this::add);
+    JobMetrics.gauge(this, JobMetrics.ROWS_DEFERRED, () -> waiting);
+  }
+
+  @Override
+  protected RebuildDifference difference() {
+    return new RecordDifference(this, Streams.SOURCES, record -> true);
+  }
+
+  @Override
+  protected void apply(Row key, List<NetChange> changes, long epoch) {
+    setTime();
+    totals.apply(key, changes, epoch).ifPresent(this::publish);
+  }
+
+  @Override
+  protected void applied(long epoch) {
+    setTime();
+    long start = now();
+    if (!reviewed || (silence.isDue() && start >= nextPass)) {
+      totals.review(state().keys(), epoch, this::publish);
+      // The first pass may come too early to flag anything, and must not hold back the next.
+      nextPass = reviewed ? start + (PAUSE_PER_PASS + 1) * (now() - start) : 0;
+      reviewed = true;
+    }
+    timeIsSet = false;
+    waiting = totals.waiting();
+    emit(SideOutputs.SIGNALS, ControlSignal.counted(JobTotals.READ, totals.read() - read));
+    emit(SideOutputs.SIGNALS, ControlSignal.counted(JobTotals.DROPPED, totals.dropped() - dropped));
+    read = totals.read();
+    dropped = totals.dropped();
+  }
+
+  /** An epoch has one time, or a source could be published twice in it. */
+  private void setTime() {
+    if (!timeIsSet) {
+      silence.turnTo(now(), isLoaded());
+      timeIsSet = true;
+    }
+  }
+
+  private void publish(SourcesRecord record) {
+    publish(encoder(Streams.SOURCES).record(record.getEpoch(), record));
+  }
+
+  private long now() {
+    return getProcessingTimeService().getCurrentProcessingTime();
+  }
+}

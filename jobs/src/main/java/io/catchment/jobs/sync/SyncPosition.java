@@ -1,0 +1,96 @@
+package io.catchment.jobs.sync;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A table's line in {@code catchment_sync}, which lies in the same schema. It changes in one
+ * transaction with the table, so it always says what the table holds.
+ */
+final class SyncPosition {
+  static final String NAME = "catchment_sync";
+
+  /** The version of the ledger, of the checksum, and of the tables' layout. */
+  static final int VERSION = 1;
+
+  /**
+   * @param index the name, never used twice, by which sync knows the table as its own
+   * @param view with the pipeline's name in front
+   */
+  record Entry(int version, String index, String view, String columns, ViewAtEpoch progress) {}
+
+  private final SyncSession session;
+  private final SyncTableName name;
+  private final String ledger;
+  private final String table;
+
+  SyncPosition(SyncSession session, SyncTableName table) {
+    this.session = session;
+    this.name = new SyncTableName(table.schema(), NAME);
+    this.ledger = session.dialect().quote(name);
+    this.table = table.name();
+  }
+
+  /** Waits for the epoch that another sync is writing, and holds up its next until the commit. */
+  Optional<Entry> lock() throws SQLException {
+    if (!session.has(name)) {
+      return Optional.empty();
+    }
+    session.update("UPDATE " + ledger + " SET version = version WHERE table_name = ?", table);
+    return session.first(
+        "SELECT * FROM " + ledger + " WHERE table_name = ?",
+        row ->
+            new Entry(
+                row.getInt("version"),
+                row.getString("index_name"),
+                row.getString("view_name"),
+                row.getString("view_columns"),
+                new ViewAtEpoch(
+                    row.getLong("epoch"),
+                    row.getBoolean("loading"),
+                    row.getLong("row_count"),
+                    row.getLong("checksum"))),
+        table);
+  }
+
+  /** Starts the line anew, for an empty table. */
+  void begin(String index, String view, String columns) throws SQLException {
+    if (!session.has(name)) {
+      session.execute(
+          List.of(
+              """
+              CREATE TABLE %s (
+                table_name VARCHAR(190) PRIMARY KEY, version INT NOT NULL, index_name TEXT NOT NULL,
+                view_name TEXT NOT NULL, view_columns TEXT NOT NULL, epoch BIGINT NOT NULL,
+                loading BOOLEAN NOT NULL, row_count BIGINT NOT NULL, checksum BIGINT NOT NULL)%s
+              """
+                  .formatted(ledger, session.dialect().tableOptions())));
+    }
+    session.update("DELETE FROM " + ledger + " WHERE table_name = ?", table);
+    session.update(
+        "INSERT INTO " + ledger + " VALUES (?, ?, ?, ?, ?, 0, TRUE, 0, 0)",
+        table,
+        VERSION,
+        index,
+        view,
+        columns);
+  }
+
+  /** False if another sync has moved the line. Else the others wait until the commit. */
+  boolean move(String index, ViewAtEpoch from, ViewAtEpoch to) throws SQLException {
+    return session.update(
+            "UPDATE "
+                + ledger
+                + " SET epoch = ?, loading = ?, row_count = ?, checksum = ? WHERE table_name = ? AND index_name = ? AND epoch = ? AND checksum = ?",
+            to.epoch(),
+            to.loading(),
+            to.rows(),
+            to.checksum(),
+            table,
+            index,
+            from.epoch(),
+            from.checksum())
+        == 1;
+  }
+}

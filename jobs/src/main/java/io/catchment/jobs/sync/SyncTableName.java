@@ -1,0 +1,4 @@
+package io.catchment.jobs.sync;
+
+/** Both parts are as the database has them, without quotes. */
+record SyncTableName(String schema, String name) {}

@@ -1,4 +1,0 @@
-package io.catchment.jobs.sync;
-
-/** Both parts are as the database has them, without quotes. */
-record TableName(String schema, String name) {}

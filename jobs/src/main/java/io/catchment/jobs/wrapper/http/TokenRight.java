@@ -1,0 +1,11 @@
+package io.catchment.jobs.wrapper.http;
+
+/** What a token may do. None implies another. */
+public enum TokenRight {
+  /** Rows and messages. */
+  READ,
+  /** Change events. */
+  NOTIFY,
+  /** Repair settings and the audit trail. */
+  ADMIN
+}

@@ -1,0 +1,83 @@
+package io.catchment.jobs.run;
+
+import static io.catchment.jobs.testing.Workspace.put;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.catchment.jobs.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The job as a cluster gets it: with no state folder, and no process around it. */
+class ClusterSubmissionTest {
+  private static final String PIPELINE =
+      """
+      name: shop
+      epoch: 100ms
+      tables: {items: {columns: {id: INT}, key: id}}
+      inputs: {feed: {type: changelog, path: changes}}
+      views:
+        some: {sql: SELECT id FROM items WHERE id < 3}
+        total: {sql: SELECT count(*) AS n FROM items}
+      flink:
+        parallelism.default: 2
+        rest.bind-address: 127.0.0.1
+        execution.checkpointing.dir: "file:${FOLDER}/checkpoints"
+      """;
+
+  @TempDir Path folder;
+
+  private static StreamExecutionEnvironment build(Workspace shop, boolean rebuild)
+      throws Exception {
+    return new ClusterSubmission(new Job(shop.plan()), warning -> {}).build(rebuild);
+  }
+
+  /** Runs the job until the view has these rows, and gives its savepoint. */
+  private String run(Workspace shop, boolean rebuild, String... rows) throws Exception {
+    JobClient job = build(shop, rebuild).executeAsync();
+    Workspace.eventually()
+        .pollInterval(Duration.ofMillis(200))
+        .untilAsserted(() -> assertThat(shop.show("some")).containsExactly(rows));
+    assertThatThrownBy(() -> build(shop, true)).hasMessageContaining("another run is writing");
+    return job.stopWithSavepoint(false, "file:" + folder, SavepointFormatType.NATIVE).get();
+  }
+
+  private static void restore(Workspace shop, String savepoint) throws IOException {
+    String pipeline = Files.readString(shop.file()).replaceAll("  execution.state-rec.*\n", "");
+    shop.write("pipeline.yaml", pipeline + "  execution.state-recovery.path: " + savepoint + "\n");
+  }
+
+  @Test
+  void refusesAnEditRebuildsAndGoesOnWithoutAView() throws Exception {
+    var shop = new Workspace(folder, PIPELINE).set("FOLDER", folder.toString());
+    shop.append(put("items", "{'id':1}"), put("items", "{'id':2}"), put("items", "{'id':3}"));
+    String first = run(shop, false, "1", "2");
+    Committed before = Committed.in(shop);
+    assertThatThrownBy(() -> build(shop, false))
+        .hasMessageContainingAll("no state to go on from", "--fromSavepoint", "--rebuild");
+
+    restore(shop, first);
+    shop.edit("id < 3", "id > 1");
+    assertThatThrownBy(() -> build(shop, false))
+        .hasMessageContainingAll("view \"some\" has changed", "--rebuild");
+    String rebuilt = run(shop, true, "2", "3");
+    Committed difference = Committed.in(shop).since(before);
+    assertThat(difference.streams()).containsExactly("view.some");
+    assertThat(difference.of("view.some", "row/id", "diff")).containsExactly("1 -1", "3 1");
+
+    shop.edit("id > 1", "id < 3");
+    assertThatThrownBy(() -> build(shop, false)).hasMessageContaining("do not belong together");
+    shop.edit("id < 3", "id > 1");
+
+    restore(shop, rebuilt);
+    shop.edit("  total: {sql: SELECT count(*) AS n FROM items}\n", "");
+    run(shop.append(put("items", "{'id':4}")), false, "2", "3", "4");
+  }
+}

@@ -1,6 +1,0 @@
-package io.catchment.state.batch;
-
-import io.catchment.schemas.rows.Row;
-
-/** The net change in the number of copies of one row, on one side of one key. */
-public record Change(int side, Row row, long weight) {}
