@@ -39,6 +39,8 @@ public final class Report {
       report.fill(group, targets.runs(group).markdown());
     }
     report.fill("compare", targets.compare().markdown());
+    report.fill("tenants", targets.tenants().markdown());
+    report.fill("resync", targets.resync().markdown());
     report.fill("delay", targets.delay().markdown());
 
     for (var chart : report.charts.entrySet()) {

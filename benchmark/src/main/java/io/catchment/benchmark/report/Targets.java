@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.catchment.benchmark.report.Results.Runs;
 import io.catchment.benchmark.run.Catchment;
+import io.catchment.benchmark.run.Churn;
 import io.catchment.benchmark.run.Delay;
 import io.catchment.benchmark.run.FileComparison;
 import io.catchment.benchmark.run.StartUp;
@@ -172,6 +173,45 @@ final class Targets {
         runs.cpuSeconds(),
         runs.speed(),
         runs.stateMegabytes());
+  }
+
+  MarkdownTable tenants() {
+    MarkdownTable table =
+        new MarkdownTable(
+            "tenants",
+            "passes",
+            "first load, seconds",
+            "new tenant, seconds",
+            "longest delay, epochs",
+            "idle, cores");
+    for (String name : List.of(Churn.FEW_TENANTS, Churn.MANY_TENANTS)) {
+      results
+          .ours(name)
+          .ifPresent(
+              runs ->
+                  table.add(
+                      runs.median("changes"),
+                      runs.passes().size(),
+                      runs.seconds(),
+                      runs.median("new_tenant_seconds"),
+                      runs.median("longest_delay_epochs"),
+                      runs.median("idle_cores")));
+    }
+    return table;
+  }
+
+  MarkdownTable resync() {
+    MarkdownTable table = new MarkdownTable("rows", "passes", "seconds", "longest delay, epochs");
+    results
+        .ours(Churn.RESYNC)
+        .ifPresent(
+            runs ->
+                table.add(
+                    runs.median("changes"),
+                    runs.passes().size(),
+                    runs.seconds(),
+                    runs.median("longest_delay_epochs")));
+    return table;
   }
 
   MarkdownTable delay() {

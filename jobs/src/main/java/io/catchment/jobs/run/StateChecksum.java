@@ -24,14 +24,14 @@ record StateChecksum(StateFolder state) {
   private static final int FORMAT = 1;
 
   void put(Path snapshot) throws IOException {
-    ObjectNode seal =
+    ObjectNode saved =
         Json.MAPPER
             .createObjectNode()
             .put("format", FORMAT)
             .put("snapshot", name(snapshot))
             .put("crc32c", checksum(snapshot));
     Path next = Path.of(file() + ".next");
-    Files.writeString(next, seal.toPrettyString() + "\n");
+    Files.writeString(next, saved.toPrettyString() + "\n");
     Files.move(next, file(), StandardCopyOption.ATOMIC_MOVE);
   }
 

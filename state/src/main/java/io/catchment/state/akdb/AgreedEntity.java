@@ -79,7 +79,7 @@ final class AgreedEntity {
     return new AgreedEntity(held, rows);
   }
 
-  /** The value of all rows, which are added to the list; null if they could not be an accord. */
+  /** The value of all rows, which are added to the list; null if they do not agree. */
   private static @Nullable Value unanimous(Tuple tuple, List<MessageIdentity> rows) {
     if (tuple.rows() > MOST_ROWS) {
       return null;
@@ -101,7 +101,7 @@ final class AgreedEntity {
     return rows.size() == tuple.rows() ? shared : null;
   }
 
-  /** Null if the changes, which are as for {@link Akdb#apply}, leave rows that are no accord. */
+  /** Null if the changes, which are as for {@link Akdb#apply}, leave rows that disagree. */
   @Nullable AgreedEntity after(List<NetChange> changes, Feature feature, ValueLayout layout) {
     List<MessageIdentity> kept = new ArrayList<>(rows);
     List<RowChange> joining = new ArrayList<>(changes.size());

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * maps.
  *
  * <p>While inputs load, most entities lack one holder's row for a time. So until then rows that
- * agree stay an accord even if one is lacking, and the entity is only listed as unreviewed.
+ * agree stay an agreed entity even if one is lacking, and the entity is only listed as unreviewed.
  */
 final class Entities {
   private final FeaturePlan plan;
@@ -38,7 +38,7 @@ final class Entities {
     this.reviewAll = reviewAll;
   }
 
-  /** Applies changes that keep an accord. Any others are left to {@code review}. */
+  /** Applies changes that keep an entity agreed. Any others are left to {@code review}. */
   void change(Row entity, List<NetChange> changes, Consumer<EntityState> review) {
     Row stored = store.get(entity);
     AgreedEntity before = keepsAccords() ? AgreedEntity.decode(stored) : null;

@@ -11,7 +11,7 @@ public final class EntityMapNames {
   static final Row HOLDINGS = Row.of(0);
 
   /** See {@link EntityMessages}. */
-  public static final Row LETTERS = Row.of(1);
+  public static final Row MESSAGES = Row.of(1);
 
   /** See {@link Acceptances}. */
   static final Row ACCEPTED = Row.of(2);

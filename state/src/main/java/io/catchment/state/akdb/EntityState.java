@@ -118,10 +118,10 @@ public final class EntityState {
     return lacks ? ruling.toBlank() : null;
   }
 
-  /** Every message that holds has a letter, so such an entity has none. */
+  /** Every message that holds has a record here, so such an entity has none. */
   boolean holdsOnlyRows() {
     return !stateMaps.isSpilled()
-        && stateMap(EntityMapNames.LETTERS).isEmpty()
+        && stateMap(EntityMapNames.MESSAGES).isEmpty()
         && stateMap(EntityMapNames.ACCEPTED).isEmpty()
         && IntStream.range(0, plan.holders().size()).allMatch(h -> unreadable(h).isEmpty());
   }
@@ -131,7 +131,7 @@ public final class EntityState {
     tuples.values().forEach(Tuple::save);
     if (feature().hasColumns()
         && tuple(Tuple.WHOLE).rows() == 0
-        && stateMap(EntityMapNames.LETTERS).isEmpty()) {
+        && stateMap(EntityMapNames.MESSAGES).isEmpty()) {
       columns().clear();
     }
     stateMaps.save();

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Match implements KeyedAlgorithm {
   private static final int LEFT = 0;
   private static final int RIGHT = 1;
-  private static final List<Row> SHELVES = List.of(Row.of(LEFT), Row.of(RIGHT));
+  private static final List<Row> STATE_MAPS = List.of(Row.of(LEFT), Row.of(RIGHT));
   private static final Row MATCHED = Row.of(true);
   private static final Row UNMATCHED = Row.of(false);
 
@@ -64,7 +64,7 @@ public final class Match implements KeyedAlgorithm {
     PackedStateMaps stateMaps = new PackedStateMaps(store, key);
     // A new left row that finds its match already there is never emitted without it.
     for (int side : new int[] {RIGHT, LEFT}) {
-      StateMap own = stateMaps.stateMap(SHELVES.get(side));
+      StateMap own = stateMaps.stateMap(STATE_MAPS.get(side));
       List<Arrival> inputRecords =
           changes.stream()
               .filter(change -> change.side() == side)
@@ -72,7 +72,7 @@ public final class Match implements KeyedAlgorithm {
               .toList();
       List<Arrival> felt = inputRecords.stream().filter(Arrival::isFelt).toList();
       if (!felt.isEmpty()) {
-        stateMaps.stateMap(SHELVES.get(1 - side)).forEach(other -> meet(felt, 1 - side, other));
+        stateMaps.stateMap(STATE_MAPS.get(1 - side)).forEach(other -> meet(felt, 1 - side, other));
       }
       inputRecords.forEach(inputRecord -> inputRecord.settle(own));
     }

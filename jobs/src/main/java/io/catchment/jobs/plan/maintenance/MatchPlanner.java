@@ -48,7 +48,7 @@ public final class MatchPlanner {
 
     List<Expr> columns = new ArrayList<>(leftCargo.addColumns(left.columns(), needed));
     List<SourceTrace> traces = new ArrayList<>(leftCargo.addTraces(left.traces()));
-    others.forEach(this::overPair); // completes the left cargo, after which the right one starts
+    others.forEach(this::overPair); // completes the left columns, after which the right one starts
     if (kind == Step.Match.Kind.MARK) {
       columns.add(new Expr.Ref(leftCargo.fields().size(), ColumnType.BOOLEAN));
     } else {

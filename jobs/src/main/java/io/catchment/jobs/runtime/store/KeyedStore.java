@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedStore implements Store {
   private static final String VALUES = "values";
-  private static final String SHELVES = "shelves";
+  private static final String STATE_MAPS = "shelves";
 
   private final KeyedStateBackend<Row> backend;
   private @Nullable ValueState<Row> values;
@@ -50,7 +50,7 @@ final class KeyedStore implements Store {
   }
 
   boolean isEmpty() {
-    return isEmpty(VALUES) && isEmpty(SHELVES);
+    return isEmpty(VALUES) && isEmpty(STATE_MAPS);
   }
 
   private boolean isEmpty(String state) {
@@ -130,7 +130,7 @@ final class KeyedStore implements Store {
       stateMaps =
           (InternalMapState<Row, Row, Row, Row>)
               backend.getPartitionedState(
-                  name, rows, new MapStateDescriptor<>(SHELVES, rows, rows));
+                  name, rows, new MapStateDescriptor<>(STATE_MAPS, rows, rows));
     }
     stateMaps.setCurrentNamespace(name);
     return stateMaps;

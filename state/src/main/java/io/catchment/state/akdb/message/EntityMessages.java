@@ -22,9 +22,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages of one entity that are open or held. {@link EntityMapNames#LETTERS} maps each {@link
- * MessageIdentity} that has any to its {@link PendingMessage}. A held message has an alarm, unless
- * it fell due while in {@link MessageDoubts doubt}: then its identity is on {@link
+ * The messages of one entity that are open or held. {@link EntityMapNames#MESSAGES} maps each
+ * {@link MessageIdentity} that has any to its {@link PendingMessage}. A held message has an alarm,
+ * unless it fell due while in {@link MessageDoubts doubt}: then its identity is on {@link
  * EntityMapNames#PARKED}.
  */
 public final class EntityMessages {
@@ -32,7 +32,7 @@ public final class EntityMessages {
   private static final long NEVER = Long.MAX_VALUE;
 
   private final EntityState entity;
-  private final StateMap letters;
+  private final StateMap messages;
   private final StateMap parked;
   private final SettleTimers alarms;
   private final EntitySet waiting;
@@ -40,7 +40,7 @@ public final class EntityMessages {
   /** Keeps the entity among those that are {@code waiting} while it has a parked message. */
   public EntityMessages(EntityState entity, SettleTimers alarms, EntitySet waiting) {
     this.entity = entity;
-    this.letters = entity.stateMap(EntityMapNames.LETTERS);
+    this.messages = entity.stateMap(EntityMapNames.MESSAGES);
     this.parked = entity.stateMap(EntityMapNames.PARKED);
     this.alarms = alarms;
     this.waiting = waiting;
@@ -48,7 +48,7 @@ public final class EntityMessages {
 
   /** Holds whatever takes the identity from its open message to how things stand. */
   public void hold(MessageIdentity identity, MessageStatus standing, long now) {
-    PendingMessage pendingMessage = PendingMessage.read(letters, identity.encode());
+    PendingMessage pendingMessage = PendingMessage.read(messages, identity.encode());
     MessageContent next = standing.after(pendingMessage.sent());
     if (!Objects.equals(next, pendingMessage.held())) {
       schedule(identity, pendingMessage, next, now);
@@ -57,7 +57,7 @@ public final class EntityMessages {
 
   /** As {@link #hold}, for an identity whose open message has just been entered. */
   public void holdAnew(MessageIdentity identity, MessageStatus standing, long now) {
-    PendingMessage pendingMessage = PendingMessage.read(letters, identity.encode());
+    PendingMessage pendingMessage = PendingMessage.read(messages, identity.encode());
     schedule(identity, pendingMessage, standing.after(pendingMessage.sent()), now);
   }
 
@@ -85,26 +85,26 @@ public final class EntityMessages {
       alarms.set(entity.name(), name, due);
     }
     new PendingMessage(pendingMessage.sent(), pendingMessage.since(), next, due)
-        .write(letters, name);
+        .write(messages, name);
   }
 
   /** Takes the held message as sent, and gives it; or parks it, if it is in doubt. */
   public Optional<IncoherenceRecord> send(
       MessageIdentity identity, long epoch, MessageDoubts doubts) {
     Row name = identity.encode();
-    PendingMessage pendingMessage = PendingMessage.read(letters, name);
+    PendingMessage pendingMessage = PendingMessage.read(messages, name);
     MessageContent held =
         requireNonNull(pendingMessage.held(), "an alarm for a message that is not held");
     if (!held.isResolved() && (doubts.concern(entity) || doubts.mayHaveRow(entity, identity))) {
       new PendingMessage(pendingMessage.sent(), pendingMessage.since(), held, NEVER)
-          .write(letters, name);
+          .write(messages, name);
       parked.put(name, Row.EMPTY);
       waiting.set(entity.name(), true);
       return Optional.empty();
     }
     MessageContent message = withReason(held, identity, pendingMessage.sent());
     long since = pendingMessage.sent() == null ? epoch : pendingMessage.since();
-    new PendingMessage(message.isResolved() ? null : message, since, null, 0).write(letters, name);
+    new PendingMessage(message.isResolved() ? null : message, since, null, 0).write(messages, name);
     return Optional.of(record(identity, message, since, epoch));
   }
 
@@ -124,7 +124,7 @@ public final class EntityMessages {
     parked.forEach(entry -> identities.add(MessageIdentity.decode(entry.getKey())));
     for (MessageIdentity identity : identities) {
       if (!doubts.mayHaveRow(entity, identity)) {
-        PendingMessage pendingMessage = PendingMessage.read(letters, identity.encode());
+        PendingMessage pendingMessage = PendingMessage.read(messages, identity.encode());
         schedule(identity, pendingMessage, pendingMessage.held(), now);
       }
     }

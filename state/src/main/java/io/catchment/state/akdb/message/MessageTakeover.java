@@ -37,12 +37,12 @@ public record MessageTakeover(FeaturePlan plan, IncoherenceRecord open) {
     if (identity.column() != Tuple.WHOLE) {
       entity.columns().split(identity.column());
     }
-    StateMap letters = entity.stateMap(EntityMapNames.LETTERS);
-    PendingMessage unsent = PendingMessage.read(letters, identity.encode());
+    StateMap messages = entity.stateMap(EntityMapNames.MESSAGES);
+    PendingMessage unsent = PendingMessage.read(messages, identity.encode());
     MessageContent sent =
         new MessageContent(open.getKind(), open.getFound(), open.getExpected(), null);
     new PendingMessage(sent, open.getSince(), unsent.held(), unsent.due())
-        .write(letters, identity.encode());
+        .write(messages, identity.encode());
     return unsent.held() != null
         ? new MessageStatus.Faulted(unsent.held())
         : whereabouts(identity, entity.tuple(identity.column()).holding(identity.holder()));

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 record PendingMessage(
     @Nullable MessageContent sent, long since, @Nullable MessageContent held, long due) {
-  static PendingMessage read(StateMap letters, Row identity) {
-    Row stored = letters.get(identity);
+  static PendingMessage read(StateMap messages, Row identity) {
+    Row stored = messages.get(identity);
     if (stored == null) {
       return new PendingMessage(null, 0, null, 0);
     }
@@ -27,11 +27,11 @@ record PendingMessage(
         reader.integer());
   }
 
-  void write(StateMap letters, Row identity) {
+  void write(StateMap messages, Row identity) {
     if (sent == null && held == null) {
-      letters.remove(identity);
+      messages.remove(identity);
     } else {
-      letters.put(
+      messages.put(
           identity, Row.of(MessageContent.encode(sent), since, MessageContent.encode(held), due));
     }
   }
