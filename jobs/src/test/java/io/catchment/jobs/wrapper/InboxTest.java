@@ -139,14 +139,15 @@ class InboxTest extends WithARig {
     start(
         Rig.PIPELINE.replace("DATABASE", "source: '{database}', DATABASE"),
         Rig.MEMBERS,
-        members(2));
+        members(3));
     rig.enable("members.email", "");
     rig.publish(
-        mismatch(1, "old", "new").put("origin", "desk/desk.members"),
+        mismatch(1, "old", "new").put("origin", "desk/desk.members@rome"),
+        mismatch(3, "old", "new").put("origin", "desk/desk.members"),
         mismatch(2, "old", "new").put("source", "other").put("origin", "desk/other.members"));
     rig.work();
 
-    assertThat(emails()).containsExactly("new", "old");
+    assertThat(emails()).containsExactly("new", "old", "new");
   }
 
   @Test

@@ -54,6 +54,8 @@ public final class SiteOptions {
   }
 
   /**
+   * Opens the wrapped database for some work.
+   *
    * @param out a folder that replaces the pipeline's output
    */
   public void run(Terminal terminal, @Nullable Path out, Work work) throws Exception {

@@ -23,6 +23,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Says which messages and rows are this wrapper's, by the job's names for origins and sources. */
@@ -156,8 +157,14 @@ public final class Addressee {
   public WrapperCatalog.Relation relation(
       ReceivedMessage message, Table table, List<WrapperCatalog.Relation> relations) {
     String wanted = physical(message, table).orElseThrow();
+    String withoutServer = site.readsEvents() ? StringUtils.substringBefore(wanted, '@') : wanted;
     List<WrapperCatalog.Relation> found =
-        relations.stream().filter(relation -> names(wanted, relation.physical(), table)).toList();
+        relations.stream()
+            .filter(
+                one ->
+                    names(wanted, one.physical(), table)
+                        || names(withoutServer, one.physical(), table))
+            .toList();
     if (found.size() != 1) {
       throw RequestRefusedException.conflict(
           "the database has %s that the origin names."
