@@ -28,13 +28,13 @@ public final class EpochTimes {
     closed.put(record.path("epoch").asLong(), Instant.parse(record.path("time").asText()));
   }
 
-  /**
-   * An epoch with no record of its own is covered by the next. None for one before the first
-   * record, since its own may have expired.
-   */
+  /** None for an epoch before the first record, since its own may have expired. */
   Optional<Instant> of(long epoch) {
-    return closed.floorKey(epoch) == null
-        ? Optional.empty()
-        : Optional.ofNullable(closed.ceilingEntry(epoch)).map(Map.Entry::getValue);
+    return closed.floorKey(epoch) == null ? Optional.empty() : covering(epoch);
+  }
+
+  /** An epoch with no record of its own is covered by the next, and so may the very first be. */
+  Optional<Instant> covering(long epoch) {
+    return Optional.ofNullable(closed.ceilingEntry(epoch)).map(Map.Entry::getValue);
   }
 }

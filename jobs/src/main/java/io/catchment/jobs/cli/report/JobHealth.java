@@ -91,7 +91,7 @@ public record JobHealth(
     byTable.forEach(
         (table, change) ->
             times
-                .of(change.epoch())
+                .covering(change.epoch())
                 // A source's clock may be ahead.
                 .map(time -> time.isAfter(change.time()) ? time : change.time())
                 .ifPresent(time -> lag.put(table, Duration.between(change.time(), time))));
