@@ -114,12 +114,13 @@ final class PostgresFetcher implements SplitReader<SourceRecords, SourceSplitBas
             .orElseThrow(() -> new IOException(selection.place().say(e.toString()), e));
     undecodable |= refusal.filter(r -> UNDEFINED_OBJECT.equals(r.getSQLState())).isPresent();
     close();
+    // Whoever has ended the connection on purpose may be about to drop the slot.
+    retry = Deadline.in(RETRY);
     if (!failing) {
       LOG.info(selection.place().say("connecting again"), e);
       failing = true;
       return Optional.empty();
     }
-    retry = Deadline.in(RETRY);
     List<Problem> open = new ArrayList<>(said == null ? List.of() : said);
     open.removeIf(problem -> problem.kind() == Problem.Kind.UNREACHABLE);
     open.add(new PostgresProblems(selection).unreachable(why));
