@@ -84,8 +84,8 @@ public record FlinkSql(String name, Tuning tuning) implements Contender {
     settings.load(new StringReader(SETTINGS.formatted(PARALLELISM)));
     settings.setProperty("state.backend.type", name.equals(ON_ROCKSDB) ? "rocksdb" : "hashmap");
     if (name.equals(ON_HEAP) && hasLargeState) {
-      // Each checkpoint writes the whole heap.
-      settings.setProperty("execution.checkpointing.interval", "10s");
+      // Each checkpoint writes the whole heap, so fewer save more than the wait for the last costs.
+      settings.setProperty("execution.checkpointing.interval", "6s");
     }
     settings.setProperty("table.exec.mini-batch.enabled", String.valueOf(hasLargeState));
     settings.setProperty("execution.checkpointing.dir", "file:" + folder.resolve("checkpoints"));
