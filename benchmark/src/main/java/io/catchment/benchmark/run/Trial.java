@@ -7,6 +7,7 @@ import io.catchment.benchmark.events.EventHistory;
 import io.catchment.benchmark.workload.Workload;
 import io.catchment.jobs.json.Json;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,6 +32,7 @@ public record Trial(Workload workload, Contender contender, Path folder) {
     List<Timing> timings = new ArrayList<>();
     try (Contender.Running job = contender.start(workload, folder)) {
       for (int phase = 0; phase < phases.size(); phase++) {
+        cache(phases.get(phase));
         Duration cpu = job.cpu();
         Instant start = Instant.now();
         reveal(phases, phase);
@@ -57,6 +59,13 @@ public record Trial(Workload workload, Contender contender, Path folder) {
       Files.createDirectories(input(partition));
     }
     contender.prepare(workload, folder);
+  }
+
+  /** Otherwise one contender would wait for the disk, and the next find the files in memory. */
+  private static void cache(EventHistory.Written phase) throws IOException {
+    for (int partition = 0; partition < Changelog.PARTITIONS; partition++) {
+      Files.copy(Changelog.file(phase.folder(), partition), OutputStream.nullOutputStream());
+    }
   }
 
   /** A link makes a whole file appear at once. */
