@@ -84,7 +84,7 @@ public record FlinkSql(String name, Tuning tuning) implements Contender {
     settings.load(new StringReader(SETTINGS.formatted(PARALLELISM)));
     settings.setProperty("state.backend.type", name.equals(ON_ROCKSDB) ? "rocksdb" : "hashmap");
     if (name.equals(ON_HEAP) && hasLargeState) {
-      // Each checkpoint writes the whole heap, so fewer save more than the wait for the last costs.
+      // Each checkpoint writes all state, so they should be rare. But the result waits for one.
       settings.setProperty("execution.checkpointing.interval", "6s");
     }
     settings.setProperty("table.exec.mini-batch.enabled", String.valueOf(hasLargeState));
